@@ -1,0 +1,6 @@
+"""Files, places in them, and what is wrong there."""
+
+from .diagnostic import Code, Diagnostic, Problems, Severity, nearest
+from .source import File, Source, UnreadableFile
+
+__all__ = ["Code", "Diagnostic", "File", "Problems", "Severity", "Source", "UnreadableFile", "nearest"]

@@ -1,0 +1,203 @@
+"""lark's parse tree -> our syntax tree: precedence, and what each name means."""
+
+from typing import Any
+
+from lark import Token, Tree
+
+from ..diagnostics import nearest
+from . import tree
+from .errors import MolangError
+from .functions import ARGUMENT_QUERIES, MATH, PI, arity
+from .names import full_name, read_number
+from .rules import Rules
+from .tree import Node
+
+_STORES = ("variable", "temp", "context")
+
+
+class TreeBuilder:
+    """Has one method for each rule of `grammar.lark`, which takes that rule's children."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def program(self, parsed: Tree[Token], text: str) -> Node:
+        statements = self._statements(parsed.children)
+        if not statements:
+            raise MolangError("the expression is empty")
+        end = len(text.rstrip())
+        has_semicolon = len(statements) < len(parsed.children)
+        first = statements[0]
+        needs_one = has_semicolon or any(isinstance(n, tree.Assign | tree.Block) for n in tree.walk(first))
+        if needs_one and not text[:end].endswith(";"):
+            raise MolangError("an expression with '=' or ';' in it must end with ';'", end + 1)
+        if has_semicolon:
+            return tree.Block(statements, end=end)
+        # Without a ';' the game runs a `return` and drops its value.
+        return tree.Block((first.value,), end=end) if isinstance(first, tree.Return) else first
+
+    def _build(self, parsed: Tree[Token]) -> Node:
+        return getattr(self, f"_{parsed.data}")(*parsed.children)
+
+    def _statements(self, parts: Any) -> tuple[Node, ...]:
+        return tuple([self._build(part) for part in parts if isinstance(part, Tree)])
+
+    def _leave(self, word: Token, parsed: Tree[Token]) -> Node:
+        value = self._build(parsed)
+        return tree.Return(value, start=_start(word), end=value.end)
+
+    def _assign(self, left: Tree[Token], right: Tree[Token]) -> Node:
+        target, value = self._build(left), self._build(right)
+        return tree.Assign(_writable(target), value, start=target.start, end=value.end)
+
+    def _coalesce(self, left: Tree[Token], right: Tree[Token]) -> Node:
+        first, otherwise = self._build(left), self._build(right)
+        return tree.Fallback(first, otherwise, start=first.start, end=otherwise.end)
+
+    def _conditional(self, *parts: Tree[Token]) -> Node:
+        test, yes = self._build(parts[0]), self._build(parts[1])
+        no = self._build(parts[2]) if len(parts) == 3 else None
+        if self._rules.conditionals_group_right:
+            return _choice(test, yes, no)
+        if isinstance(yes, tree.Conditional) and not yes.bracketed:
+            raise MolangError(
+                "before engine version 1.18.10 a '?' inside a '?' needs brackets", yes.start + 1
+            )
+        return _grouped_left(test, yes, no)
+
+    def _chain(self, *parts: Any) -> Node:
+        operands, waiting = [self._build(parts[0])], []
+
+        def join_while_as_tight_as(tightness: int) -> None:
+            while waiting and self._rules.tightness(waiting[-1]) >= tightness:
+                right, left = operands.pop(), operands.pop()
+                operands.append(tree.Binary(waiting.pop(), left, right, start=left.start, end=right.end))
+
+        for operator, operand in zip(parts[1::2], parts[2::2], strict=True):
+            join_while_as_tight_as(self._rules.tightness(operator))
+            waiting.append(str(operator))
+            operands.append(self._build(operand))
+        join_while_as_tight_as(0)
+        return operands[0]
+
+    def _unary(self, operator: Token, parsed: Tree[Token]) -> Node:
+        operand = self._build(parsed)
+        if isinstance(operand, tree.Unary) and operator == operand.operator == "-" and not operand.bracketed:
+            raise MolangError("'--' is not an operator; write -(-x)", _start(operator) + 1)
+        return tree.Unary(str(operator), operand, start=_start(operator), end=operand.end)
+
+    def _arrow(self, left: Tree[Token], right: Tree[Token]) -> Node:
+        entity, target = self._build(left), self._build(right)
+        match target:
+            case tree.Variable(name) | tree.Query(name) if name.startswith(("variable.", "query.")):
+                return tree.Arrow(entity, target, start=entity.start, end=target.end)
+        raise MolangError("'->' must be followed by a variable or a query", target.start + 1)
+
+    def _number(self, digits: Token) -> Node:
+        return _spanning(tree.Number(read_number(str(digits)), _start(digits)), digits, digits)
+
+    def _string(self, quoted: Token) -> Node:
+        return _spanning(tree.String(quoted[1:-1]), quoted, quoted)
+
+    def _name(self, word: Token) -> Node:
+        return _spanning(_meaning(word), word, word)
+
+    def _call(self, word: Token, *parts: Any) -> Node:
+        name, arguments = full_name(str(word)), self._statements(parts)
+        members = tuple(parts[-1][1:].split(".")) if parts[-1].type == "MEMBERS" else ()
+        if not arguments and name not in MATH:
+            raise MolangError(f"empty brackets are not allowed; write {word}", _start(word) + 1)
+        if name.startswith("query.") and name not in ARGUMENT_QUERIES:
+            return _spanning(tree.Query(name, arguments, members), word, parts[-1])
+        if members:
+            raise MolangError(f"{word}(...) has no members", _start(parts[-1]) + 1)
+        return _spanning(_called(name, arguments, _start(word) + 1), word, parts[-1])
+
+    def _element(self, word: Token, index: Tree[Token], close: Token) -> Node:
+        if not word.startswith("array."):
+            raise MolangError("only an array can be indexed", _start(word) + 1)
+        return _spanning(tree.Element(str(word), self._build(index)), word, close)
+
+    def _group(self, opening: Token, parsed: Tree[Token], *rest: Any) -> Node:
+        if len(rest) > 1 and self._rules.strict_operands:
+            raise MolangError(f"unexpected '{rest[0]}'; is an operator missing?", _start(rest[0]) + 1)
+        inner = _spanning(self._build(parsed), opening, rest[-1])
+        inner.bracketed = True
+        return inner
+
+    def _block(self, *parts: Any) -> Node:
+        if ";" not in parts:
+            raise MolangError("a { } block needs a ';' after its statement", _start(parts[-1]) + 1)
+        return _spanning(tree.Block(self._statements(parts)), parts[0], parts[-1])
+
+
+def _start(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _spanning(node: Node, first: Token, last: Token) -> Node:
+    node.start, node.end = _start(first), _start(last) + len(last)
+    return node
+
+
+def _choice(test: Node, yes: Node, no: Node | None) -> Node:
+    return tree.Conditional(test, yes, no, start=test.start, end=(no or yes).end)
+
+
+def _grouped_left(test: Node, yes: Node, no: Node | None) -> Node:
+    """`a ? b : c ? d : e` as `(a ? b : c) ? d : e`."""
+    if isinstance(no, tree.Conditional) and not no.bracketed:
+        return _choice(_grouped_left(test, yes, no.test), no.yes, no.no)
+    return _choice(test, yes, no)
+
+
+def _writable(target: Node) -> str:
+    if isinstance(target, tree.Variable) and not target.bracketed and not target.name.startswith("context."):
+        return target.name
+    raise MolangError("only variable.* and temp.* can be assigned", target.start + 1)
+
+
+def _meaning(word: Token) -> Node:
+    """What a name stands for when no arguments follow it."""
+    name, column = full_name(str(word)), _start(word) + 1
+    namespace, _, rest = name.partition(".")
+    if name == "this":
+        return tree.This()
+    if name in ("break", "continue"):
+        return tree.Jump(name)
+    if "true".startswith(name) or "false".startswith(name):
+        return tree.Number(float(name[0] == "t"))
+    if name == "math.pi":
+        return tree.Number(PI)
+    if rest and namespace in tree.RESOURCES:
+        return tree.Resource(name)
+    if rest[:1].isdigit():
+        raise MolangError("a name must start with a letter or '_'", column)
+    if rest and namespace in _STORES:
+        return tree.Variable(name)
+    if rest and namespace == "query":
+        return tree.Query(name)
+    if rest and namespace == "array":
+        raise MolangError(f"{word} needs an index in [ ]", column)
+    return _called(name, (), column)
+
+
+def _called(name: str, arguments: tuple[Node, ...], column: int) -> Node:
+    if name in ARGUMENT_QUERIES:
+        return tree.Call(name, arguments)
+    if name in MATH:
+        if (wanted := arity(name)) != len(arguments):
+            raise MolangError(f"{name} takes {wanted} argument(s), not {len(arguments)}", column)
+        return tree.Call(name, arguments)
+    match name, arguments:
+        case "loop", (count, tree.Block() as body):
+            return tree.Loop(count, body)
+        case "for_each", (target, entities, tree.Block() as body):
+            return tree.ForEach(_writable(target), entities, body)
+        case "loop", _:
+            raise MolangError("write loop(count, { ... })", column)
+        case "for_each", _:
+            raise MolangError("write for_each(variable, entities, { ... })", column)
+    meant = f"math.{name}" if f"math.{name}" in MATH else nearest(name, MATH)
+    what = "function" if arguments or name.startswith("math.") else "name"
+    raise MolangError(f"unknown {what} '{name}'" + (f"; did you mean '{meant}'?" if meant else ""), column)

@@ -1,0 +1,92 @@
+"""Compiled expressions.
+
+Packs repeat a few shapes of expression with other numbers, so the numbers are lifted out and each
+shape is parsed and compiled once.
+"""
+
+import re
+from dataclasses import dataclass
+
+from ..diagnostics import Source
+from .compiler import Factory, Run, compile_tree
+from .facts import Facts, facts_of
+from .names import read_number
+from .parser import parse
+from .rules import NEWEST, Rules
+from .scope import Scope
+from .tree import Node
+
+# Strings stay whole, and so do a query's literal arguments, since they name its input.
+_KEPT_OR_NUMBER = re.compile(
+    r"""('[^']*' | \bq(?:uery)?\.[\w.]+\s*\( (?:'[^']*'|[^()']|\([^()']*\))* \))
+      | (?<![\w.]) ((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?) (?![\w.])""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_MOST_SHAPES = 20_000
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Shape:
+    """What expressions that differ only in their numbers have in common."""
+
+    root: Node
+    """The tree of the first text seen."""
+    lifted: dict[int, int]
+    """For each lifted number of that text: its offset, and its place among an expression's `numbers`."""
+    rules: Rules
+    facts: Facts
+    make: Factory
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Expression:
+    text: str
+    shape: Shape
+    numbers: tuple[float, ...]
+    source: Source | None
+    run: Run
+
+    @property
+    def facts(self) -> Facts:
+        return self.shape.facts
+
+    @property
+    def root(self) -> Node:
+        """The tree of this very text, with its own numbers and spans."""
+        return parse(self.text, self.shape.rules)
+
+    @property
+    def fixed_value(self) -> float | None:
+        """Its value, if that can never change."""
+        return self.run(Scope({})) if self.facts.self_contained else None
+
+    def __repr__(self) -> str:
+        return f"Expression({self.text!r})"
+
+
+_shapes: dict[tuple[object, ...], Shape] = {}
+
+
+def compile_expression(text: str, rules: Rules = NEWEST, source: Source | None = None) -> Expression:
+    """Raises `MolangError`. Faults that only show when it runs are reported at `source`."""
+    parts = _KEPT_OR_NUMBER.split(text)
+    key = (rules, *parts[0::3], *parts[1::3])
+    if (shape := _shapes.get(key)) is None:
+        if len(_shapes) >= _MOST_SHAPES:
+            _shapes.clear()
+        shape = _shapes[key] = _shape_of(text, rules)
+    numbers = tuple([read_number(digits) for digits in parts[2::3] if digits])
+    return Expression(text, shape, numbers, source, shape.make(source, *numbers))
+
+
+def constant(value: float, source: Source | None = None) -> Expression:
+    """A number that stands where an expression may."""
+    shape = compile_expression("0").shape
+    return Expression(f"{value:g}", shape, (value,), source, shape.make(source, value))
+
+
+def _shape_of(text: str, rules: Rules) -> Shape:
+    root = parse(text, rules)
+    offsets = [match.start() for match in _KEPT_OR_NUMBER.finditer(text) if match[2]]
+    lifted = {offset: place for place, offset in enumerate(offsets)}
+    return Shape(root, lifted, rules, facts_of(root), compile_tree(root, rules, lifted))

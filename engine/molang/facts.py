@@ -1,0 +1,80 @@
+"""What an expression reads and writes, found without running it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from . import tree
+from .functions import RANDOM
+from .names import query_key
+
+
+class QueryUse(NamedTuple):
+    name: str
+    arguments: tuple[float | str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return query_key(self.name, self.arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    queries: Mapping[str, QueryUse]
+    """Those with literal arguments or none, by the name of their input."""
+    open_queries: frozenset[str]
+    """Names of those whose arguments are computed."""
+    reads: frozenset[str]
+    """`variable.*` and `context.*` that must be set."""
+    optional_reads: frozenset[str]
+    """Those read through `??`."""
+    writes: frozenset[str]
+    """`variable.*`"""
+    remote: tuple[tree.Variable | tree.Query, ...]
+    """What follows each `->`."""
+    resources: frozenset[str]
+    """`geometry.*`, `texture.*`, `material.*` and `array.*`."""
+    uses_this: bool
+    pure: bool
+    """It has no statement and no random number, so running it changes nothing."""
+    self_contained: bool
+    """It is pure and reads nothing: its value never changes."""
+
+
+def query_use(query: tree.Query) -> QueryUse | None:
+    """The input that a query reads, or None when its arguments are computed."""
+    literals = [tree.literal(argument) for argument in query.arguments]
+    known = tuple(value for value in literals if value is not None)
+    return QueryUse(query.name, known) if len(known) == len(literals) else None
+
+
+def facts_of(root: tree.Node) -> Facts:
+    nodes = list(tree.walk(root))
+    remote = tuple(node.target for node in nodes if isinstance(node, tree.Arrow))
+    guarded = {node.first for node in nodes if isinstance(node, tree.Fallback)}
+    local = [node for node in nodes if node not in remote]
+    uses = [(node.name, query_use(node)) for node in local if isinstance(node, tree.Query)]
+    variables = [n for n in local if isinstance(n, tree.Variable) and not n.name.startswith("temp.")]
+    pure = not any(
+        isinstance(node, tree.Block) or (isinstance(node, tree.Call) and node.name in RANDOM)
+        for node in nodes
+    )
+    sensing = tree.Variable | tree.Query | tree.This | tree.Element
+    return Facts(
+        queries={use.key: use for _, use in uses if use},
+        open_queries=frozenset(name for name, use in uses if use is None),
+        reads=frozenset(node.name for node in variables if node not in guarded),
+        optional_reads=frozenset(node.name for node in variables if node in guarded),
+        writes=frozenset(
+            n.name for n in nodes if isinstance(n, tree.Assign) and n.name.startswith("variable.")
+        ),
+        remote=remote,
+        resources=frozenset(
+            node.name if isinstance(node, tree.Resource) else node.array
+            for node in nodes
+            if isinstance(node, tree.Resource | tree.Element)
+        ),
+        uses_this=any(isinstance(node, tree.This) for node in nodes),
+        pure=pure,
+        self_contained=pure and not any(isinstance(node, sensing) for node in nodes),
+    )

@@ -1,0 +1,38 @@
+"""How names and numbers are spelt, and the one spelling that the engine keeps."""
+
+import functools
+import re
+from collections.abc import Iterable
+
+from .values import single
+
+_NAMESPACES = {"q": "query", "v": "variable", "t": "temp", "c": "context"}
+_DIGITS = re.compile(r"(\d*)\.?(\d*)(e[+-]?\d+)?f?", re.IGNORECASE)
+
+
+def full_name(name: str) -> str:
+    """`v.x` -> `variable.x`"""
+    namespace, dot, rest = name.partition(".")
+    return _NAMESPACES.get(namespace, namespace) + dot + rest if dot else name
+
+
+def query_key(name: str, arguments: Iterable[float | str]) -> str:
+    """The name of one input: `query.position_delta(0)`, `query.property('a:b')`."""
+    spelt = [f"'{item}'" if isinstance(item, str) else f"{item + 0.0:.7g}" for item in arguments]
+    return f"{name}({', '.join(spelt)})" if spelt else name
+
+
+def split_members(name: str) -> tuple[str, tuple[str, ...]]:
+    """`variable.p.x` -> `variable.p`, (`x`,)"""
+    namespace, first, *members = name.split(".")
+    return f"{namespace}.{first}", tuple(members)
+
+
+@functools.lru_cache(maxsize=4096)
+def read_number(digits: str) -> float:
+    """As the game's lexer does: the whole part wraps at 32 bits, and only eight decimals count."""
+    match = _DIGITS.fullmatch(digits)
+    assert match is not None
+    whole, decimals, exponent = match.groups("")
+    wrapped = (int(whole[-32:] or 0) + 2**31) % 2**32 - 2**31
+    return single(float(f"{wrapped}.{decimals[:8]}0{exponent}"))

@@ -1,0 +1,83 @@
+"""Text -> syntax tree, refusing what the game refuses."""
+
+import functools
+import re
+import string
+from pathlib import Path
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from .builder import TreeBuilder
+from .errors import MolangError
+from .legality import TOO_DEEP, check_legal
+from .rules import NEWEST, Rules
+from .tree import Node
+
+LONGEST_TEXT = 200_000
+
+_OUTSIDE_STRINGS = re.compile(r"('[^']*')|[^']+")
+_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_CHARACTER_HINTS = {
+    "'": "this string has no closing quote",
+    '"': "strings take single quotes",
+    "%": "there is no '%'; use math.mod",
+    "^": "there is no '^'; use math.pow",
+    "&": "there is no '&'; use '&&'",
+    "|": "there is no '|'; use '||'",
+    "#": "Molang has no comments",
+}
+
+
+@functools.lru_cache(maxsize=1024)
+def parse(text: str, rules: Rules = NEWEST) -> Node:
+    """Raises `MolangError`. The tree is shared: do not change it."""
+    if len(text) > LONGEST_TEXT:
+        raise MolangError(f"the expression is longer than {LONGEST_TEXT:,} characters")
+    lowered = _OUTSIDE_STRINGS.sub(lambda match: match[1] or match[0].translate(_LOWER_CASE), text)
+    try:
+        root = TreeBuilder(rules).program(_read(lowered), lowered)
+    except RecursionError:
+        raise MolangError(TOO_DEEP) from None
+    check_legal(root, rules)
+    return root
+
+
+@functools.cache
+def _grammar() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", maybe_placeholders=False)
+
+
+def _read(text: str) -> Tree[Token]:
+    try:
+        return _grammar().parse(text)
+    except UnexpectedCharacters as error:
+        reason = _CHARACTER_HINTS.get(error.char, f"unexpected character {error.char!r}")
+        raise MolangError(reason, (error.pos_in_stream or 0) + 1) from None
+    except UnexpectedToken as error:
+        raise _explained(error.token, text) from None
+
+
+def _explained(token: Token, text: str) -> MolangError:
+    at_end = token.type == "$END"
+    offset = len(text.rstrip()) if at_end else token.start_pos or 0
+    if (at_end or token == ";") and (opened := _unclosed(text[:offset])) is not None:
+        bracket = text[opened]
+        if at_end or bracket != "{":
+            return MolangError(f"this '{bracket}' has no '{_CLOSERS[bracket]}'", opened + 1)
+    if at_end:
+        return MolangError("the expression ends too early", offset + 1)
+    hint = "; is an operator or a ';' missing?" if token.type in ("NAME", "NUMBER", "RETURN") else ""
+    return MolangError(f"unexpected '{token}'{hint}", offset + 1)
+
+
+def _unclosed(text: str) -> int | None:
+    """Where the innermost bracket that is still open stands."""
+    opened: list[int] = []
+    for match in re.finditer(r"'[^']*'|[(\[{)\]}]", text):
+        if match[0] in _CLOSERS:
+            opened.append(match.start())
+        elif match[0] in _CLOSERS.values() and opened:
+            opened.pop()
+    return opened[-1] if opened else None

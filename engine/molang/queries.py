@@ -1,0 +1,48 @@
+"""The catalogue of the game's queries, from `resources/queries.tsv`."""
+
+import functools
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...resources import read_table
+from ..diagnostics import nearest
+
+MOD_PREFIX = "query.mod."
+"""NetEase add-ons register their own queries under this."""
+
+
+class QueryInfo(NamedTuple):
+    name: str
+    type: str
+    """bool, int, float, string, struct or any."""
+    low: float | None
+    high: float | None
+    """A slider's suggested ends."""
+    idle: float | str
+    description: str
+
+
+@functools.cache
+def catalogue() -> Mapping[str, QueryInfo]:
+    return {row["name"]: info_from_row(row) for row in read_table("queries.tsv")}
+
+
+def info_from_row(row: Mapping[str, str]) -> QueryInfo:
+    low, high = (float(row[end]) if row[end] else None for end in ("low", "high"))
+    idle = row["idle"].strip("'") if row["idle"].startswith("'") else float(row["idle"] or 0)
+    return QueryInfo(row["name"], row["type"], low, high, idle, row["description"])
+
+
+def query_info(name: str) -> QueryInfo | None:
+    """Also finds the query that a member belongs to: `query.spellcolor.r`."""
+    known = catalogue()
+    holder = known.get(".".join(name.split(".")[:2]))
+    return known.get(name) or (holder if holder and holder.type == "struct" else None)
+
+
+def is_known_query(name: str) -> bool:
+    return name.startswith(MOD_PREFIX) or query_info(name) is not None
+
+
+def nearest_query(name: str) -> str | None:
+    return nearest(name, catalogue())

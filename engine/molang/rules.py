@@ -1,0 +1,50 @@
+"""What a pack's `min_engine_version` changes in the language."""
+
+import re
+from typing import NamedTuple
+
+Version = tuple[int, int, int]
+
+_ARITHMETIC = (("+", "-"), ("*",), ("/",))
+_TODAY = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), *_ARITHMETIC)
+_BEFORE_1_18_20 = (("&&",), ("||",), ("!=",), ("<=",), (">",), (">=",), ("==",), ("<",), *_ARITHMETIC)
+
+
+class Rules(NamedTuple):
+    strict_operands: bool = True
+    """Strings in arithmetic, and `(2 3)`, are errors."""
+    conditionals_group_right: bool = True
+    modern_precedence: bool = True
+    signed_division: bool = True
+    """Otherwise a divisor that is not a literal loses its sign."""
+
+    @classmethod
+    def of(cls, version: Version | None) -> "Rules":
+        """The rules at an engine version; the newest for None."""
+        if version is None:
+            return cls()
+        return cls(
+            strict_operands=version >= (1, 17, 40),
+            conditionals_group_right=version >= (1, 18, 10),
+            modern_precedence=version >= (1, 18, 20),
+            signed_division=version >= (1, 19, 60),
+        )
+
+    def tightness(self, operator: str) -> int:
+        """Higher binds tighter."""
+        levels = _TODAY if self.modern_precedence else _BEFORE_1_18_20
+        return next(level for level, operators in enumerate(levels) if operator in operators)
+
+
+NEWEST = Rules()
+
+
+def parse_version(written: object) -> Version | None:
+    """Read "1.18.0" or [1, 18, 0]; None for anything else."""
+    if isinstance(written, list | tuple):
+        written = ".".join(f"{part:g}" if isinstance(part, float) else str(part) for part in written)
+    match = re.fullmatch(r"(\d{1,6})(?:\.(\d{1,6}))?(?:\.(\d{1,6}))?(?:[.+-].*)?", str(written).strip())
+    if match is None:
+        return None
+    major, minor, patch = (int(part or 0) for part in match.groups())
+    return major, minor, patch

@@ -1,0 +1,155 @@
+"""Everything that a running expression can see and change."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from ..diagnostics import Code, Problems, Source
+from .names import query_key, split_members
+from .values import Text, read_member, to_python, with_member
+
+LOOP_BUDGET = 50_000
+"""Loop passes and dice for one entity in one step. The game has no limit, and would freeze."""
+
+OWNER = Text("the entity that holds this one")
+
+READ_BEFORE_SET = Code(
+    "read-before-set", "warning", "{name} is read before it is set, which ends the expression with 0"
+)
+ENDLESS_LOOP = Code(
+    "endless-loop", "error", "loops ran more than {limit} times in one frame; this expression is switched off"
+)
+
+_MASK = 2**64 - 1
+
+
+class OverBudget(Exception):
+    """Ends an expression whose loops used up `LOOP_BUDGET`."""
+
+
+class Scope:
+    __slots__ = (
+        "answer",
+        "arrays",
+        "draws",
+        "owner",
+        "passes_left",
+        "pinned",
+        "problems",
+        "stream",
+        "switched_off",
+        "temps",
+        "this",
+        "values",
+    )
+
+    def __init__(self, values: dict[str, float], problems: Problems | None = None) -> None:
+        self.values = values
+        """Queries, variables and context values by full name. Numbers in it are float32."""
+        self.temps: dict[str, float] = {}
+        self.pinned: frozenset[str] = frozenset()
+        """Names in `values` that scripts cannot overwrite."""
+        self.this = 0.0
+        self.arrays: Mapping[str, Sequence[float]] = {}
+        self.owner: Mapping[str, float] | None = None
+        """What `->` can read from the value `OWNER`."""
+        self.answer: Callable[[str, Sequence[float | str]], float] = lambda name, arguments: 0.0
+        """The value of a query, for arguments that `values` has no entry for."""
+        self.problems = Problems() if problems is None else problems
+        self.stream = 0
+        """Random numbers depend on this and on `draws` alone."""
+        self.draws = 0
+        self.passes_left = LOOP_BUDGET
+        self.switched_off: frozenset[Source | None] = frozenset()
+
+    def copy(self) -> "Scope":
+        twin = Scope.__new__(Scope)
+        twin.values, twin.temps = self.values.copy(), self.temps.copy()
+        twin.pinned, twin.this, twin.arrays, twin.owner = self.pinned, self.this, self.arrays, self.owner
+        twin.answer, twin.problems, twin.switched_off = self.answer, self.problems, self.switched_off
+        twin.stream, twin.draws, twin.passes_left = self.stream, self.draws, self.passes_left
+        return twin
+
+    def begin_step(self, seed: int, step: int) -> None:
+        """Forget `temp.*` (when the game does is unknown), and renew the budget and the random stream."""
+        self.temps.clear()
+        self.stream, self.draws, self.passes_left = (seed << 32) + step, 0, LOOP_BUDGET
+
+    def supply(self, name: str, value: float) -> None:
+        """Set a value as the game would, unless it is pinned."""
+        if name not in self.pinned:
+            self.values[name] = value
+
+    def random(self) -> float:
+        """The next number in [0, 1)."""
+        self.draws += 1
+        return _scrambled(_scrambled(self.stream) + self.draws) / 2**64
+
+    # The rest is called by compiled expressions.
+
+    def member(self, name: str) -> float:
+        """A struct's member. One that is an input or a pin stands in `values` under its full name."""
+        if name in self.values:
+            return self.values[name]
+        holder, path = split_members(name)
+        try:
+            return read_member(self._store(name)[holder], path)
+        except KeyError:
+            raise KeyError(name) from None
+
+    def set_member(self, name: str, value: float) -> None:
+        holder, path = split_members(name)
+        if name not in self.pinned and holder not in self.pinned:
+            store = self._store(name)
+            store.pop(name, None)
+            store[holder] = with_member(store.get(holder), path, value)
+
+    def ask(self, name: str, *arguments: float) -> float:
+        """A query whose arguments are only known now."""
+        plain = [to_python(argument) for argument in arguments]
+        value = self.values.get(query_key(name, plain))
+        return self.answer(name, plain) if value is None else value
+
+    def reach(self, entity: float, name: str, *arguments: float) -> float:
+        if self.owner is None or entity != OWNER:
+            return 0.0
+        return self.owner.get(query_key(name, map(to_python, arguments)), 0.0)
+
+    def element(self, array: str, index: float) -> float:
+        items = self.arrays[array]
+        if not items:
+            return 0.0
+        return items[int(index) % len(items) if 0 < index < math.inf else 0]
+
+    def passes(self, count: float) -> Iterator[None]:
+        """One item for each pass of a loop. A fraction of a pass counts as a whole one."""
+        done = 0
+        while done < count:
+            done += 1
+            self.passes_left -= 1
+            if self.passes_left < 0:
+                raise OverBudget
+            yield
+
+    def stop_unset(self, missing: KeyError, at: Source | None) -> float:
+        if at is not None:
+            self.problems.report(READ_BEFORE_SET, at, name=missing.args[0])
+        return 0.0
+
+    def stop_looping(self, at: Source | None) -> float:
+        """Switch the expression off for the rest of the run, or every step would pay the whole budget."""
+        self.switched_off |= {at}
+        self.passes_left = LOOP_BUDGET
+        if at is not None:
+            self.problems.report(ENDLESS_LOOP, at, limit=f"{LOOP_BUDGET:,}")
+        return 0.0
+
+    def _store(self, name: str) -> dict[str, float]:
+        return self.temps if name.startswith("temp.") else self.values
+
+
+def _scrambled(bits: int) -> int:
+    """The mixing step of SplitMix64."""
+    bits = (bits * 0x9E3779B97F4A7C15 + 0x9E3779B97F4A7C15) & _MASK
+    bits = ((bits ^ bits >> 30) * 0xBF58476D1CE4E5B9) & _MASK
+    bits = ((bits ^ bits >> 27) * 0x94D049BB133111EB) & _MASK
+    return (bits ^ bits >> 31) & ~0x7FF  # 53 bits, so that dividing by 2**64 never rounds up to 1

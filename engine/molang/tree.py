@@ -1,0 +1,172 @@
+"""The syntax tree. Names are full and in lower case: `v.X` is `variable.x`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+ARITHMETIC = frozenset("+-*/")
+LOGIC = frozenset(("&&", "||"))
+RESOURCES = frozenset(("geometry", "texture", "material"))
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    start: int = field(default=0, kw_only=True)
+    end: int = field(default=0, kw_only=True)
+    """`text[start:end]` is what the author wrote, with any brackets around it."""
+    bracketed: bool = field(default=False, kw_only=True)
+
+
+@dataclass(eq=False, slots=True)
+class Number(Node):
+    value: float
+    offset: int = -1
+    """Where its digits start; -1 for `true`, `false` and `math.pi`."""
+
+
+@dataclass(eq=False, slots=True)
+class String(Node):
+    value: str
+
+
+@dataclass(eq=False, slots=True)
+class Resource(Node):
+    """`Geometry.default`, `Texture.x` or `Material.x`. Its value is its own name, as a string."""
+
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class This(Node):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Variable(Node):
+    """A `variable.`, `temp.` or `context.` name, with any struct members."""
+
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Query(Node):
+    name: str
+    arguments: tuple[Node, ...] = ()
+    members: tuple[str, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Call(Node):
+    """A math function, or a query that depends on its arguments alone."""
+
+    name: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Element(Node):
+    array: str
+    index: Node
+
+
+@dataclass(eq=False, slots=True)
+class Unary(Node):
+    operator: str
+    operand: Node
+
+
+@dataclass(eq=False, slots=True)
+class Binary(Node):
+    operator: str
+    left: Node
+    right: Node
+
+
+@dataclass(eq=False, slots=True)
+class Conditional(Node):
+    test: Node
+    yes: Node
+    no: Node | None
+
+
+@dataclass(eq=False, slots=True)
+class Fallback(Node):
+    """`first ?? otherwise`"""
+
+    first: Node
+    otherwise: Node
+
+
+@dataclass(eq=False, slots=True)
+class Arrow(Node):
+    entity: Node
+    target: Variable | Query
+
+
+@dataclass(eq=False, slots=True)
+class Assign(Node):
+    name: str
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Block(Node):
+    statements: tuple[Node, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Return(Node):
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Loop(Node):
+    count: Node
+    body: Block
+
+
+@dataclass(eq=False, slots=True)
+class ForEach(Node):
+    name: str
+    entities: Node
+    body: Block
+
+
+@dataclass(eq=False, slots=True)
+class Jump(Node):
+    """`break` or `continue`."""
+
+    word: str
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    """The direct parts, in the order written."""
+    match node:
+        case Query(arguments=parts) | Call(arguments=parts) | Block(statements=parts):
+            return parts
+        case Element(index=part) | Unary(operand=part) | Assign(value=part) | Return(value=part):
+            return (part,)
+        case Binary(_, left, right) | Fallback(left, right) | Arrow(left, right):
+            return left, right
+        case Loop(head, body) | ForEach(_, head, body):
+            return head, body
+        case Conditional(test, yes, no):
+            return (test, yes) if no is None else (test, yes, no)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every node, each before its parts, in the order written."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending.extend(reversed(children(node)))
+
+
+def literal(node: Node) -> float | str | None:
+    """The value of a string, a number or a negated number; None for anything else."""
+    match node:
+        case Number(value) | String(value):
+            return value
+        case Unary("-", Number(value)):
+            return -value
+    return None
