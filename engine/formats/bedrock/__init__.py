@@ -1,0 +1,22 @@
+"""The JSON files of a Bedrock pack, told apart by their content."""
+
+from collections.abc import Iterator
+
+from ...diagnostics import File, Source
+from ..entry import Entry, Reading
+from ..node import Node
+from ..tolerant_json import load_json
+from .clips import list_clips
+from .controllers import list_controllers
+from .entities import list_entities
+from .geometries import list_geometries
+
+_LISTERS = (list_entities, list_geometries, list_clips, list_controllers)
+
+
+def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
+    """Nothing for JSON of any other kind, which packs are full of."""
+    document = load_json(file, reading.problems)
+    if isinstance(document, dict):
+        for lister in _LISTERS:
+            yield from lister(Node(document, Source(file), reading))

@@ -1,0 +1,136 @@
+"""A geometry's bones: inheritance between them, their order, and their cubes and locators."""
+
+from collections.abc import Iterator
+
+from ...diagnostics import Code, nearest
+from ...model.geometry import SIDES, Bone, BoxUV, Cube, Face, Locator
+from ...model.space import ORIGIN, flip_angles, flip_point
+from ..node import Node
+
+MOST_BONES = 20_000
+
+MISSING_PARENT_BONE = Code(
+    "missing-parent-bone", "warning", "the parent of bone '{bone}', '{parent}', does not exist"
+)
+BONE_CYCLE = Code("bone-cycle", "error", "bone '{bone}' is its own ancestor")
+TOO_MANY_BONES = Code(
+    "too-many-bones", "error", "the geometry has more than {limit} bones; the rest are left out"
+)
+
+
+class BoneDraft:
+    """A bone as written, perhaps over several generations of a legacy geometry."""
+
+    def __init__(self, name: str, node: Node) -> None:
+        self.name = name
+        self.generations = [node]
+        self.cubes = list(node["cubes"].objects())
+
+    def inherit_into(self, node: Node) -> None:
+        """Fields that are given replace, and cubes are added, unless the bone is `reset`."""
+        self.generations.insert(0, node)
+        self.cubes = ([] if node["reset"].flag() else self.cubes) + list(node["cubes"].objects())
+
+    def __getitem__(self, key: str) -> Node:
+        for generation in self.generations:
+            if key in generation.value:
+                return generation[key]
+        return self.generations[0][key]
+
+
+def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
+    """In the order written, except that a parent moves ahead of its child."""
+    if len(drafts) > MOST_BONES:
+        drafts[MOST_BONES].generations[0].report(TOO_MANY_BONES, limit=f"{MOST_BONES:,}")
+        drafts = drafts[:MOST_BONES]
+    by_name = {draft.name.lower(): draft for draft in reversed(drafts)}
+    placed: dict[BoneDraft, int] = {}
+    bones: list[Bone] = []
+    for draft in drafts:
+        unplaced: dict[BoneDraft, None] = {}
+        ancestor: BoneDraft | None = draft
+        while ancestor is not None and ancestor not in placed:
+            if ancestor in unplaced:
+                ancestor["parent"].report(BONE_CYCLE, bone=ancestor.name)
+                break
+            unplaced[ancestor] = None
+            ancestor = _parent(ancestor, by_name)
+        parent = -1 if ancestor is None else placed.get(ancestor, -1)
+        for member in reversed(unplaced):
+            bones.append(_bone(member, parent))
+            parent = placed[member] = len(bones) - 1
+    return tuple(bones)
+
+
+def _parent(draft: BoneDraft, by_name: dict[str, BoneDraft]) -> BoneDraft | None:
+    if not (name := draft["parent"].text()):
+        return None
+    if (parent := by_name.get(name.lower())) is None:
+        meant = nearest(name, (other.name for other in by_name.values() if other is not draft))
+        draft["parent"].report(MISSING_PARENT_BONE, meant, bone=draft.name, parent=name)
+    return parent
+
+
+def _bone(draft: BoneDraft, parent: int) -> Bone:
+    mirror, inflate = draft["mirror"].flag(), draft["inflate"].number()
+    locators = {
+        locator.name: locator
+        for node in reversed(draft.generations)
+        for locator in _locators(node["locators"])
+    }
+    return Bone(
+        name=draft.name,
+        parent=parent,
+        source=draft.generations[0].source,
+        pivot=flip_point(draft["pivot"].vector(ORIGIN)),
+        rotation=flip_angles(draft["rotation"].vector(ORIGIN)),
+        cubes=tuple([_cube(node, mirror, inflate) for node in draft.cubes]),
+        locators=tuple(locators.values()),
+        bind_pose=flip_angles(draft["bind_pose_rotation"].vector(ORIGIN)),
+        never_render=draft["neverRender"].flag(),
+    )
+
+
+def _cube(node: Node, mirror: bool, inflate: float) -> Cube:
+    x, y, z = node["origin"].vector(ORIGIN)
+    width, height, depth = node["size"].vector(ORIGIN)
+    low, high = (-(x + width), y, z), (-x, y + height, z + depth)
+    if "mirror" in node.value:
+        mirror = node["mirror"].flag(mirror)
+    if "inflate" in node.value:
+        inflate = node["inflate"].number(inflate)
+
+    if isinstance((written := node["uv"]).value, dict):
+        across = {"north": (width, height), "east": (depth, height), "up": (width, depth)}
+        across |= {"south": across["north"], "west": across["east"], "down": across["up"]}
+        uv = tuple([_face(written[side], side, across[side]) for side in SIDES])
+    else:
+        u, v = written.numbers(2) or (0.0, 0.0)
+        uv = BoxUV(u, v, mirror)
+
+    if "rotation" not in node.value:
+        return Cube(low, high, uv, inflate)
+    pivot = node["pivot"].vector((x + width / 2, y + height / 2, z + depth / 2))
+    return Cube(low, high, uv, inflate, flip_point(pivot), flip_angles(node["rotation"].vector(ORIGIN)))
+
+
+def _face(node: Node, side: str, own_size: tuple[float, float]) -> Face | None:
+    if not node.is_object():
+        return None
+    u, v = node["uv"].numbers(2) or (0.0, 0.0)
+    width, height = node["uv_size"].numbers(2) or own_size
+    quarter_turns = round(node["uv_rotation"].number() / 90) % 4
+    if side in ("up", "down"):
+        return Face((u + width, v + height, u, v), quarter_turns)
+    return Face((u, v, u + width, v + height), quarter_turns)
+
+
+def _locators(node: Node) -> Iterator[Locator]:
+    for name, written in node.members():
+        if isinstance(written.value, dict):
+            position, rotation = written["offset"].vector(ORIGIN), written["rotation"].vector(ORIGIN)
+            yield Locator(
+                name, flip_point(position), flip_angles(rotation), written["ignore_inherited_scale"].flag()
+            )
+        else:
+            yield Locator(name, flip_point(written.vector(ORIGIN)))

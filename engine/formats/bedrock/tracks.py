@@ -1,0 +1,115 @@
+"""Every spelling of a bone's channel and of a key."""
+
+from operator import itemgetter
+
+from ...diagnostics import Code
+from ...model.clip import Axis, Channel, Interpolation, Keys, Turns, Vector
+from ...molang import Expression
+from ..node import LARGEST, Node, as_number
+
+BAD_KEY_TIME = Code("bad-key-time", "error", "the time '{time}' is not a number of seconds")
+
+_LERP_MODES = {"linear": Interpolation.LINEAR, "catmullrom": Interpolation.CATMULL_ROM}
+_AXES = {"x": 0, "y": 1, "z": 2}
+_KEY_FIELDS = frozenset(("pre", "post", "value"))
+
+_Key = tuple[float, Vector, Vector, bool, Interpolation]
+
+
+def read_motion(node: Node, channel: Channel) -> Vector | Keys | Turns | None:
+    match node.value:
+        case dict() if _KEY_FIELDS.isdisjoint(node.value):
+            return _keys(node)
+        case dict():
+            key = _key(node, 0.0)
+            return key and key[2]
+        case [dict(), *_] if channel is Channel.ROTATION:
+            return _turns(node)
+    return _vector(node)
+
+
+def key_time(written: str, node: Node) -> float | None:
+    """The seconds that an object's key stands for. `node` is its value."""
+    if (time := as_number(written)) is None:
+        node.report(BAD_KEY_TIME, time=written)
+    return time
+
+
+def _keys(node: Node) -> Keys | None:
+    keys: dict[float, _Key] = {}
+    numeric = True
+    for written, value in node.value.items():
+        time = as_number(written)
+        if time is not None and (key := _plain_key(value, time)):
+            keys[time] = key
+        elif key_time(written, node[written]) is not None and (key := _key(node[written], time or 0.0)):
+            keys[key[0]] = key
+            numeric = numeric and not any(isinstance(axis, Expression) for axis in key[1] + key[2])
+    if not keys:
+        return None
+    times, pre, post, jumps, interpolations = zip(*sorted(keys.values(), key=itemgetter(0)), strict=True)
+    return Keys(times, pre, post, jumps, interpolations, numeric)
+
+
+def _plain_key(value: object, time: float) -> _Key | None:
+    """The two spellings that exporters write by the thousand, read without a cursor."""
+    interpolation = Interpolation.LINEAR
+    if type(value) is dict and len(value) == 2 and value.get("lerp_mode") == "catmullrom":
+        value, interpolation = value.get("post"), Interpolation.CATMULL_ROM
+    if type(value) is list and len(value) == 3:
+        x, y, z = value
+        if type(x) is type(y) is type(z) is float and abs(x) + abs(y) + abs(z) < LARGEST:
+            vector = x, y, z
+            return time, vector, vector, False, interpolation
+    return None
+
+
+def _key(node: Node, time: float) -> _Key | None:
+    if not isinstance(node.value, dict):
+        vector = _vector(node)
+        return vector and (time, vector, vector, False, Interpolation.LINEAR)
+    value = _vector(node["value"])
+    pre, post = _vector(node["pre"]) or value, _vector(node["post"]) or value
+    pre, post = pre or post, post or pre
+    if pre is None or post is None:
+        if _KEY_FIELDS.isdisjoint(node.value):
+            node.reject("a value, or an object with 'pre' or 'post'")
+        return None
+    mode = node["lerp_mode"]
+    if (interpolation := _LERP_MODES.get(str(mode.value).lower())) is None:
+        mode.reject('"linear" or "catmullrom"')
+    return time, pre, post, _spelling(pre) != _spelling(post), interpolation or Interpolation.LINEAR
+
+
+def _spelling(vector: Vector) -> list[float | str]:
+    return [axis.text if isinstance(axis, Expression) else axis for axis in vector]
+
+
+def _vector(node: Node) -> Vector | None:
+    """One value stands for all three axes, on every channel."""
+    axes = [_axis(item) for item in node.one_or_many()]
+    if len(axes) == 1:
+        return axes[0], axes[0], axes[0]
+    if len(axes) != 3:
+        node.reject("one value or a list of three")
+    return (axes[0], axes[1], axes[2]) if len(axes) >= 3 else None
+
+
+def _axis(node: Node) -> Axis:
+    if type(node.value) is float and abs(node.value) < LARGEST:
+        return node.value
+    if (expression := node.molang()) is None:
+        return 0.0
+    fixed = expression.fixed_value
+    return float(fixed) if fixed is not None and abs(fixed) < LARGEST else expression
+
+
+def _turns(node: Node) -> Turns:
+    steps = []
+    for item in node.objects():
+        for name, angle in item.members():
+            if name.lower() in _AXES:
+                steps.append((_AXES[name.lower()], _axis(angle)))
+            else:
+                item.reject("objects with the key x, y or z")
+    return Turns(tuple(steps))

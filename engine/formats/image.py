@@ -1,0 +1,49 @@
+"""PNG, TGA and JPEG files."""
+
+import io
+import warnings
+
+import numpy as np
+
+from ..diagnostics import Code, File, Problems, Source, UnreadableFile
+from ..model.texture import Pixels, Texture, missing_pixels
+
+IMAGE_SUFFIXES = (".tga", ".png", ".jpg", ".jpeg")
+"""In the game's order of priority."""
+MOST_PIXELS = 8192 * 8192
+
+BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
+
+
+def texture_from(file: File, path: str, problems: Problems) -> Texture:
+    """An image that does not decode is reported when it is first drawn, and gets a stand-in."""
+
+    def decode() -> Pixels:
+        try:
+            return decode_image(file.read())
+        except UnreadableFile as error:
+            problems.report(BROKEN_IMAGE, Source(file), reason=error)
+            return missing_pixels()
+
+    return Texture(path, decode)
+
+
+def decode_image(content: bytes) -> Pixels:
+    """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
+    from PIL import Image, UnidentifiedImageError
+
+    too_large = UnreadableFile(f"it has more than {MOST_PIXELS:,} pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TGA"))
+            if image.width * image.height > MOST_PIXELS:
+                raise too_large
+            if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+            return np.asarray(image.convert("RGBA"))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise UnreadableFile("it is not a PNG, TGA or JPEG file") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise UnreadableFile(str(error)) from None

@@ -1,0 +1,154 @@
+"""A cursor over parsed JSON. A value of the wrong type is reported on its line and read as absent."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ..diagnostics import Code, Source
+from ..model.space import Vec3
+from ..molang import Expression, MolangError, compile_expression, constant
+from ..molang.values import single
+from .entry import Reading
+
+WRONG_VALUE = Code("wrong-value", "error", "'{key}' must be {wanted}, not {found}")
+BAD_MOLANG = Code("bad-molang", "error", '{reason} (column {column} of "{text}")')
+
+LARGEST = 1e30
+"""Numbers beyond this cannot survive as the game's float32."""
+
+_QUOTED_AROUND = 40
+
+
+class Node:
+    __slots__ = ("reading", "source", "value")
+
+    def __init__(self, value: Any, source: Source, reading: Reading) -> None:
+        self.value = value
+        """None where the key is absent."""
+        self.source = source
+        self.reading = reading
+
+    @property
+    def present(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> "Node":
+        value = self.value.get(key) if isinstance(self.value, dict) else None
+        return Node(value, self.source.child(key), self.reading)
+
+    def report(self, code: Code, suggestion: str | None = None, **arguments: object) -> None:
+        self.reading.problems.report(code, self.source, suggestion, **arguments)
+
+    def reject(self, wanted: str) -> None:
+        """Report that this value, if there is one, is not what is `wanted`."""
+        if self.present:
+            key = next((step for step in reversed(self.source.path) if isinstance(step, str)), "the file")
+            self.report(WRONG_VALUE, key=key, wanted=wanted, found=_described(self.value))
+
+    # Containers
+
+    def is_object(self) -> bool:
+        if not isinstance(self.value, dict):
+            self.reject("an object")
+        return isinstance(self.value, dict)
+
+    def members(self) -> Iterator[tuple[str, "Node"]]:
+        if self.is_object():
+            for key, value in self.value.items():
+                yield key, Node(value, self.source.child(key), self.reading)
+
+    def items(self) -> Iterator["Node"]:
+        if not isinstance(self.value, list):
+            self.reject("a list")
+            return
+        for index, value in enumerate(self.value):
+            yield Node(value, self.source.child(index), self.reading)
+
+    def one_or_many(self) -> Iterator["Node"]:
+        """The items of a list, or a lone value as if it were in one."""
+        if isinstance(self.value, list):
+            yield from self.items()
+        elif self.present:
+            yield self
+
+    def objects(self) -> Iterator["Node"]:
+        return (item for item in self.one_or_many() if item.is_object())
+
+    # Plain values
+
+    def text(self) -> str | None:
+        if isinstance(self.value, str):
+            return self.value
+        self.reject("a string")
+        return None
+
+    def number(self, default: float = 0.0) -> float:
+        if (number := as_number(self.value)) is None:
+            self.reject("a number")
+            return default
+        return number
+
+    def flag(self, default: bool = False) -> bool:
+        if isinstance(self.value, bool | float):
+            return bool(self.value)
+        if self.value in ("true", "false"):
+            return self.value == "true"
+        self.reject("true or false")
+        return default
+
+    def numbers(self, count: int) -> tuple[float, ...] | None:
+        if isinstance(self.value, list) and len(self.value) >= count:
+            numbers = [number for item in self.value[:count] if (number := as_number(item)) is not None]
+            if len(numbers) == count:
+                return tuple(numbers)
+        self.reject(f"a list of {count} numbers")
+        return None
+
+    def vector(self, default: Vec3) -> Vec3:
+        numbers = self.numbers(3)
+        return default if numbers is None else (numbers[0], numbers[1], numbers[2])
+
+    # Molang
+
+    def molang(self) -> Expression | None:
+        """None where it is absent. One that the game would refuse is worth 0."""
+        if not self.present:
+            return None
+        if isinstance(self.value, str):
+            try:
+                text = self.value if self.value.strip() else "0"
+                return compile_expression(text, self.reading.rules, self.source)
+            except MolangError as error:
+                self.report_molang(error.reason, error.column)
+                return constant(0.0, self.source)
+        if isinstance(self.value, bool | float) and abs(self.value) < LARGEST:
+            return constant(single(self.value), self.source)
+        self.reject("a number or a Molang expression")
+        return constant(0.0, self.source)
+
+    def report_molang(self, reason: str, column: int) -> None:
+        start, end = max(column - _QUOTED_AROUND, 0), column + _QUOTED_AROUND
+        quoted = "..." * (start > 0) + self.value[start:end] + "..." * (end < len(self.value))
+        self.report(BAD_MOLANG, reason=reason, column=column, text=" ".join(quoted.split()))
+
+
+def as_number(value: object) -> float | None:
+    """A finite number, also one that is written as a string."""
+    if isinstance(value, str):
+        try:
+            value = float(value.strip().removesuffix("f"))
+        except ValueError:
+            return None
+    return value if isinstance(value, float) and -LARGEST < value < LARGEST else None
+
+
+def _described(value: object) -> str:
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        flat = len(value) <= 4 and not any(isinstance(item, list | dict) for item in value)
+        return f"[{', '.join(map(_described, value))}]" if flat else f"a list of {len(value)}"
+    if isinstance(value, float) and math.isfinite(value):
+        return f"{value:g}"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,41 @@
+"""What a clip's timeline or a controller's state can set off."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..diagnostics import Source
+from ..molang import Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A `/command` or an `@s event`. Only a server runs these; Bonescope logs them."""
+
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    effect: str
+    """A short name from the entity's `sound_effects`."""
+    source: Source
+    locator: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Particle:
+    effect: str
+    """A short name from the entity's `particle_effects`."""
+    source: Source
+    locator: str | None = None
+    script: Expression | None = None
+    """Runs as the emitter starts, among the emitter's variables."""
+    bound: bool = True
+
+
+Action = Expression | Command | Sound | Particle
+
+
+def scripts_among(actions: Iterable[Action]) -> Iterator[Expression]:
+    return (action for action in actions if isinstance(action, Expression))

@@ -1,0 +1,126 @@
+"""One animation. Its numbers keep the signs of a Bedrock animation file."""
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..diagnostics import Source
+from ..molang import Expression
+from .action import Action, scripts_among
+
+Axis = float | Expression
+Vector = tuple[Axis, Axis, Axis]
+
+
+class Channel(enum.IntEnum):
+    ROTATION = 0
+    POSITION = 1
+    SCALE = 2
+
+    @property
+    def key(self) -> str:
+        """Its name in a file."""
+        return self.name.lower()
+
+
+class Loop(enum.Enum):
+    ONCE = "once"
+    LOOP = "loop"
+    HOLD = "hold"
+
+
+class Interpolation(enum.IntEnum):
+    LINEAR = 0
+    CATMULL_ROM = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """Parallel tuples with an item for each key: at least one, in order of time, no time twice."""
+
+    times: tuple[float, ...]
+    pre: tuple[Vector, ...]
+    """The value arrived at."""
+    post: tuple[Vector, ...]
+    """The value left from."""
+    jumps: tuple[bool, ...]
+    """Whether the key has two values, which also cuts a spline there."""
+    interpolations: tuple[Interpolation, ...]
+    numeric: bool
+    """No value is an expression."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turns:
+    """A rotation written as a list of single-axis turns, the first one outermost."""
+
+    steps: tuple[tuple[int, Axis], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    bone: str
+    channel: Channel
+    motion: Vector | Keys | Turns
+    source: Source
+
+    def expressions(self) -> Iterator[Expression]:
+        match self.motion:
+            case Keys(numeric=True):
+                values = ()
+            case Keys(pre=pre, post=post):
+                values = (value for vector in (*pre, *post) for value in vector)
+            case Turns(steps):
+                values = (value for _, value in steps)
+            case vector:
+                values = vector
+        return (value for value in values if isinstance(value, Expression))
+
+
+class ClipBone(NamedTuple):
+    name: str
+    source: Source
+    turns_with_entity: bool = False
+    """`relative_to`: its rotation is taken in the entity's space, not its parent's."""
+
+
+class Cue(NamedTuple):
+    time: float
+    action: Action
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    id: str
+    source: Source
+    length: float
+    """Seconds. With 0 the clock never wraps or stops."""
+    loop: Loop = Loop.ONCE
+    bones: tuple[ClipBone, ...] = ()
+    tracks: tuple[Track, ...] = ()
+    """In the order written."""
+    cues: tuple[Cue, ...] = ()
+    """In order of time."""
+    time_update: Expression | None = None
+    start_delay: Expression | None = None
+    loop_delay: Expression | None = None
+    blend_weight: Expression | None = None
+    overrides_previous: bool = False
+
+    @cached_property
+    def track_expressions(self) -> tuple[Expression, ...]:
+        return tuple(dict.fromkeys(found for track in self.tracks for found in track.expressions()))
+
+    @cached_property
+    def key_times(self) -> tuple[float, ...]:
+        """Every time at which some track has a key, in order."""
+        keyed = (track.motion for track in self.tracks if isinstance(track.motion, Keys))
+        return tuple(sorted({time for keys in keyed for time in keys.times}))
+
+    def expressions(self) -> Iterator[Expression]:
+        """All that run among the entity's variables."""
+        yield from filter(None, (self.time_update, self.start_delay, self.loop_delay, self.blend_weight))
+        yield from scripts_among(cue.action for cue in self.cues)
+        yield from self.track_expressions

@@ -1,0 +1,77 @@
+"""An animation controller: a state machine whose states play clips and other controllers."""
+
+import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..diagnostics import Source
+from ..molang import Expression
+from .action import Action, scripts_among
+
+
+class Polyline(NamedTuple):
+    """Straight lines through at least one point, level beyond the ends."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+    def at(self, x: float) -> float:
+        after = bisect.bisect_right(self.xs, x)
+        if after in (0, len(self.xs)):
+            return self.ys[-1 if after else 0]
+        share = (x - self.xs[after - 1]) / (self.xs[after] - self.xs[after - 1])
+        return self.ys[after - 1] + (self.ys[after] - self.ys[after - 1]) * share
+
+
+class Play(NamedTuple):
+    """One item of `scripts.animate`, or of a state's `animations`."""
+
+    name: str
+    """The entity's short name for a clip or a controller."""
+    weight: Expression | None
+    source: Source
+
+
+class Transition(NamedTuple):
+    target: int
+    condition: Expression
+    source: Source
+
+
+class StateVariable(NamedTuple):
+    name: str
+    """In full: `variable.x`."""
+    input: Expression
+    remap: Polyline | None
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    name: str
+    source: Source
+    plays: tuple[Play, ...] = ()
+    transitions: tuple[Transition, ...] = ()
+    """The first that holds is taken."""
+    on_entry: tuple[Action, ...] = ()
+    """With the state's sounds and particles."""
+    on_exit: tuple[Action, ...] = ()
+    variables: tuple[StateVariable, ...] = ()
+    fade: Polyline | None = None
+    """This state's weight against the seconds since it was left. Its last point ends the blend."""
+    fades_by_shortest_path: bool = False
+
+    def expressions(self) -> Iterator[Expression]:
+        yield from (play.weight for play in self.plays if play.weight)
+        yield from (transition.condition for transition in self.transitions)
+        yield from scripts_among(self.on_entry + self.on_exit)
+        yield from (variable.input for variable in self.variables)
+
+
+@dataclass(frozen=True, eq=False)
+class Controller:
+    id: str
+    source: Source
+    states: tuple[State, ...]
+    """At least one."""
+    initial: int = 0

@@ -1,0 +1,44 @@
+"""A client entity or an attachable: short names for its resources, and the scripts that play them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..diagnostics import Source
+from ..molang import Expression
+from .controller import Play
+
+
+class Reference(NamedTuple):
+    """An identifier or a texture's path, and where it is written."""
+
+    target: str
+    source: Source
+
+
+References = Mapping[str, Reference]
+"""By short name, in lower case."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    id: str
+    source: Source
+    geometries: References = field(default_factory=dict)
+    textures: References = field(default_factory=dict)
+    materials: References = field(default_factory=dict)
+    animations: References = field(default_factory=dict)
+    """Clips and controllers."""
+    particle_effects: References = field(default_factory=dict)
+    sound_effects: References = field(default_factory=dict)
+    initialize: tuple[Expression, ...] = ()
+    pre_animation: tuple[Expression, ...] = ()
+    animate: tuple[Play, ...] = ()
+    legacy_controllers: tuple[tuple[str, Reference], ...] = ()
+    """These always run. Their names are apart from those in `animations`."""
+    scale: Expression | None = None
+    axis_scales: tuple[Expression | None, ...] = (None, None, None)
+
+
+def default_of(references: References) -> Reference | None:
+    return references.get("default") or next(iter(references.values()), None)

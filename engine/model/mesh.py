@@ -1,0 +1,120 @@
+"""A geometry's cubes as triangles, ready to upload once and pose by bone."""
+
+import math
+import weakref
+from dataclasses import dataclass
+
+import numpy as np
+
+from .geometry import BoxUV, Cube, Face, Geometry
+from .space import Floats, Indices, rotations
+
+# For each of `SIDES`, the corners that take (u1,v1), (u2,v1), (u2,v2), (u1,v2), as xyz: 0 low, 1 high.
+_CORNER_DIGITS = (
+    "110 010 000 100",
+    "011 111 101 001",
+    "111 110 100 101",
+    "010 011 001 000",
+    "010 110 111 011",
+    "001 101 100 000",
+)
+_CORNERS = np.array([[[digit == "1" for digit in at] for at in side.split()] for side in _CORNER_DIGITS])
+_NORMALS = np.array([(0, 0, -1), (0, 0, 1), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)], float)
+_RECTANGLE_CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])
+_QUAD_TRIANGLES = np.array([(0, 2, 1), (0, 3, 2)])
+
+_THINNEST = 0.001
+_BOX_UV_MARGIN = 1 / 64
+"""Keeps the texels beside a face from bleeding into its edge."""
+_ABSENT = Face((0.0, 0.0, 0.0, 0.0), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    positions: Floats
+    """(vertices, 3), from the bone's pivot: a vertex lands at `matrices[bone] @ position`."""
+    normals: Floats
+    """(vertices, 3)"""
+    uvs: Floats
+    """(vertices, 2), in the geometry's texture units."""
+    bones: Indices
+    """(vertices,)"""
+    triangles: Indices
+    """(triangles, 3), counter-clockwise seen from outside."""
+
+
+_meshes: weakref.WeakKeyDictionary[Geometry, Mesh] = weakref.WeakKeyDictionary()
+
+
+def mesh_of(geometry: Geometry) -> Mesh:
+    """Built on first use, and the same object for as long as the geometry lives."""
+    if geometry not in _meshes:
+        _meshes[geometry] = _cube_mesh(geometry)
+    return _meshes[geometry]
+
+
+def _cube_mesh(geometry: Geometry) -> Mesh:
+    shown = [(index, bone) for index, bone in enumerate(geometry.bones) if not bone.never_render]
+    cubes = [cube for _, bone in shown for cube in bone.cubes]
+    owners = np.array([index for index, bone in shown for _ in bone.cubes], np.intp)
+    bone_pivots = _vectors([bone.pivot for bone in geometry.bones])[owners, None]
+    bind_poses = rotations([bone.bind_pose for bone in geometry.bones])[owners].transpose(0, 2, 1)
+    turns = rotations([cube.rotation for cube in cubes]).transpose(0, 2, 1)
+    pivots = _vectors([cube.pivot for cube in cubes])[:, None]
+
+    positions = ((_corners(cubes) - pivots) @ turns + pivots - bone_pivots) @ bind_poses
+    normals = np.repeat(_NORMALS @ turns @ bind_poses, 4, axis=1)
+    uvs, drawn = _corner_uvs(cubes)
+    kept = np.repeat(drawn, 4)
+    return Mesh(
+        positions=positions.reshape(-1, 3)[kept],
+        normals=normals.reshape(-1, 3)[kept],
+        uvs=uvs.reshape(-1, 2)[kept],
+        bones=np.repeat(owners, 24)[kept],
+        triangles=(4 * np.arange(drawn.sum())[:, None, None] + _QUAD_TRIANGLES).reshape(-1, 3),
+    )
+
+
+def _vectors(vectors: list[tuple[float, float, float]]) -> Floats:
+    return np.array(vectors, float).reshape(-1, 3)
+
+
+def _corners(cubes: list[Cube]) -> Floats:
+    """(cubes, 24, 3), before any rotation."""
+    inflate = np.array([cube.inflate for cube in cubes], float)[:, None]
+    low = _vectors([cube.low for cube in cubes]) - inflate
+    high = _vectors([cube.high for cube in cubes]) + inflate
+    high[high == low] += _THINNEST
+    return np.where(_CORNERS.reshape(24, 3), high[:, None], low[:, None])
+
+
+def _corner_uvs(cubes: list[Cube]) -> tuple[Floats, np.ndarray]:
+    """(faces, 4, 2), and which of those faces are drawn."""
+    faces = [face or _ABSENT for cube in cubes for face in _faces(cube)]
+    rectangles = np.array([face.uv for face in faces], float).reshape(-1, 4)
+    turns = np.array([face.quarter_turns for face in faces], np.intp)
+
+    boxed = np.repeat([isinstance(cube.uv, BoxUV) for cube in cubes], 6)[:, None]
+    inwards = np.where(rectangles[:, :2] > rectangles[:, 2:], -_BOX_UV_MARGIN, _BOX_UV_MARGIN) * boxed
+    rectangles += np.hstack([inwards, -inwards])
+
+    taken = _RECTANGLE_CORNERS[(np.arange(4) - turns[:, None]) % 4]
+    return rectangles[np.arange(len(faces))[:, None, None], taken], turns >= 0
+
+
+def _faces(cube: Cube) -> tuple[Face | None, ...]:
+    if not isinstance(cube.uv, BoxUV):
+        return cube.uv
+    u, v, mirror = cube.uv
+    w, h, d = (math.floor(high - low + 1e-7) for low, high in zip(cube.low, cube.high, strict=True))
+    east, west = (0, d, d, d + h), (d + w, d, 2 * d + w, d + h)
+    rectangles = (
+        (d, d, d + w, d + h),
+        (2 * d + w, d, 2 * d + 2 * w, d + h),
+        *((west, east) if mirror else (east, west)),
+        (d + w, d, d, 0),
+        (d + 2 * w, 0, d + w, d),
+    )
+    if mirror:
+        return tuple([Face((u + u2, v + v1, u + u1, v + v2)) for u1, v1, u2, v2 in rectangles])
+    return tuple([Face((u + u1, v + v1, u + u2, v + v2)) for u1, v1, u2, v2 in rectangles])

@@ -1,0 +1,63 @@
+"""Model space: right-handed, Y up, 16 units a block, the face towards -Z. Angles are degrees."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vec3 = tuple[float, float, float]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+ORIGIN: Vec3 = (0.0, 0.0, 0.0)
+UNITS_PER_BLOCK = 16.0
+
+POINT_SIGNS: Vec3 = (-1.0, 1.0, 1.0)
+ANGLE_SIGNS: Vec3 = (-1.0, -1.0, 1.0)
+"""Multiplying by these turns a Bedrock file's numbers into model space, and back."""
+
+
+def flip_point(point: Vec3) -> Vec3:
+    return -point[0], point[1], point[2]
+
+
+def flip_angles(angles: Vec3) -> Vec3:
+    return -angles[0], -angles[1], angles[2]
+
+
+def fill_rotations(radians: Floats, out: Floats) -> None:
+    """Write Rz Ry Rx into the top left of `out` (3 or 4, 3 or 4, n), for `radians` (3, n)."""
+    cx, cy, cz = np.cos(radians)
+    sx, sy, sz = np.sin(radians)
+    sx_sy, cx_sy = sx * sy, cx * sy
+    out[0, 0] = cy * cz
+    out[0, 1] = sx_sy * cz - cx * sz
+    out[0, 2] = cx_sy * cz + sx * sz
+    out[1, 0] = cy * sz
+    out[1, 1] = sx_sy * sz + cx * cz
+    out[1, 2] = cx_sy * sz - sx * cz
+    out[2, 0] = -sy
+    out[2, 1] = sx * cy
+    out[2, 2] = cx * cy
+
+
+def rotations(degrees: ArrayLike) -> Floats:
+    """(n, 3, 3) matrices for (n, 3) Euler angles. X acts first."""
+    radians = np.radians(np.reshape(degrees, (-1, 3))).T
+    out = np.empty((3, 3, radians.shape[1]))
+    fill_rotations(radians, out)
+    return out.transpose(2, 0, 1)
+
+
+def euler_angles(matrix: Floats, near: ArrayLike = ORIGIN) -> Floats:
+    """The angles of a (3, 3) rotation. Of the many sets that give it, the one closest to `near`."""
+    near = np.asarray(near, float)
+    level = np.hypot(matrix[0, 0], matrix[1, 0])
+    y = np.arctan2(-matrix[2, 0], level)
+    if level > 1e-7:
+        x, z = np.arctan2(matrix[2, 1], matrix[2, 2]), np.arctan2(matrix[1, 0], matrix[0, 0])
+    else:  # X and Z turn about the same line, so Z is free
+        z = np.radians(near[2])
+        x = np.arctan2(-matrix[1, 2], matrix[1, 1]) + z * np.sign(y)
+    both = np.degrees([(x, y, z), (x + np.pi, np.pi - y, z + np.pi)])
+    away = (both - near + 180) % 360 - 180
+    return near + away[np.abs(away).sum(axis=1).argmin()]

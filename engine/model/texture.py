@@ -1,0 +1,41 @@
+"""Images, decoded on first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""(height, width, 4) RGBA, top row first. Never premultiplied: alpha is often a mask, not opacity."""
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    path: str
+    """Inside its pack, with no extension. Empty for a stand-in that nothing named."""
+    decode: Callable[[], Pixels] = field(repr=False)
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        return self.decode()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height."""
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+
+def _chequered(first: tuple[int, int, int], second: tuple[int, int, int]) -> Pixels:
+    squares = np.indices((64, 64)) // 2
+    return np.array([(*first, 255), (*second, 255)], np.uint8)[squares.sum(axis=0) % 2]
+
+
+def missing_pixels() -> Pixels:
+    """Stands in for an image that is named but cannot be had. Meant to be noticed."""
+    return _chequered((240, 0, 240), (24, 24, 24))
+
+
+PLAIN = Texture("", lambda: _chequered((205, 208, 214), (184, 188, 196)))
+"""For a model that names no texture."""
