@@ -1,0 +1,119 @@
+"""Looking definitions up through the stack, and building each once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ..diagnostics import Code, Problems, nearest
+from ..formats import Entry, Kind
+from ..formats.image import IMAGE_SUFFIXES, texture_from
+from ..model.clip import Clip
+from ..model.controller import Controller
+from ..model.entity import Reference
+from ..model.geometry import Geometry
+from ..model.texture import Texture, missing_pixels
+from ..molang import Version
+from .pack import Pack
+
+MISSING_ANIMATION = Code("missing-animation", "error", "{id} is played but not defined{hint}")
+MISSING_GEOMETRY = Code("missing-geometry", "error", "{id} is not defined{hint}")
+MISSING_TEXTURE = Code("missing-texture", "error", "there is no image for the texture {id}{hint}")
+
+_NO_VANILLA = " (no vanilla pack is loaded)"
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Layers, each list from the top down. Only the first two give subjects."""
+
+    named: list[Pack]
+    """Files that were opened one by one."""
+    opened: list[Pack]
+    around: list[Pack]
+    """What lies beside the named files."""
+    base: list[Pack]
+    """Vanilla."""
+    behaviours: list[Pack]
+
+    @property
+    def own(self) -> list[Pack]:
+        return self.named + self.opened
+
+    @property
+    def all(self) -> list[Pack]:
+        return self.named + self.opened + self.around + self.base
+
+
+class Library:
+    def __init__(self, stack: Stack, problems: Problems) -> None:
+        self.stack = stack
+        self.problems = problems
+        self._built: dict[Entry, Any] = {}
+        self._textures: dict[str, Texture] = {}
+
+    @cached_property
+    def engine_version(self) -> Version | None:
+        """The top pack's, which picks among entities that share an identifier."""
+        return next((pack.manifest.version for pack in self.stack.own), None)
+
+    def entries(self, kind: Kind, layers: Iterable[Pack]) -> dict[str, Entry]:
+        """Those that win among some layers, by identifier in lower case."""
+        found: dict[str, Entry] = {}
+        for pack in layers:
+            for key, entry in pack.index(kind, self.engine_version).items():
+                found.setdefault(key, entry)
+        return found
+
+    def find(self, kind: Kind, identifier: str) -> Entry | None:
+        indices = (pack.index(kind, self.engine_version) for pack in self.stack.all)
+        return next((index[identifier.lower()] for index in indices if identifier.lower() in index), None)
+
+    def build(self, entry: Entry) -> Any:
+        """The model of the entry's kind, or None."""
+        if entry not in self._built:
+            built = entry.build(self.find)
+            self._built.setdefault(
+                entry, built if built is None or built.id == entry.id else replace(built, id=entry.id)
+            )
+        return self._built[entry]
+
+    def animation(self, reference: Reference) -> Clip | Controller | None:
+        kinds = (Kind.CLIP, Kind.CONTROLLER)
+        likeliest_first = kinds[::-1] if reference.target.lower().startswith("controller.") else kinds
+        return self._resolve(reference, likeliest_first, MISSING_ANIMATION)
+
+    def geometry(self, reference: Reference) -> Geometry | None:
+        return self._resolve(reference, (Kind.GEOMETRY,), MISSING_GEOMETRY)
+
+    def texture(self, reference: Reference) -> Texture:
+        """The highest pack wins, then the game's order of extensions. A missing one gets a stand-in."""
+        if texture := self.find_texture(reference.target):
+            return texture
+        known = (path for pack in self.stack.all for path, _ in pack.images.values())
+        self._report_missing(MISSING_TEXTURE, reference, known)
+        return Texture(reference.target, missing_pixels)
+
+    def find_texture(self, path: str) -> Texture | None:
+        key = path.replace("\\", "/").strip("/").lower()
+        if key.endswith(IMAGE_SUFFIXES):
+            key = key.rpartition(".")[0]
+        if key not in self._textures:
+            found = next((pack.images[key] for pack in self.stack.all if key in pack.images), None)
+            if found is None:
+                return None
+            self._textures.setdefault(key, texture_from(found[1], found[0], self.problems))
+        return self._textures[key]
+
+    def _resolve(self, reference: Reference, kinds: tuple[Kind, ...], missing: Code) -> Any:
+        for kind in kinds:
+            if entry := self.find(kind, reference.target):
+                return self.build(entry)
+        known = (entry.id for entry in self.entries(kinds[0], self.stack.all).values())
+        self._report_missing(missing, reference, known)
+        return None
+
+    def _report_missing(self, code: Code, reference: Reference, known: Iterable[str]) -> None:
+        meant = nearest(reference.target, known)
+        hint = "" if self.stack.base or meant else _NO_VANILLA
+        self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)

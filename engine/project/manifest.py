@@ -1,0 +1,44 @@
+"""What a pack's manifest says."""
+
+from typing import NamedTuple
+
+from ..diagnostics import File, Problems, Source
+from ..formats.entry import Reading
+from ..formats.node import Node
+from ..formats.tolerant_json import load_json
+from ..molang import NEWEST, Version, parse_version
+
+MANIFEST_NAMES = ("manifest.json", "pack_manifest.json")
+"""The second is NetEase's."""
+OLDEST_VERSION: Version = (1, 13, 0)
+"""What a manifest without `min_engine_version` counts as."""
+
+_BEHAVIOUR_MODULES = frozenset(("data", "script", "javascript", "client_data"))
+
+
+class Manifest(NamedTuple):
+    name: str | None = None
+    version: Version | None = None
+    """None, for a pack with no readable manifest, means the newest rules."""
+    module_types: frozenset[str] = frozenset()
+
+    @property
+    def is_resources(self) -> bool:
+        return "resources" in self.module_types
+
+    @property
+    def is_behaviour(self) -> bool:
+        return not self.is_resources and not self.module_types.isdisjoint(_BEHAVIOUR_MODULES)
+
+
+def read_manifest(file: File, problems: Problems) -> Manifest:
+    document = Node(load_json(file, problems), Source(file), Reading(NEWEST, problems))
+    if not isinstance(document.value, dict):
+        return Manifest()
+    header = document["header"]
+    modules = document["modules"] if document["modules"].present else header["modules"]
+    return Manifest(
+        name=header["name"].text(),
+        version=parse_version(header["min_engine_version"].value) or OLDEST_VERSION,
+        module_types=frozenset(str(module["type"].value) for module in modules.objects()),
+    )

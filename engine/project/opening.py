@@ -1,0 +1,100 @@
+"""From the paths that a user names to a project."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..diagnostics import Problems
+from ..formats import FORMATS
+from ..formats.image import IMAGE_SUFFIXES
+from .finding import Found, find_packs
+from .library import Library, Stack
+from .manifest import MANIFEST_NAMES
+from .pack import LooseFiles, Pack
+from .project import Project
+from .sources import (
+    ARCHIVE_SUFFIXES,
+    LARGEST_ARCHIVE,
+    OpenError,
+    archive_tree,
+    disk_file,
+    folder_tree,
+    with_archives_unpacked,
+)
+from .surroundings import home_of, manifest_of, surroundings
+
+AnyPath = str | os.PathLike[str]
+
+PLATFORMS = ("bedrock", "netease", "fmm", "chaengine")
+
+
+def open_project(
+    paths: AnyPath | Iterable[AnyPath], vanilla: AnyPath | None = None, platform: str | None = None
+) -> Project:
+    """Open folders, archives and files, the first on top, over an optional vanilla pack.
+
+    Raises `OpenError` for a path that cannot be opened at all. Faults inside one become diagnostics.
+    """
+    if platform not in (None, *PLATFORMS):
+        raise ValueError(f"the platform must be one of {', '.join(PLATFORMS)}, not {platform!r}")
+    named = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    problems = Problems()
+    opened, behaviours, files = [], [], []
+    for path in dict.fromkeys(named):
+        if _is_lone_file(path):
+            files.append(path)
+        else:
+            found = _packs_at(path.parent if path.name.lower() in MANIFEST_NAMES else path, problems)
+            opened += found.resources
+            behaviours += found.behaviours
+
+    by_home: dict[Path, list[Path]] = {}
+    for file in files:
+        by_home.setdefault(home_of(file), []).append(file)
+    base = _vanilla(Path(vanilla), problems) if vanilla is not None else Found([], [])
+    stack = Stack(
+        named=[_named_files(home, own, problems) for home, own in by_home.items()],
+        opened=opened,
+        around=[surroundings(home, set(files), problems) for home in by_home],
+        base=base.resources,
+        behaviours=behaviours + base.behaviours,
+    )
+    return Project(Library(stack, problems))
+
+
+def _is_lone_file(path: Path) -> bool:
+    try:
+        path.stat()
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise OpenError(f"{path}: {reason}") from None
+    suffix = path.suffix.lower()
+    if path.is_dir() or suffix in ARCHIVE_SUFFIXES or path.name.lower() in MANIFEST_NAMES:
+        return False
+    if suffix not in FORMATS and suffix not in IMAGE_SUFFIXES:
+        known = ", ".join((*ARCHIVE_SUFFIXES[:3], *FORMATS, *IMAGE_SUFFIXES))
+        raise OpenError(f"{path}: Bonescope opens folders and these kinds of file: {known}")
+    return True
+
+
+def _packs_at(path: Path, problems: Problems) -> Found:
+    if not path.is_dir():
+        return find_packs(archive_tree(disk_file(path, LARGEST_ARCHIVE), problems), path.stem, problems)
+    tree = folder_tree(path, problems)
+    # Beside sources, an archive is most likely their build.
+    if not any(file.suffix in FORMATS for file in tree.values()):
+        tree = with_archives_unpacked(tree, problems)
+    return find_packs(tree, path.resolve().name, problems)
+
+
+def _named_files(home: Path, files: list[Path], problems: Problems) -> Pack:
+    tree = {file.absolute().relative_to(home).as_posix(): disk_file(file) for file in files}
+    return LooseFiles(home.name, tree.copy, manifest_of(home, problems), problems)
+
+
+def _vanilla(path: Path, problems: Problems) -> Found:
+    found = None if _is_lone_file(path) else _packs_at(path, problems)
+    packs = [pack for pack in found.resources if not isinstance(pack, LooseFiles)] if found else []
+    if found is None or not packs:
+        raise OpenError(f"{path}: there is no resource pack here to use as the vanilla pack")
+    return Found(packs, found.behaviours)

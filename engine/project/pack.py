@@ -1,0 +1,115 @@
+"""One layer of the stack: a pack, or loose files. Its files are read when their kind is first asked for."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from ..diagnostics import Code, File, Problems
+from ..formats import FORMATS, Entry, Kind, Reading
+from ..formats.image import IMAGE_SUFFIXES
+from ..molang import Rules, Version
+from .manifest import Manifest
+from .sources import Tree
+
+REPEATED_IDENTIFIER = Code("repeated-identifier", "warning", "{id} is defined again in {other}, which wins")
+
+FOLDERS = {
+    Kind.ENTITY: "entity",
+    Kind.ATTACHABLE: "attachables",
+    Kind.GEOMETRY: "models",
+    Kind.CLIP: "animations",
+    Kind.CONTROLLER: "animation_controllers",
+}
+"""Where the game looks for each kind, at any depth."""
+
+
+class Pack:
+    def __init__(self, name: str, files: Callable[[], Tree], manifest: Manifest, problems: Problems) -> None:
+        self.name = name
+        self.manifest = manifest
+        self._list_files = files
+        self._reading = Reading(Rules.of(manifest.version), problems)
+        self._listed: dict[File, list[Entry]] = {}
+        self._indices: dict[tuple[Kind, Version | None], dict[str, Entry]] = {}
+
+    @cached_property
+    def files(self) -> Tree:
+        return self._list_files()
+
+    @cached_property
+    def images(self) -> dict[str, tuple[str, File]]:
+        """By path without extension, in lower case: that path as it is spelt, and the file."""
+        found = [
+            (name.rpartition(".")[0], file)
+            for name, file in self.files.items()
+            if file.suffix in IMAGE_SUFFIXES
+        ]
+        found.sort(key=lambda pair: -IMAGE_SUFFIXES.index(pair[1].suffix))
+        return dict(sorted({path.lower(): (path, file) for path, file in found}.items()))
+
+    def sources(self, kind: Kind) -> dict[str, File]:
+        """The files that may define something of a kind."""
+        folder = f"{FOLDERS[kind]}/"
+        return {
+            name: file
+            for name, file in self.files.items()
+            if name[: len(folder)].lower() == folder and file.suffix in FORMATS
+        }
+
+    def entries_in(self, file: File) -> list[Entry]:
+        if file not in self._listed:
+            self._listed[file] = list(FORMATS[file.suffix](file, self._reading))
+        return self._listed[file]
+
+    def index(self, kind: Kind, engine_version: Version | None) -> dict[str, Entry]:
+        """The definitions that win within this layer, by identifier in lower case."""
+        if (kind, engine_version) not in self._indices:
+            listed = [
+                (name, entry)
+                for name, file in self.sources(kind).items()
+                for entry in self.entries_in(file)
+                if entry.kind is kind
+            ]
+            self._indices[kind, engine_version] = self._winners(listed, engine_version)
+        return self._indices[kind, engine_version]
+
+    def _winners(self, listed: list[tuple[str, Entry]], engine_version: Version | None) -> dict[str, Entry]:
+        rivals: defaultdict[str, list[tuple[str, Entry]]] = defaultdict(list)
+        for name, entry in listed:
+            rivals[(entry.id or name).lower()].append((name, entry if entry.id else replace(entry, id=name)))
+        return {key: self._winner(group, engine_version) for key, group in rivals.items()}
+
+    def _winner(self, rivals: list[tuple[str, Entry]], engine_version: Version | None) -> Entry:
+        """The newest that the engine version allows, then modern over legacy, then the last path."""
+        allowed = [
+            pair for pair in rivals if engine_version is None or pair[1].engine_version <= engine_version
+        ]
+        allowed = allowed or [min(rivals, key=lambda pair: pair[1].engine_version)]
+        name, winner = max(reversed(allowed), key=lambda pair: (pair[1].engine_version, not pair[1].legacy))
+        for _, entry in allowed:
+            if entry is not winner and entry.engine_version == winner.engine_version:
+                self._reading.problems.report(REPEATED_IDENTIFIER, entry.source, id=entry.id, other=name)
+        return winner
+
+
+class LooseFiles(Pack):
+    """Files in no pack. Any of them may define anything, and none hides another."""
+
+    def sources(self, kind: Kind) -> dict[str, File]:
+        return {name: file for name, file in self.files.items() if file.suffix in FORMATS}
+
+    def _winners(self, listed: list[tuple[str, Entry]], engine_version: Version | None) -> dict[str, Entry]:
+        """The first keeps a repeated identifier. A later one goes by its path."""
+        index: dict[str, Entry] = {}
+        for name, entry in listed:
+            spellings = (entry.id, *([name] if entry.kind is Kind.GEOMETRY else []), f"{name}#{entry.id}")
+            if identifier := _first_free(spellings, index):
+                index[identifier.lower()] = entry if identifier == entry.id else replace(entry, id=identifier)
+        return index
+
+
+def _first_free(identifiers: Iterable[str], taken: dict[str, Entry]) -> str | None:
+    return next(
+        (identifier for identifier in identifiers if identifier and identifier.lower() not in taken), None
+    )

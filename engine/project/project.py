@@ -1,0 +1,145 @@
+"""What `open_project` gives: subjects to preview, and the problems in their files."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from ..checks import check_program
+from ..diagnostics import Diagnostic, UnreadableFile
+from ..formats import Entry, Kind
+from ..formats.image import decode_image
+from ..model.entity import Entity, Reference
+from ..model.texture import Texture
+from ..runtime.preview import Preview
+from ..runtime.program import link
+from .library import Library
+from .pack import Pack
+from .pairing import Pairing
+from .sources import OpenError, disk_file
+from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
+
+Progress = Callable[[int, int], None]
+"""Told how many pieces of work are done, and how many there are. It may raise to cancel."""
+
+_SEVERITIES = ("error", "warning", "note")
+
+
+class Project:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._pairing = Pairing(library)
+
+    @cached_property
+    def subjects(self) -> tuple[Subject, ...]:
+        """Entities, attachables, then models, each in order of identifier. Vanilla adds none."""
+        stack = self.library.stack
+        # Someone who opens just an animation or a texture wants to see it on the models around it.
+        return self._subjects_in(stack.own) or self._subjects_in(stack.around)
+
+    def subject(self, identifier: str | None = None, kind: str | None = None) -> Subject:
+        """Raises `SubjectError`."""
+        return choose_subject(self.subjects, identifier, kind)
+
+    def preview(
+        self,
+        subject: str | None = None,
+        kind: str | None = None,
+        animation: str | None = None,
+        texture: str | os.PathLike[str] | None = None,
+        seed: int = 0,
+    ) -> Preview:
+        """Start a subject: whole, or with one `animation` alone, and with any image file as its `texture`.
+
+        Raises `SubjectError`, and `OpenError` for a texture that cannot be had.
+        """
+        chosen = self.subject(subject, kind)
+        entity = self._entity(chosen, needs_texture=texture is None)
+        program = link(
+            entity, self.library, None if animation is None else self._alone(chosen, entity, animation)
+        )
+        if texture is not None:
+            program = replace(program, chosen_texture=self._chosen_texture(texture))
+        return Preview.of(program, seed, alone=animation is not None)
+
+    def read_ahead(self, progress: Progress | None = None) -> None:
+        """Read now the files that listing subjects needs, which is otherwise done on first use."""
+        work = {
+            file: pack
+            for pack in self.library.stack.own
+            for kind in SUBJECT_KINDS.values()
+            for file in pack.sources(kind).values()
+        }
+        _work_through([partial(pack.entries_in, file) for file, pack in work.items()], progress)
+
+    def check(self, progress: Progress | None = None) -> list[Diagnostic]:
+        """Read everything that was opened, and return all that is wrong with it, worst first."""
+        library = self.library
+        entries = [entry for kind in Kind for entry in library.entries(kind, library.stack.own).values()]
+        _work_through([partial(self._check_entry, entry) for entry in entries], progress)
+        return self.problems()
+
+    def problems(self) -> list[Diagnostic]:
+        """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
+        stack = self.library.stack
+        borrowed = {file for pack in stack.base for file in pack.files.values()}
+        found = [problem for problem in self.library.problems if problem.source.file not in borrowed]
+        return sorted(found, key=lambda it: (_SEVERITIES.index(it.severity), it.file, it.line, it.message))
+
+    def _subjects_in(self, layers: list[Pack]) -> tuple[Subject, ...]:
+        return tuple(
+            Subject(entry.id, name, entry, partial(self._animations_of, entry))
+            for name, kind in SUBJECT_KINDS.items()
+            for _, entry in sorted(self.library.entries(kind, layers).items())
+        )
+
+    def _animations_of(self, entry: Entry) -> tuple[str, ...]:
+        if entry.kind is Kind.GEOMETRY:
+            return self._pairing.clips_for(entry)
+        return tuple(str(found.source.path[-1]) for found in self.library.build(entry).animations.values())
+
+    def _entity(self, subject: Subject, needs_texture: bool) -> Entity:
+        """A model plays as an entity that has nothing but that geometry."""
+        entry = subject.entry
+        if entry.kind is not Kind.GEOMETRY:
+            return self.library.build(entry)
+        texture = self._pairing.texture_for(entry) if needs_texture else None
+        geometries = {"default": Reference(entry.id, entry.source)}
+        return Entity("", entry.source, geometries, textures={"default": texture} if texture else {})
+
+    def _alone(self, subject: Subject, entity: Entity, name: str) -> tuple[str, Reference]:
+        """A short name, an identifier, or the end of the identifier of one of a model's clips."""
+        if reference := entity.animations.get(name.lower()):
+            return name.lower(), reference
+        if entry := self.library.find(Kind.CLIP, name) or self.library.find(Kind.CONTROLLER, name):
+            short_names = (
+                short for short, it in entity.animations.items() if it.target.lower() == name.lower()
+            )
+            return next(short_names, entry.id), Reference(entry.id, entry.source)
+        for identifier in subject.animations if subject.kind == "model" else ():
+            if identifier.lower().endswith(f".{name.lower()}"):
+                return identifier, Reference(identifier, subject.entry.source)
+        raise no_such("animation", name, subject.animations)
+
+    def _chosen_texture(self, texture: str | os.PathLike[str]) -> Texture:
+        path = Path(texture)
+        if not path.exists() and (in_pack := self.library.find_texture(str(texture))):
+            return in_pack
+        try:
+            pixels = decode_image(disk_file(path).read())
+        except UnreadableFile as error:
+            raise OpenError(f"{path}: {error}") from None
+        return Texture(path.stem, lambda: pixels)
+
+    def _check_entry(self, entry: Entry) -> None:
+        built = self.library.build(entry)
+        if isinstance(built, Entity):
+            check_program(link(built, self.library))
+
+
+def _work_through(work: list[Callable[[], object]], progress: Progress | None) -> None:
+    for done, piece in enumerate(work, 1):
+        piece()
+        if progress is not None:
+            progress(done, len(work))

@@ -1,0 +1,64 @@
+"""The things in a project that can be previewed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..diagnostics import nearest
+from ..formats import Entry, Kind
+
+SUBJECT_KINDS = {"entity": Kind.ENTITY, "attachable": Kind.ATTACHABLE, "model": Kind.GEOMETRY}
+"""In the order in which they win an identifier that they share."""
+
+_MOST_LISTED = 20
+
+
+class SubjectError(LookupError):
+    """No such subject or animation, or no single one. The message lists what there is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    id: str
+    kind: str
+    entry: Entry = field(repr=False)
+    list_animations: Callable[[], Sequence[str]] = field(repr=False)
+
+    @cached_property
+    def animations(self) -> tuple[str, ...]:
+        """An entity's short names, or the clips that go with a model, best fit first."""
+        return tuple(self.list_animations())
+
+    @property
+    def file(self) -> str:
+        return self.entry.source.file.path
+
+
+def choose_subject(subjects: Sequence[Subject], identifier: str | None, kind: str | None) -> Subject:
+    """Raises `SubjectError`."""
+    candidates = [subject for subject in subjects if kind in (None, subject.kind)]
+    what = kind or "subject"
+    if not candidates:
+        raise SubjectError(f"there is no {what} to preview in what was opened")
+    if identifier is None:
+        entities = [subject for subject in candidates if subject.kind == "entity"]
+        if len(entities or candidates) == 1:
+            return (entities or candidates)[0]
+        raise SubjectError(f"name one {what}: {listing([subject.id for subject in entities or candidates])}")
+    without_parent = identifier.lower().partition(":geometry.")[0]
+    for subject in candidates:
+        if subject.id.lower() == without_parent:
+            return subject
+    raise no_such(what, identifier, [subject.id for subject in candidates])
+
+
+def no_such(what: str, name: str, known: Sequence[str]) -> SubjectError:
+    endings = [other for other in known if other.lower().endswith((f":{name.lower()}", f".{name.lower()}"))]
+    if meant := next(iter(endings), None) or nearest(name, known):
+        return SubjectError(f"there is no {what} '{name}'; did you mean '{meant}'?")
+    return SubjectError(f"there is no {what} '{name}'; there are: {listing(known) or 'none'}")
+
+
+def listing(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more

@@ -1,0 +1,1 @@
+"""Playing a subject: inputs, clocks, controllers, poses, and reaching any time."""

@@ -1,0 +1,212 @@
+"""Playing a list of slots, and the state machines that switch between such lists."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..model.controller import Polyline, State
+from ..molang import Scope
+from ..molang.values import single
+from .clip_player import ClipPlayer
+from .events import Transitioned
+from .layers import Branch, ControllerLayer
+from .nodes import ClipNode, ControllerNode, Slot
+from .tick import INSTANT, Tick
+
+STATE_TIME = "query.state_time"
+ALL_FINISHED = "query.all_animations_finished"
+ANY_FINISHED = "query.any_animation_finished"
+
+MOST_FADING = 4
+"""States that one controller fades out at once. Beyond it the faintest is dropped."""
+
+_STATE_QUERIES = (STATE_TIME, ALL_FINISHED, ANY_FINISHED)
+
+
+class Playlist:
+    """`scripts.animate`, or one visit to a state."""
+
+    __slots__ = ("players", "playing", "slots")
+
+    def __init__(self, slots: tuple[Slot, ...]) -> None:
+        self.slots = slots
+        self.players: dict[int, ClipPlayer | ControllerPlayer] = {}
+        """By slot, from the step in which its weight was first not 0."""
+        self.playing: list[int] | None = None
+        """The slots whose weight was not 0 in the last step. None before the first."""
+
+    def copy(self) -> "Playlist":
+        twin = Playlist(self.slots)
+        twin.players = {place: player.copy() for place, player in self.players.items()}
+        twin.playing = self.playing
+        return twin
+
+    def advance(self, tick: Tick, weight: float) -> None:
+        scope, players = tick.scope, self.players
+        self.playing = playing = []
+        for place, (node, own_weight, _) in enumerate(self.slots):
+            if factor := 1.0 if own_weight is None else own_weight.run(scope):
+                if (player := players.get(place)) is None:
+                    player = ClipPlayer(node) if isinstance(node, ClipNode) else ControllerPlayer(node)
+                    players[place] = player
+                playing.append(place)
+                player.advance(tick, weight * factor)
+
+    def all_finished(self) -> bool:
+        if self.playing is None:
+            return not self.slots
+        return all(self.players[place].all_finished() for place in self.playing)
+
+    def any_finished(self) -> bool:
+        return any(self.players[place].any_finished() for place in self.playing or ())
+
+    def controllers(self) -> Iterator["ControllerPlayer"]:
+        """Every controller that has started, with those inside its current state."""
+        for place in sorted(self.players):
+            if isinstance(player := self.players[place], ControllerPlayer):
+                yield player
+                yield from player.visit.playlist.controllers()
+
+
+class Visit(NamedTuple):
+    """One stay in a state. Its clips and controllers start afresh."""
+
+    state: int
+    playlist: Playlist
+    entered: float
+    """On the controller's own clock."""
+
+    def copy(self) -> "Visit":
+        return Visit(self.state, self.playlist.copy(), self.entered)
+
+
+class Fade(NamedTuple):
+    """The mix that was showing when the current state was entered, on its way out."""
+
+    mix: tuple[tuple[Visit, float], ...]
+    curve: Polyline
+    shortest_path: bool
+
+
+class ControllerPlayer:
+    __slots__ = ("clock", "fade", "node", "started", "visit")
+
+    def __init__(self, node: ControllerNode, visit: Visit | None = None) -> None:
+        self.node = node
+        self.clock = 0.0
+        """Seconds for which its weight has not been 0."""
+        self.started = False
+        self.visit = visit or self._new_visit(node.controller.initial)
+        self.fade: Fade | None = None
+
+    def copy(self) -> "ControllerPlayer":
+        twin = ControllerPlayer(self.node, self.visit.copy())
+        twin.clock, twin.started = self.clock, self.started
+        if self.fade:
+            twin.fade = self.fade._replace(mix=tuple((visit.copy(), share) for visit, share in self.fade.mix))
+        return twin
+
+    @property
+    def state(self) -> State:
+        return self.node.controller.states[self.visit.state]
+
+    def all_finished(self) -> bool:
+        return self.visit.playlist.all_finished()
+
+    def any_finished(self) -> bool:
+        return self.visit.playlist.any_finished()
+
+    def advance(self, tick: Tick, weight: float) -> None:
+        """Test the transitions, take at most one, then play."""
+        values = tick.scope.values
+        outer = {name: values[name] for name in _STATE_QUERIES if name in values}
+        if self.started:
+            self.clock += tick.elapsed
+        else:
+            self.started = True
+            tick.perform(self.state.on_entry, self.node, self.state)
+        if self.state.transitions:
+            self._try_transitions(tick)
+
+        branches: list[Branch] = []
+        tick.state_depth += 1
+        for visit, share in self._mix():
+            if tick.open_layers:
+                branches.append(Branch(visit.state, self.clock - visit.entered, share, layers := []))
+                tick.open_layers.append(layers)
+            shadowed = self._step_inside(visit, tick.scope)
+            visit.playlist.advance(tick, weight)
+            _restore(shadowed, tick.scope)
+            if tick.open_layers:
+                tick.open_layers.pop()
+        tick.state_depth -= 1
+        if tick.open_layers:
+            shortest_path = self.fade is not None and self.fade.shortest_path
+            tick.open_layers[-1].append(ControllerLayer(self.node, branches, shortest_path))
+        values.update(outer)
+
+    def _new_visit(self, state: int) -> Visit:
+        return Visit(state, Playlist(self.node.slots[state]), self.clock)
+
+    def _try_transitions(self, tick: Tick) -> None:
+        scope = tick.scope
+        shadowed = self._step_inside(self.visit, scope)
+        for place, transition in enumerate(self.state.transitions):
+            if transition.condition.run(scope):
+                _restore(shadowed, scope)
+                tick.events.append(
+                    Transitioned(tick.time, self.node, self.visit.state, place, transition.target)
+                )
+                self._go_to(transition.target, tick)
+                return
+        _restore(shadowed, scope)
+
+    def _go_to(self, target: int, tick: Tick) -> None:
+        """The blend belongs to the state that is left."""
+        left = self.state
+        tick.perform(left.on_exit, self.node, left)
+        mix = [(visit, share) for visit, share in self._mix() if share]
+        if len(mix) > MOST_FADING:
+            mix.remove(min(mix, key=lambda part: abs(part[1])))
+        if left.fade and (total := sum(share for _, share in mix)):
+            rescaled = tuple((visit, share / total) for visit, share in mix)
+            self.fade = Fade(rescaled, left.fade, left.fades_by_shortest_path)
+        else:
+            self.fade = None
+        self.visit = self._new_visit(target)
+        if STATE_TIME in tick.scope.values:
+            tick.scope.supply(STATE_TIME, 0.0)
+        tick.perform(self.state.on_entry, self.node, self.state)
+
+    def _mix(self) -> list[tuple[Visit, float]]:
+        """The visits that show, with their shares: the current one last. Ends a fade that is over."""
+        seconds = self.clock - self.visit.entered
+        if self.fade and seconds >= self.fade.curve.xs[-1] - INSTANT:
+            self.fade = None
+        if not self.fade:
+            return [(self.visit, 1.0)]
+        outgoing = self.fade.curve.at(seconds)
+        return [*((visit, share * outgoing) for visit, share in self.fade.mix), (self.visit, 1 - outgoing)]
+
+    def _step_inside(self, visit: Visit, scope: Scope) -> dict[str, float | None]:
+        """Show a state's queries and variables to Molang. Returns the variables that they hide."""
+        values = scope.values
+        if STATE_TIME in values:
+            scope.supply(STATE_TIME, single(self.clock - visit.entered))
+        if ALL_FINISHED in values:
+            scope.supply(ALL_FINISHED, float(visit.playlist.all_finished()))
+        if ANY_FINISHED in values:
+            scope.supply(ANY_FINISHED, float(visit.playlist.any_finished()))
+        shadowed = {}
+        for name, source, remap in self.node.controller.states[visit.state].variables:
+            value = source.run(scope)
+            shadowed[name] = values.get(name)
+            scope.supply(name, single(remap.at(value) if remap else value))
+        return shadowed
+
+
+def _restore(shadowed: dict[str, float | None], scope: Scope) -> None:
+    for name, value in shadowed.items():
+        if value is None:
+            scope.values.pop(name, None)
+        else:
+            scope.values[name] = value

@@ -1,0 +1,135 @@
+"""One instant of a subject: all that the renderer, the panels and the exporters get."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..model.clip import Channel
+from ..model.geometry import Geometry
+from ..model.mesh import Mesh, mesh_of
+from ..model.space import Flags, Floats, Vec3
+from ..model.texture import Texture
+from ..molang import Text
+from ..molang.values import flattened
+from .layers import Layer
+from .skeleton import Pose
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """One geometry at this instant."""
+
+    geometry: Geometry
+    pose: Pose
+    matrices: Floats
+    """(bones, 4, 4) in model space, without the entity's scale."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    posed: Posed
+    visible: Flags
+    """For each bone."""
+    textures: tuple[Texture, ...]
+    """At least one."""
+    render_controller: str = ""
+
+    @property
+    def mesh(self) -> Mesh:
+        return mesh_of(self.posed.geometry)
+
+    @property
+    def uv_size(self) -> tuple[float, float]:
+        """What the mesh's UVs are divided by."""
+        return self.posed.geometry.texture_size or self.textures[0].size
+
+    def vertices(self) -> Floats:
+        """(n, 3): where the visible vertices are, in model space."""
+        shown = self.visible[self.mesh.bones]
+        matrices = self.posed.matrices[self.mesh.bones[shown], :3]
+        return np.einsum("nij,nj->ni", matrices[:, :, :3], self.mesh.positions[shown]) + matrices[:, :, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    time: float
+    body: Posed
+    """The first geometry that is drawn, or the default one when nothing is."""
+    draws: tuple[Draw, ...]
+    scale: Vec3
+    """The entity's, about its origin."""
+    states: Mapping[str, str]
+    """Controller identifier -> current state."""
+    values: Mapping[str, float]
+    """Every query and variable as the step left it."""
+    layers: Sequence[Layer]
+
+    @property
+    def matrices(self) -> Floats:
+        """(bones, 4, 4) of the first geometry, in the order of its bones."""
+        return self.body.matrices
+
+    @cached_property
+    def bounds(self) -> Floats | None:
+        """(2, 3): the least and greatest corner of everything drawn, without the entity's scale."""
+        with np.errstate(all="ignore"):
+            vertices = np.concatenate([np.empty((0, 3)), *(draw.vertices() for draw in self.draws)])
+        vertices = vertices[np.isfinite(vertices).all(axis=1)]
+        return np.array([vertices.min(axis=0), vertices.max(axis=0)]) if len(vertices) else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain, finite JSON, which holds no path of the user's disk."""
+        return {
+            "time": self.time,
+            "bones": self._bones(),
+            "bounds": None if self.bounds is None else _plain(self.bounds),
+            "scale": _plain(self.scale),
+            "states": dict(self.states),
+            "variables": self._variables(),
+            "passes": [
+                {
+                    "render_controller": draw.render_controller,
+                    "geometry": draw.posed.geometry.id,
+                    "textures": [texture.path for texture in draw.textures if texture.path],
+                }
+                for draw in self.draws
+                if draw.visible[draw.mesh.bones].any()
+            ],
+            "particles": [],
+        }
+
+    def _bones(self) -> dict[str, dict[str, Any]]:
+        bones = self.body.geometry.bones
+        offsets = _plain(self.body.pose.offsets().transpose(2, 0, 1))
+        matrices = _plain(self.matrices[:, :3].reshape(-1, 12))
+        visible = np.zeros(len(bones), bool)
+        for draw in self.draws:
+            if draw.posed is self.body:
+                visible |= draw.visible
+        described: dict[str, dict[str, Any]] = {}
+        for bone, offset, matrix, shown in zip(bones, offsets, matrices, visible.tolist(), strict=True):
+            channels = {channel.key: offset[channel] for channel in Channel}
+            described.setdefault(
+                bone.name, channels | {"matrix": matrix, "visible": shown and not bone.never_render}
+            )
+        return described
+
+    def _variables(self) -> dict[str, float | str]:
+        # Sorted, so that a pinned member comes after its struct and wins.
+        stored = sorted(name for name in self.values if name.startswith("variable."))
+        leaves = (leaf for name in stored for leaf in flattened(name, self.values[name]))
+        return {name: value.text if isinstance(value, Text) else _shortest(value) for name, value in leaves}
+
+
+def _plain(numbers: ArrayLike) -> Any:
+    finite = np.nan_to_num(np.asarray(numbers, float), posinf=0.0, neginf=0.0)
+    return (np.round(np.clip(finite, -1e30, 1e30), 6) + 0.0).tolist()
+
+
+def _shortest(value: float) -> float:
+    """A float32 with no more digits than it has: 0.1, not 0.10000000149."""
+    return float(str(np.float32(value))) + 0.0 if np.isfinite(value) else 0.0

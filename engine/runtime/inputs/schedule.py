@@ -1,0 +1,105 @@
+"""Inputs and pins together: what a step starts from."""
+
+import bisect
+import functools
+from dataclasses import dataclass
+
+from ...molang import Expression, Scope, Text, compile_expression, from_python
+from ...molang.values import single
+from ..tick import INSTANT
+from .discovery import Inputs
+from .pins import Formula, Pins
+
+_ALWAYS_SET = ("query.anim_time", "query.delta_time", "query.life_time")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Setting:
+    """The pins in force between one key and the next."""
+
+    pinned: frozenset[str]
+    values: dict[str, float]
+    formulas: list[tuple[str, Expression]]
+    simulations: list[tuple[str, Expression]]
+
+
+class Schedule:
+    def __init__(self, inputs: Inputs, pins: Pins) -> None:
+        self.inputs = inputs
+        self.pins = pins
+        values = (key.value for keys in pins.values() for key in keys)
+        formulas = [_compiled(value.text) for value in values if isinstance(value, Formula)]
+        needed = inputs.read_by(formula.facts for formula in formulas) | inputs.by_name
+        self._idle: dict[str, float] = dict.fromkeys(_ALWAYS_SET, 0.0)
+        self._idle |= {name: item.idle for name, item in needed.items() if item.idle is not None}
+        self._simulations = inputs.simulation_order(needed.values())
+        self._key_times = sorted({key.time for keys in pins.values() for key in keys})
+        self._settings: dict[int, Setting] = {}
+
+        lets_go = any(key.value is None for keys in pins.values() for key in keys)
+        accumulates = any(expression.facts.uses_this for _, expression in self._simulations)
+        self.has_memory = bool(formulas) or lets_go or accumulates
+        """Whether an input's value can depend on its earlier ones."""
+
+    def first_difference(self, other: "Schedule") -> float:
+        """The earliest time from which a run under `other` cannot be reused."""
+        return self.pins.first_difference(other.pins) if self._idle.keys() == other._idle.keys() else 0.0
+
+    def first_scope(self) -> Scope:
+        scope = Scope(self._idle.copy(), self.inputs.program.definitions.problems)
+        scope.answer = self.inputs.answer
+        return scope
+
+    def refresh(self, scope: Scope, before: Setting | None, time: float, delta_time: float) -> Setting:
+        """Bring a scope's inputs to `time`. Returns what to pass as `before` in the next step."""
+        setting, values = self._setting_at(time), scope.values
+        if setting is not before:
+            for name in scope.pinned - setting.pinned:
+                self._let_go(name, scope)
+            scope.pinned = setting.pinned
+            values.update(setting.values)
+        scope.supply("query.life_time", single(time))
+        scope.supply("query.delta_time", single(delta_time))
+        if setting.formulas:
+            # No clip is playing here, and authors are used to `anim_time` being the playhead.
+            scope.supply("query.anim_time", single(time))
+            _run_each(setting.formulas, scope)
+            scope.supply("query.anim_time", 0.0)
+        _run_each(setting.simulations, scope)
+        return setting
+
+    def _let_go(self, name: str, scope: Scope) -> None:
+        """What scripts or a simulation compute carries on from its pinned value."""
+        if self.inputs.is_assigned(name) or any(name == simulated for simulated, _ in self._simulations):
+            return
+        if name in self._idle:
+            scope.values[name] = self._idle[name]
+        else:
+            scope.values.pop(name, None)
+
+    def _setting_at(self, time: float) -> Setting:
+        passed = bisect.bisect_right(self._key_times, time + INSTANT)
+        if (setting := self._settings.get(passed)) is None:
+            keys = {name: self.pins.key_at(name, time) for name in self.pins}
+            pinned = {name: key.value for name, key in keys.items() if key and key.value is not None}
+            setting = self._settings[passed] = Setting(
+                pinned=frozenset(pinned),
+                values={name: from_python(v) for name, v in pinned.items() if not isinstance(v, Formula)},
+                formulas=[(name, _compiled(v.text)) for name, v in pinned.items() if isinstance(v, Formula)],
+                simulations=[pair for pair in self._simulations if pair[0] not in pinned],
+            )
+        return setting
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(text: str) -> Expression:
+    return compile_expression(text)
+
+
+def _run_each(expressions: list[tuple[str, Expression]], scope: Scope) -> None:
+    values = scope.values
+    for name, expression in expressions:
+        scope.this = values.get(name, 0.0)
+        value = expression.run(scope)
+        values[name] = value if isinstance(value, Text) else single(value)
+    scope.this = 0.0

@@ -1,0 +1,80 @@
+"""What a step leaves for posing: the clips that play, in order, under the controllers that play them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.clip import Channel
+from ..model.geometry import Geometry
+from ..molang import Scope
+from .nodes import ClipNode, ControllerNode
+from .skeleton import Pose
+
+
+class ClipLayer(NamedTuple):
+    node: ClipNode
+    time: float
+    weight: float
+    """The product of every weight above it, but not of any cross-fade's share."""
+    scope: Scope
+    """As it was when the clip's turn came. Later scripts of the same step do not show in it."""
+
+
+class Branch(NamedTuple):
+    state: int
+    seconds: float
+    """Since the state was entered."""
+    share: float
+    layers: "list[Layer]"
+
+
+class ControllerLayer(NamedTuple):
+    node: ControllerNode
+    branches: list[Branch]
+    """The states that are fading out, then the current one. Their shares add up to 1."""
+    shortest_path: bool
+
+
+Layer = ClipLayer | ControllerLayer
+
+
+def apply_layers(layers: Iterable[Layer], pose: Pose, geometry: Geometry) -> None:
+    """Call it with numpy's warnings off."""
+    for layer in layers:
+        if isinstance(layer, ClipLayer):
+            node, time, weight, scope = layer
+            if node.assigns:
+                scope = scope.copy()
+            scope.draws = node.place
+            node.bindings.on(geometry).apply(pose, scope, time, weight)
+        elif len(layer.branches) == 1:
+            apply_layers(layer.branches[0].layers, pose, geometry)
+        else:
+            _cross_fade(layer, pose, geometry)
+
+
+def clip_layers(layers: Iterable[Layer], share: float = 1.0) -> Iterator[tuple[ClipLayer, float]]:
+    """Every clip in order, with the share that cross-fades leave it."""
+    for layer in layers:
+        if isinstance(layer, ClipLayer):
+            yield layer, share
+        else:
+            for branch in layer.branches:
+                yield from clip_layers(branch.layers, share * branch.share)
+
+
+def _cross_fade(layer: ControllerLayer, pose: Pose, geometry: Geometry) -> None:
+    """Pose each state from the same start and mix the results. Stacking them would break `T - this`."""
+    *leaving, current = layer.branches
+    start = pose.copy()
+    apply_layers(current.layers, pose, geometry)
+    arrived = pose.values.copy()
+    for branch in leaving:
+        left = start.copy()
+        apply_layers(branch.layers, left, geometry)
+        away = left.values - arrived
+        if layer.shortest_path:
+            away[Channel.ROTATION] = np.mod(away[Channel.ROTATION] + 180, 360) - 180
+        pose.values += branch.share * away
+        pose.turning_with_entity |= left.turning_with_entity

@@ -1,0 +1,134 @@
+"""Linking: an entity with every name resolved, ready to run and shared by all its previews."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from ..diagnostics import Code, Problems, nearest
+from ..model.clip import Clip
+from ..model.controller import Controller, Play
+from ..model.entity import Entity, Reference, default_of
+from ..model.geometry import Geometry
+from ..model.texture import PLAIN, Texture
+from ..molang import Expression
+from .nodes import ClipNode, ControllerNode, Slot
+
+DEEPEST_NESTING = 100
+MOST_PLAYERS = 10_000
+
+UNDECLARED_ANIMATION = Code(
+    "undeclared-animation", "warning", "{entity} declares no animation called '{name}', so it is skipped"
+)
+CONTROLLER_CYCLE = Code("controller-cycle", "error", "{id} plays itself; this use is skipped")
+CONTROLLERS_TOO_LARGE = Code(
+    "controllers-too-large", "error", "controllers nest too deeply or too widely here; '{name}' is skipped"
+)
+
+
+class Definitions(Protocol):
+    """Where names are looked up. Whatever is missing is reported at the reference."""
+
+    problems: Problems
+
+    def animation(self, reference: Reference) -> Clip | Controller | None: ...
+    def geometry(self, reference: Reference) -> Geometry | None: ...
+    def texture(self, reference: Reference) -> Texture: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    entity: Entity
+    slots: tuple[Slot, ...]
+    clips: tuple[ClipNode, ...]
+    controllers: tuple[ControllerNode, ...]
+    """Both list all that can be reached from `slots`. A controller precedes those that it plays."""
+    definitions: Definitions
+    chosen_texture: Texture | None = None
+    """The user's choice, in place of the entity's own."""
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        """The default one. Without any, one with no bones."""
+        reference = default_of(self.entity.geometries)
+        found = reference and self.definitions.geometry(reference)
+        return found or Geometry("", self.entity.source, ())
+
+    @cached_property
+    def texture(self) -> Texture:
+        reference = default_of(self.entity.textures)
+        return self.chosen_texture or (self.definitions.texture(reference) if reference else PLAIN)
+
+    @cached_property
+    def needs_pose(self) -> bool:
+        """Some channel stores `this` in a variable, so even a replay must know the pose so far."""
+        return any(node.needs_pose for node in self.clips)
+
+    def frame_expressions(self) -> Iterator[Expression]:
+        """All that can run after `initialize`."""
+        entity = self.entity
+        yield from entity.pre_animation
+        yield from filter(None, (entity.scale, *entity.axis_scales, *(slot.weight for slot in self.slots)))
+        for node in self.controllers:
+            for state in node.controller.states:
+                yield from state.expressions()
+        for node in self.clips:
+            yield from node.clip.expressions()
+
+
+def link(entity: Entity, definitions: Definitions, alone: tuple[str, Reference] | None = None) -> Program:
+    """With `alone`, a short name and what it stands for, that plays in place of the entity's own list."""
+    linker = _Linker(entity, definitions)
+    always = [alone] if alone else entity.legacy_controllers
+    slots = [Slot(node, None, found.source) for name, found in always if (node := linker.node(name, found))]
+    if not alone:
+        slots += linker.slots(entity.animate)
+    nodes = [node for node in linker.nodes.values() if node]
+    return Program(
+        entity=entity,
+        slots=tuple(slots),
+        clips=tuple(node for node in nodes if isinstance(node, ClipNode)),
+        controllers=tuple(node for node in nodes if isinstance(node, ControllerNode)),
+        definitions=definitions,
+    )
+
+
+class _Linker:
+    def __init__(self, entity: Entity, definitions: Definitions) -> None:
+        self.nodes: dict[tuple[str, str], ClipNode | ControllerNode | None] = {}
+        self._entity = entity
+        self._definitions = definitions
+        self._open: list[str] = []
+
+    def slots(self, plays: Iterable[Play]) -> tuple[Slot, ...]:
+        slots, size, report = [], 0, self._definitions.problems.report
+        for name, weight, source in plays:
+            if (reference := self._entity.animations.get(name.lower())) is None:
+                meant = nearest(name, self._entity.animations)
+                report(UNDECLARED_ANIMATION, source, meant, entity=self._entity.id, name=name)
+            elif reference.target.lower() in self._open:
+                report(CONTROLLER_CYCLE, source, id=reference.target)
+            elif len(self._open) >= DEEPEST_NESTING:
+                report(CONTROLLERS_TOO_LARGE, source, name=name)
+            elif node := self.node(name.lower(), reference):
+                if size + node.size > MOST_PLAYERS:
+                    report(CONTROLLERS_TOO_LARGE, source, name=name)
+                else:
+                    size += node.size
+                    slots.append(Slot(node, weight, source))
+        return tuple(slots)
+
+    def node(self, name: str, reference: Reference) -> ClipNode | ControllerNode | None:
+        key = name, reference.target.lower()
+        if key not in self.nodes:
+            self.nodes[key] = None  # holds its place ahead of what it plays
+            match self._definitions.animation(reference):
+                case Clip() as clip:
+                    self.nodes[key] = ClipNode(name, clip)
+                case Controller() as controller:
+                    self._open.append(reference.target.lower())
+                    slots = tuple([self.slots(state.plays) for state in controller.states])
+                    self._open.pop()
+                    size = 1 + max(sum(slot.node.size for slot in state) for state in slots)
+                    self.nodes[key] = ControllerNode(name, controller, slots, size)
+        return self.nodes[key]

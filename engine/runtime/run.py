@@ -1,0 +1,121 @@
+"""Reaching any time: replay fixed steps from the nearest snapshot.
+
+The last step to a frame is taken on a copy, so a time between steps leaves no trace.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from .actor import Actor, Moment, Stepped
+from .inputs.schedule import Schedule
+from .program import Program
+from .tick import INSTANT, STEP, STEPS_PER_SECOND
+
+SNAPSHOT_BYTES = 24_000_000
+"""Past this, every other snapshot is dropped."""
+FIRST_INTERVAL = 30
+"""Steps between snapshots."""
+
+_BYTES_PER_VALUE, _BYTES_PER_PLAYER = 70, 250
+
+
+def last_step_to(time: float) -> int:
+    """The number of the step, whole or short, that ends at `time`."""
+    return max(math.ceil((time - INSTANT) * STEPS_PER_SECOND), 0)
+
+
+def _whole_step(step: int) -> Moment:
+    elapsed = STEP if step else 0.0
+    return Moment(step, step / STEPS_PER_SECOND, elapsed, elapsed)
+
+
+class Run:
+    def __init__(self, program: Program, schedule: Schedule, seed: int) -> None:
+        self.program = program
+        self.schedule = schedule
+        self.seed = seed
+        self._interval = FIRST_INTERVAL
+        self._snapshots: list[Actor] = []
+        """The state before step `i * _interval`. They are never advanced, so forks share them."""
+        self._cursor: Actor | None = None
+        self._ahead: Actor | None = None
+        """The last frame's actor, if that frame was a whole step: playing on needs no second pass."""
+
+    def fork(self) -> "Run":
+        twin = Run(self.program, self.schedule, self.seed)
+        twin._interval, twin._snapshots = self._interval, self._snapshots.copy()
+        return twin
+
+    def reschedule(self, schedule: Schedule) -> None:
+        """Change the inputs, and forget only what they can have changed."""
+        changed = schedule.first_difference(self.schedule)
+        self.schedule = schedule
+        if changed == math.inf:
+            return
+        first_stale = last_step_to(changed)
+        del self._snapshots[first_stale // self._interval + 1 if first_stale else 0 :]
+        if self._cursor is not None and (self._cursor.step >= first_stale or not first_stale):
+            self._cursor = None
+        self._ahead = None
+
+    def catch_up(self, time: float, most_steps: int) -> bool:
+        """Replay towards `time` by at most so many steps. True once `reach` has next to none left."""
+        if self._is_stateless():
+            return True
+        wanted = last_step_to(time) - 1
+        start = self._nearest(wanted).step
+        return self._replay_to(min(wanted, start + most_steps)).step == wanted
+
+    def reach(self, time: float, seen: Mapping[str, float]) -> tuple[Actor, Stepped]:
+        """The actor at `time`, to read before the next call. `seen` holds values for this step alone."""
+        moment = _whole_step(step := last_step_to(time))
+        is_whole = abs(moment.time - time) <= INSTANT
+        if not is_whole:
+            elapsed = time - (step - 1) / STEPS_PER_SECOND
+            moment = Moment(step, time, elapsed, elapsed)
+        leaps = step > 0 and self._is_stateless()
+        if leaps:
+            moment = moment._replace(elapsed=moment.time)
+        actor = self._replay_to(0 if leaps else step - 1).copy()
+        for name, value in seen.items():
+            actor.scope.supply(name, value)
+        stepped = actor.advance(moment, self.schedule, self.seed, records=True)
+        self._ahead = actor if is_whole and not leaps and not seen else None
+        return actor, stepped
+
+    def steps(self, first: int, last: int, records: bool = False) -> Iterator[tuple[Actor, Stepped]]:
+        """Take whole steps `first` to `last` apart from the run, with the inputs of this moment."""
+        actor, schedule = self._replay_to(first - 1).copy(), self.schedule
+        for step in range(first, last + 1):
+            yield actor, actor.advance(_whole_step(step), schedule, self.seed, records)
+
+    def _is_stateless(self) -> bool:
+        return self.schedule.inputs.stateless and not self.schedule.has_memory
+
+    def _nearest(self, step: int) -> Actor:
+        """Make the cursor the latest known state that is not past `step`."""
+        if not self._snapshots:
+            self._snapshots.append(Actor(self.program, self.schedule.first_scope()))
+        snapshot = self._snapshots[min((step + 1) // self._interval, len(self._snapshots) - 1)]
+        for known in (self._ahead, self._cursor):
+            if known is not None and snapshot.step <= known.step <= step:
+                self._cursor, self._ahead = known, None
+                return known
+        self._cursor, self._ahead = snapshot.copy(), None
+        return self._cursor
+
+    def _replay_to(self, step: int) -> Actor:
+        actor = self._nearest(step)
+        while True:
+            if actor.step + 1 == len(self._snapshots) * self._interval:
+                self._keep(actor)
+            if actor.step >= step:
+                return actor
+            actor.advance(_whole_step(actor.step + 1), self.schedule, self.seed)
+
+    def _keep(self, actor: Actor) -> None:
+        self._snapshots.append(actor.copy())
+        players = sum(slot.node.size for slot in self.program.slots)
+        each = _BYTES_PER_VALUE * len(actor.scope.values) + _BYTES_PER_PLAYER * (players + 2)
+        if len(self._snapshots) * each > SNAPSHOT_BYTES and len(self._snapshots) > 2:
+            self._snapshots, self._interval = self._snapshots[::2], self._interval * 2
