@@ -1,0 +1,56 @@
+"""The command line. Results go to standard output, progress and problems to standard error."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from .terminal import Refusal
+
+COMMANDS = {
+    "check": "check",
+    "eval": "evaluate",
+    "list": "listing",
+    "open": "window",
+    "pose": "pose",
+    "render": "render",
+}
+"""Each command, and the module that holds it as `command`. Only the one that is called is imported."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            importlib.import_module(f".{COMMANDS[cmd_name]}", __name__).command
+            if cmd_name in COMMANDS
+            else None
+        )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in (*COMMANDS, "--help", "-h", "--version")
+        return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["open", *args])
+
+    def invoke(self, ctx: click.Context) -> object:
+        from ...engine.molang import MolangError
+        from ..render.errors import GraphicsError
+
+        try:
+            return super().invoke(ctx)
+        except (GraphicsError, MolangError) as error:
+            raise Refusal(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bonescope", message="Bonescope %(version)s")
+def main() -> None:
+    """Preview and debug Minecraft Bedrock animation.
+
+    `bonescope PATH...` opens packs, archives or model files in the window; with no path, the demo pack.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

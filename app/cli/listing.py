@@ -1,0 +1,32 @@
+"""bonescope list"""
+
+import click
+
+from .options import Sources, json_option, kind_option, report_problems, source_options
+from .terminal import say_json, say_table, warn
+
+_SHOWN_ANIMATIONS = 4
+
+
+@click.command("list")
+@source_options()
+@kind_option
+@json_option
+def command(sources: Sources, kind: str | None, as_json: bool) -> None:
+    """List what can be previewed, with its animations."""
+    project = sources.open()
+    subjects = [subject for subject in project.subjects if kind in (None, subject.kind)]
+    if as_json:
+        say_json(
+            [{"id": it.id, "kind": it.kind, "animations": it.animations, "file": it.file} for it in subjects]
+        )
+    else:
+        say_table((subject.kind, subject.id, _summary(subject.animations)) for subject in subjects)
+    report_problems(project)
+    if not subjects:
+        warn(f"note: no {kind or 'entity, attachable or model'} was found")
+
+
+def _summary(animations: tuple[str, ...]) -> str:
+    more = len(animations) - _SHOWN_ANIMATIONS
+    return ", ".join(animations[:_SHOWN_ANIMATIONS]) + (f" and {more} more" if more > 0 else "")

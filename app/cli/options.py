@@ -1,0 +1,184 @@
+"""The options that several commands share, and what they open."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...engine.diagnostics import nearest
+from ...engine.molang import MolangError
+from ..settings import Settings
+from .assignments import Assignment, AssignmentType, finite_number
+from .terminal import Refusal, problem_line, warn
+
+if TYPE_CHECKING:
+    from ...engine.project import Project
+    from ...engine.runtime.preview import Preview
+
+LATEST_TIME = 86_400.0
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Number(click.ParamType):
+    """A finite number within limits. click's own lets NaN through."""
+
+    name = "number"
+
+    def __init__(self, low: float = -1e9, high: float = 1e9) -> None:
+        self._low, self._high = low, high
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number = finite_number(str(value))
+        if number is None or not self._low <= number <= self._high:
+            self.fail(f"{value!r} is not a number from {self._low:g} to {self._high:g}", param, ctx)
+        return number
+
+
+@dataclass(frozen=True)
+class Sources:
+    paths: Sequence[Path]
+    vanilla: Path | None
+    platform: str | None
+
+    @property
+    def vanilla_pack(self) -> Path | None:
+        """The one that was named, or else the one chosen in the window, if it is still there."""
+        remembered = Settings().get("vanilla", "")
+        return self.vanilla or (Path(remembered) if remembered and Path(remembered).exists() else None)
+
+    def open(self) -> "Project":
+        from ...engine.project import OpenError, open_project
+
+        try:
+            return open_project(self.paths, vanilla=self.vanilla_pack, platform=self.platform)
+        except OpenError as error:
+            raise Refusal(str(error)) from None
+
+
+@dataclass(frozen=True)
+class Scene:
+    subject: str | None
+    kind: str | None
+    animation: str | None
+    texture: Path | None
+    seed: int
+    time: float
+    values: Sequence[Assignment]
+    formulas: Sequence[Assignment]
+
+    def preview(self, project: "Project") -> "Preview":
+        from ...engine.project import OpenError, SubjectError
+
+        try:
+            preview = project.preview(self.subject, self.kind, self.animation, self.texture, self.seed)
+        except (OpenError, SubjectError) as error:
+            report_problems(project)
+            raise Refusal(str(error)) from None
+        self.pin(preview)
+        return preview
+
+    def pin(self, preview: "Preview") -> None:
+        # A value for the whole run replaces keys, so those go first.
+        for item in sorted((*self.values, *self.formulas), key=lambda item: item.at is not None):
+            _warn_if_misspelt(item.name, preview)
+            if not any(item is formula for formula in self.formulas):
+                preview.set(item.name, item.value, item.at)
+                continue
+            try:
+                preview.set_expression(item.name, item.text, item.at)
+            except MolangError as error:
+                raise Refusal(f"--set-molang {item.name}: {error}") from None
+
+
+def _warn_if_misspelt(name: str, preview: "Preview") -> None:
+    inputs = preview.inputs
+    if name not in inputs.by_name and not inputs.is_assigned(name):
+        meant = nearest(name, inputs.by_name)
+        warn(f"note: nothing here reads {name}" + (f"; did you mean '{meant}'?" if meant else ""))
+
+
+def report_problems(project: "Project") -> None:
+    """The errors that loading and playing have met so far."""
+    for problem in project.problems():
+        if problem.severity == "error":
+            warn(problem_line(problem))
+
+
+def grouped(name: str, group: type, *options: Decorator) -> Decorator:
+    """Add options to a command, which gets them as one dataclass under `name`."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> Any:
+            own = {field.name: given.pop(field.name) for field in fields(group)}
+            return command(**given, **{name: group(**own)})
+
+        return functools.reduce(lambda inner, option: option(inner), reversed(options), gathered)
+
+    return decorate
+
+
+def source_options(required: bool = True) -> Decorator:
+    path = click.Path(path_type=Path, readable=False)
+    return grouped(
+        "sources",
+        Sources,
+        click.argument(
+            "paths", nargs=-1, required=required, type=path, metavar="PATH..." if required else "[PATH...]"
+        ),
+        click.option(
+            "--vanilla",
+            type=path,
+            envvar="BONESCOPE_VANILLA",
+            show_envvar=True,
+            metavar="DIR",
+            help="The game's own resource pack, to lie under everything else.",
+        ),
+        click.option(
+            "--platform",
+            type=click.Choice(("bedrock", "netease", "fmm", "chaengine")),
+            help="Where the pack is meant to run.",
+        ),
+    )
+
+
+kind_option = click.option(
+    "--kind",
+    type=click.Choice(("entity", "attachable", "model", "particle")),
+    help="Only subjects of this kind.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+set_option = click.option(
+    "--set",
+    "values",
+    type=AssignmentType(),
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Pin a query or variable. Repeatable; NAME=VALUE@SECONDS makes a key.",
+)
+
+scene_options = grouped(
+    "scene",
+    Scene,
+    click.option("--subject", metavar="ID", help="What to show; needed when there are several."),
+    kind_option,
+    click.option("--animation", metavar="NAME", help="Play this clip alone: its identifier or short name."),
+    click.option("--texture", type=click.Path(path_type=Path), metavar="FILE", help="Draw with this image."),
+    click.option("--seed", type=int, default=0, help="For Molang's random numbers."),
+    click.option(
+        "--time", type=Number(0, LATEST_TIME), default=0.0, metavar="SECONDS", help="The moment to show."
+    ),
+    set_option,
+    click.option(
+        "--set-molang",
+        "formulas",
+        type=AssignmentType(),
+        multiple=True,
+        metavar="NAME=MOLANG",
+        help="Like --set, with an expression that is evaluated in every frame.",
+    ),
+)

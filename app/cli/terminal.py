@@ -1,0 +1,64 @@
+"""Writing to the terminal. Names from packs stay text: they can neither break a line nor send an escape."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, Any
+
+import click
+
+from ...engine.diagnostics import Diagnostic
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Refusal(click.ClickException):
+    """A wrong call, or an input that cannot be opened."""
+
+    exit_code = 2
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        warn(f"bonescope: {self.message}")
+
+
+def plain(text: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(line: str) -> None:
+    click.echo(plain(line))
+
+
+def warn(line: str) -> None:
+    click.echo(plain(line), err=True)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def say_table(rows: Iterable[Sequence[str]]) -> None:
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def problem_line(problem: Diagnostic) -> str:
+    return f"{problem.file}:{problem.line}:{problem.column}: {problem.severity}: {problem.message} [{problem.code}]"
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
+    """Gives what to call with the work done and the total; None when no person is watching."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(title, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -1,0 +1,95 @@
+"""The options that say how a subject is pictured."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import click
+
+from ...engine.model.space import Floats, Vec3
+from ..export.picture import LONGEST_SIDE
+from ..render.camera import Camera
+from ..render.style import TRANSPARENT, Colour, Style
+from .assignments import finite_number
+from .options import Number, grouped
+
+
+@dataclass(frozen=True)
+class View:
+    size: tuple[int, int]
+    yaw: float
+    pitch: float
+    target: Vec3 | None
+    ortho: bool
+    extent: float | None
+    lighting: str
+    background: Colour
+    samples: int
+
+    @property
+    def style(self) -> Style:
+        return Style(self.background, shaded=self.lighting == "game")
+
+    def camera(self, outline: Floats) -> Camera:
+        """What was not given is chosen so that all of `outline` shows."""
+        camera, aspect = Camera(self.yaw, self.pitch, ortho=self.ortho), self.size[0] / self.size[1]
+        if self.target is None:
+            camera = camera.framing(outline, aspect)
+        else:
+            camera = replace(camera, target=self.target).reaching(outline, aspect)
+        return camera if self.extent is None else replace(camera, extent=self.extent)
+
+
+def _size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text.strip())
+    if match is None or not all(0 < int(side) <= LONGEST_SIDE for side in match.groups()):
+        raise click.BadParameter(f"{text!r} is not WIDTHxHEIGHT with sides from 1 to {LONGEST_SIDE}")
+    return int(match[1]), int(match[2])
+
+
+def _point(_: click.Context, __: click.Parameter, text: str | None) -> Any:
+    point = None if text is None else tuple(finite_number(part) for part in text.split(","))
+    if point is not None and (len(point) != 3 or None in point):
+        raise click.BadParameter(f"{text!r} is not three numbers X,Y,Z")
+    return point
+
+
+def _colour(_: click.Context, __: click.Parameter, text: str) -> Colour:
+    if text.lower() == "transparent":
+        return TRANSPARENT
+    from PIL import ImageColor
+
+    try:
+        red, green, blue, *alpha = ImageColor.getrgb(
+            f"#{text}" if re.fullmatch(r"[0-9a-fA-F]{6}", text) else text
+        )
+    except ValueError:
+        raise click.BadParameter(
+            f"{text!r} is not 'transparent', or a colour such as white or #336699"
+        ) from None
+    return red / 255, green / 255, blue / 255, alpha[0] / 255 if alpha else 1.0
+
+
+view_options = grouped(
+    "view",
+    View,
+    click.option(
+        "--size", default="512x512", show_default=True, metavar="WxH", callback=_size, help="In pixels."
+    ),
+    click.option(
+        "--yaw", type=Number(), default=Camera().yaw, show_default=True, help="Degrees; 0 faces it."
+    ),
+    click.option(
+        "--pitch", type=Number(), default=Camera().pitch, show_default=True, help="Degrees above it."
+    ),
+    click.option("--target", metavar="X,Y,Z", callback=_point, help="The point looked at, in model units."),
+    click.option("--ortho", is_flag=True, help="No perspective."),
+    click.option("--extent", type=Number(0.001), help="Model units across the picture's height."),
+    click.option("--lighting", type=click.Choice(("game", "flat")), default="game", show_default=True),
+    click.option(
+        "--background", default="transparent", show_default=True, metavar="COLOUR", callback=_colour
+    ),
+    click.option(
+        "--samples", type=click.IntRange(1, 64), default=4, show_default=True, help="For antialiasing."
+    ),
+)

@@ -1,0 +1,130 @@
+"""What lives on the GPU. Meshes and images are uploaded once; only bone matrices are sent each frame."""
+
+import ctypes
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+
+from ...engine.model.mesh import Mesh
+from ...engine.model.space import Flags, Floats
+from ...engine.model.texture import Texture
+from .gl import GL
+
+
+class VertexArray:
+    """Float attributes at locations 0, 1, ..., each (vertices, width), with optional indices."""
+
+    def __init__(self, attributes: Sequence[np.ndarray], indices: np.ndarray | None = None) -> None:
+        self._array = GL.glGenVertexArrays(1)
+        self._buffers = GL.glGenBuffers(2)
+        self._indexed = indices is not None
+        self._count = len(attributes[0]) if indices is None else indices.size
+        GL.glBindVertexArray(self._array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[0])
+        rows = np.hstack(attributes, dtype=np.float32)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STATIC_DRAW)
+        offset = 0
+        for location, attribute in enumerate(attributes):
+            width = attribute.shape[1]
+            GL.glEnableVertexAttribArray(location)
+            GL.glVertexAttribPointer(
+                location, width, GL.GL_FLOAT, False, 4 * rows.shape[1], ctypes.c_void_p(offset)
+            )
+            offset += 4 * width
+        if indices is not None:
+            GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[1])
+            GL.glBufferData(
+                GL.GL_ELEMENT_ARRAY_BUFFER, 4 * indices.size, indices.astype(np.uint32), GL.GL_STATIC_DRAW
+            )
+        GL.glBindVertexArray(0)
+
+    @classmethod
+    def of_mesh(cls, mesh: Mesh) -> "VertexArray":
+        return cls([mesh.positions, mesh.normals, mesh.uvs, mesh.bones[:, None]], mesh.triangles)
+
+    def draw(self, primitive: int) -> None:
+        GL.glBindVertexArray(self._array)
+        if self._indexed:
+            GL.glDrawElements(primitive, self._count, GL.GL_UNSIGNED_INT, None)
+        else:
+            GL.glDrawArrays(primitive, 0, self._count)
+        GL.glBindVertexArray(0)
+
+    def release(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteBuffers(2, self._buffers)
+
+
+class Image:
+    """Sampled at the nearest texel."""
+
+    def __init__(self, texture: Texture) -> None:
+        stride = -(-max(texture.size) // int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
+        pixels = np.ascontiguousarray(texture.pixels[::stride, ::stride])
+        height, width, _ = pixels.shape
+        self._texture = GL.glGenTextures(1)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        GL.glTexImage2D(
+            GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels
+        )
+        for name in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_NEAREST)
+        for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_CLAMP_TO_EDGE)
+
+    def bind(self) -> None:
+        """To the active texture unit."""
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+
+    def release(self) -> None:
+        GL.glDeleteTextures(1, [self._texture])
+
+
+class BoneBuffer:
+    """Bone matrices for `entity.vert`. A buffer texture holds far more than uniforms could."""
+
+    def __init__(self) -> None:
+        self._buffer, self._texture = GL.glGenBuffers(1), GL.glGenTextures(1)
+
+    def bind(self, matrices: Floats, visible: Flags) -> None:
+        """To the active texture unit."""
+        with np.errstate(all="ignore"):
+            rows = (matrices[:, :3] * visible[:, None, None]).astype(np.float32)
+        GL.glBindBuffer(GL.GL_TEXTURE_BUFFER, self._buffer)
+        GL.glBufferData(GL.GL_TEXTURE_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
+        GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
+        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, self._buffer)
+
+    def release(self) -> None:
+        GL.glDeleteBuffers(1, [self._buffer])
+        GL.glDeleteTextures(1, [self._texture])
+
+
+class _Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+Key = TypeVar("Key", bound=Hashable)
+Uploaded = TypeVar("Uploaded", bound=_Releasable)
+
+
+class Uploads(Generic[Key, Uploaded]):
+    """Keeps the most recently used, so that the GPU's memory does not grow with the subjects seen."""
+
+    def __init__(self, upload: Callable[[Key], Uploaded], most: int = 64) -> None:
+        self._upload, self._most = upload, most
+        self._kept: dict[Key, Uploaded] = {}
+
+    def __getitem__(self, key: Key) -> Uploaded:
+        uploaded = self._kept[key] = self._kept.pop(key, None) or self._upload(key)
+        if len(self._kept) > self._most:
+            self._kept.pop(next(iter(self._kept))).release()
+        return uploaded
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    def release(self) -> None:
+        while self._kept:
+            self._kept.popitem()[1].release()

@@ -1,0 +1,108 @@
+"""An orbiting camera, in model units. Immutable: every move gives a new one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...engine.model.space import Floats, Vec3
+from ...engine.runtime.frame import Frame
+from ...engine.runtime.inputs.camera import Viewpoint
+
+FIELD_OF_VIEW = 45.0
+SMALLEST_EXTENT, LARGEST_EXTENT = 0.5, 100_000.0
+
+_HALF_TANGENT = math.tan(math.radians(FIELD_OF_VIEW / 2))
+_ONE_BLOCK = np.array([(-8.0, 0.0, -8.0), (8.0, 16.0, 8.0)])
+_BOX_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    yaw: float = 35.0
+    """Degrees. At 0 it looks at the face."""
+    pitch: float = 20.0
+    target: Vec3 = (0.0, 8.0, 0.0)
+    extent: float = 40.0
+    """Model units across the picture's height, at the target."""
+    ortho: bool = False
+
+    @property
+    def axes(self) -> Floats:
+        """Rows: right, up, and from the target towards the camera."""
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        sin_yaw, cos_yaw, sin_pitch, cos_pitch = (
+            math.sin(yaw),
+            math.cos(yaw),
+            math.sin(pitch),
+            math.cos(pitch),
+        )
+        return np.array(
+            [
+                (-cos_yaw, 0.0, -sin_yaw),
+                (-sin_yaw * sin_pitch, cos_pitch, cos_yaw * sin_pitch),
+                (sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch),
+            ]
+        )
+
+    @property
+    def distance(self) -> float:
+        return self.extent / 2 / _HALF_TANGENT
+
+    @property
+    def position(self) -> Floats:
+        return self.axes[2] * self.distance + self.target
+
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(_vec3(self.position), self.yaw, self.pitch)
+
+    def view_projection(self, aspect: float) -> Floats:
+        """(4, 4), from model space to OpenGL's clip space."""
+        view = np.identity(4)
+        view[:3, :3] = self.axes
+        view[:3, 3] = -self.axes @ self.position
+        far = max(self.distance * 12, 1024.0)
+        if self.ortho:  # sees as far behind the camera as ahead, so that zooming in cuts nothing off
+            return np.diag([2 / self.extent / aspect, 2 / self.extent, -1 / far, 1.0]) @ view
+        near = self.distance / 20
+        projection = np.diag(
+            [1 / _HALF_TANGENT / aspect, 1 / _HALF_TANGENT, (far + near) / (near - far), 0.0]
+        )
+        projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1.0
+        return projection @ view
+
+    def orbited(self, yaw: float, pitch: float) -> "Camera":
+        return replace(
+            self, yaw=(self.yaw + yaw + 180) % 360 - 180, pitch=min(max(self.pitch + pitch, -90), 90)
+        )
+
+    def panned(self, right: float, up: float) -> "Camera":
+        """Move by fractions of the picture's height."""
+        return replace(self, target=_vec3(np.array([right, up, 0]) * self.extent @ self.axes + self.target))
+
+    def zoomed(self, factor: float) -> "Camera":
+        return replace(self, extent=min(max(self.extent / factor, SMALLEST_EXTENT), LARGEST_EXTENT))
+
+    def framing(self, points: Floats, aspect: float, margin: float = 1.12) -> "Camera":
+        """From the same direction, centred on (n, 3) `points` and just far enough to see them all."""
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        return replace(self, target=_vec3(centre)).reaching(points, aspect, margin)
+
+    def reaching(self, points: Floats, aspect: float, margin: float = 1.12) -> "Camera":
+        """With the same target, just far enough to see all `points`."""
+        right, up, towards = self.axes @ (points - self.target).T
+        half = np.maximum(np.abs(right) / aspect, np.abs(up)) * margin
+        return replace(
+            self, extent=2 * float(np.max(half if self.ortho else half + towards * _HALF_TANGENT))
+        ).zoomed(1)
+
+
+def outline(frame: Frame) -> Floats:
+    """(n, 3) points that a camera must see to show a frame: one block, if nothing is drawn."""
+    bounds = _ONE_BLOCK if frame.bounds is None else frame.bounds * frame.scale
+    return bounds[_BOX_CORNERS, np.arange(3)]
+
+
+def _vec3(vector: Floats) -> Vec3:
+    x, y, z = vector.tolist()
+    return x, y, z

@@ -1,0 +1,48 @@
+"""The floor: a line at every block, finer ones in the block under the subject, and an arrow to the front."""
+
+import numpy as np
+
+from ...engine.model.space import UNITS_PER_BLOCK, Floats
+from .buffers import VertexArray
+from .gl import GL
+from .shader import Shader
+from .style import Colour
+
+_BLOCKS = 8
+_REACH = _BLOCKS * UNITS_PER_BLOCK
+_HALF = UNITS_PER_BLOCK / 2
+
+
+class Grid:
+    def __init__(self) -> None:
+        self._shader = Shader("grid")
+        block_edges = np.arange(-_BLOCKS, _BLOCKS) * UNITS_PER_BLOCK + _HALF
+        arrow = np.array([(-2, -10), (0, -12.5), (0, -12.5), (2, -10), (2, -10), (-2, -10)])
+        parts = (
+            (_lattice(block_edges, _REACH), 0.2),
+            (_lattice(np.arange(1 - _HALF, _HALF), _HALF), 0.07),
+            (arrow, 0.4),
+        )
+        strengths = np.concatenate([np.full(len(points), strength) for points, strength in parts])
+        self._lines = VertexArray([np.concatenate([points for points, _ in parts]), strengths[:, None]])
+
+    def draw(self, view_projection: Floats, background: Colour) -> None:
+        red, green, blue, alpha = background
+        ink = 0.5 if alpha < 0.5 else 0.0 if red + green + blue > 1.5 else 1.0
+        self._shader.use(view_projection=view_projection, ink=(ink, ink, ink), reach=_REACH)
+        GL.glEnable(GL.GL_BLEND)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+        GL.glDepthMask(False)
+        self._lines.draw(GL.GL_LINES)
+        GL.glDepthMask(True)
+        GL.glDisable(GL.GL_BLEND)
+
+    def release(self) -> None:
+        self._shader.release()
+        self._lines.release()
+
+
+def _lattice(offsets: Floats, reach: float) -> Floats:
+    """(n, 2) ends of lines along both axes."""
+    ends = np.array([(offset, end) for offset in offsets for end in (-reach, reach)])
+    return np.concatenate([ends, ends[:, ::-1]])

@@ -1,0 +1,29 @@
+"""The OpenGL that we ask Qt for."""
+
+from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+
+from .errors import GraphicsError
+
+
+def surface_format(samples: int = 0) -> QSurfaceFormat:
+    wanted = QSurfaceFormat()
+    wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+    wanted.setVersion(3, 3)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setDepthBufferSize(24)
+    wanted.setSamples(samples)
+    return wanted
+
+
+def offscreen_context() -> tuple[QOpenGLContext, QOffscreenSurface]:
+    """Made current. Keep both for as long as it is used. Raises `GraphicsError`."""
+    context, surface = QOpenGLContext(), QOffscreenSurface()
+    context.setFormat(surface_format())
+    surface.setFormat(surface_format())
+    surface.create()
+    if not context.create() or not context.makeCurrent(surface):
+        raise GraphicsError("OpenGL 3.3 is not available")
+    got = context.format().majorVersion(), context.format().minorVersion()
+    if got < (3, 3):
+        raise GraphicsError(f"OpenGL 3.3 is needed, and this machine has {got[0]}.{got[1]}")
+    return context, surface

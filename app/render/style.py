@@ -1,0 +1,17 @@
+"""How a frame is shown, apart from the camera."""
+
+from dataclasses import dataclass
+
+Colour = tuple[float, float, float, float]
+"""Red, green, blue and alpha, from 0 to 1."""
+
+TRANSPARENT: Colour = (0.0, 0.0, 0.0, 0.0)
+STUDIO: Colour = (0.157, 0.173, 0.208, 1.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    background: Colour = STUDIO
+    shaded: bool = True
+    """The game's shading; otherwise every texel keeps its colour."""
+    grid: bool = False

@@ -1,0 +1,78 @@
+"""An OpenGL context with no window, and on Linux with no display.
+
+PyOpenGL picks its platform at import, so call this before anything imports `.gl`, and never in the
+process that shows the window.
+"""
+
+import ctypes
+import functools
+import os
+import sys
+from typing import Any
+
+from .errors import GraphicsError
+
+_SURFACELESS_PLATFORM = 0x31DD
+_NO_CONTEXT = "OpenGL 3.3 is not available"
+
+
+@functools.cache
+def make_context_current() -> object:
+    """The context stays current on this thread for the life of the process. Raises `GraphicsError`."""
+    return _egl_context() if sys.platform == "linux" else _qt_context()
+
+
+def _egl_context() -> object:
+    os.environ["PYOPENGL_PLATFORM"] = "egl"
+    from . import gl  # noqa: F401  (its settings must precede any other import of PyOpenGL)
+
+    try:
+        from OpenGL import EGL, error
+    except (ImportError, AttributeError, OSError):
+        raise GraphicsError("no EGL library was found") from None
+    egl: Any = EGL
+    displays = (
+        lambda: egl.eglGetPlatformDisplay(_SURFACELESS_PLATFORM, None, None),
+        lambda: egl.eglGetDisplay(egl.EGL_DEFAULT_DISPLAY),  # for drivers other than Mesa
+    )
+    for open_display in displays:
+        try:
+            if context := _context_on(egl, open_display()):
+                return context
+        except error.Error:
+            continue
+    raise GraphicsError(_NO_CONTEXT)
+
+
+def _context_on(egl: Any, display: Any) -> object | None:
+    def attributes(*pairs: int) -> Any:
+        return (egl.EGLint * (len(pairs) + 1))(*pairs, egl.EGL_NONE)
+
+    if not display or not egl.eglInitialize(display, None, None) or not egl.eglBindAPI(egl.EGL_OPENGL_API):
+        return None
+    config, count = egl.EGLConfig(), egl.EGLint()
+    wanted = attributes(
+        egl.EGL_SURFACE_TYPE, egl.EGL_PBUFFER_BIT, egl.EGL_RENDERABLE_TYPE, egl.EGL_OPENGL_BIT
+    )
+    if (
+        not egl.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(count))
+        or not count.value
+    ):
+        return None
+    version = (egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3)
+    profile = (egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
+    context = egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, attributes(*version, *profile))
+    return (
+        context
+        if context and egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, context)
+        else None
+    )
+
+
+def _qt_context() -> object:
+    from PySide6.QtGui import QGuiApplication
+
+    from .qt_context import offscreen_context
+
+    application = QGuiApplication.instance() or QGuiApplication([])
+    return application, offscreen_context()

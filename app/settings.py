@@ -1,0 +1,64 @@
+"""What Bonescope remembers between runs, in one versioned JSON file."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+from .files import replacing
+
+VERSION = 1
+
+Value = TypeVar("Value")
+
+
+def settings_folder() -> Path:
+    return Path(
+        os.environ.get("BONESCOPE_HOME") or platformdirs.user_config_path("Bonescope", appauthor=False)
+    )
+
+
+class Settings:
+    """Every read and write goes to the file, so two running copies keep each other's changes."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or settings_folder() / "settings.json"
+
+    def get(self, key: str, default: Value) -> Value:
+        """`default` also stands in for a stored value of another type."""
+        value = (self._read() or {}).get(key)
+        return value if isinstance(value, type(default)) else default
+
+    def set(self, key: str, value: object) -> bool:
+        """False if it could not be stored. A file from a newer version is left as it is."""
+        stored = self._read()
+        if stored is not None and stored["version"] > VERSION:
+            return False
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if stored is None:
+                self._set_aside()
+            with replacing(self.path) as draft:
+                content = (stored or {"version": VERSION}) | {key: value}
+                draft.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+        except OSError:
+            return False
+        return True
+
+    def _read(self) -> dict[str, Any] | None:
+        """None for a file that is damaged."""
+        try:
+            stored = json.loads(self.path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return {"version": VERSION}
+        except (OSError, ValueError, RecursionError):
+            return None
+        return stored if isinstance(stored, dict) and isinstance(stored.get("version"), int) else None
+
+    def _set_aside(self) -> None:
+        number = 1
+        while (aside := self.path.with_suffix(f".damaged-{number}.json")).exists():
+            number += 1
+        self.path.rename(aside)

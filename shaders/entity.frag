@@ -1,0 +1,15 @@
+#version 330 core
+
+centroid in vec2 uv;
+flat in float shade;
+
+uniform sampler2D image;
+uniform bool shaded;
+
+out vec4 colour;
+
+void main() {
+    vec4 texel = texture(image, uv);
+    if (texel.a < 0.5) discard;
+    colour = vec4(texel.rgb * (shaded ? shade : 1.0), 1.0);
+}

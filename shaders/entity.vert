@@ -1,0 +1,31 @@
+#version 330 core
+
+layout(location = 0) in vec3 position;  // from the bone's pivot
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 texel;
+layout(location = 3) in float bone;
+
+// Three texels for each bone: the top rows of its matrix. A hidden bone's are zero, so it has no area.
+uniform samplerBuffer bones;
+uniform mat4 view_projection;
+uniform vec2 uv_size;
+
+// Centroid sampling keeps an antialiased edge from reading outside its face.
+centroid out vec2 uv;
+flat out float shade;
+
+// The game's fixed shading of entities: brightest on top, and front and back a little brighter than the sides.
+float shade_of(vec3 facing) {
+    const float ambient = 0.45;
+    float from_above = (1.0 + facing.y) * 0.5;
+    return ambient + from_above * (1.0 - ambient) + 0.1 * (facing.z * facing.z - facing.x * facing.x);
+}
+
+void main() {
+    int first = int(bone) * 3;
+    mat3x4 rows = mat3x4(texelFetch(bones, first), texelFetch(bones, first + 1), texelFetch(bones, first + 2));
+    vec3 turned = vec4(normal, 0.0) * rows;
+    shade = shade_of(turned / max(length(turned), 1e-12));
+    uv = texel / uv_size;
+    gl_Position = view_projection * vec4(vec4(position, 1.0) * rows, 1.0);
+}
