@@ -1,6 +1,6 @@
 """Names that an entity's files use and nothing defines."""
 
-from ..diagnostics import Code, nearest
+from ..diagnostics import Code, Speller, nearest
 from ..molang.queries import is_known_query, nearest_query
 from ..runtime.inputs.discovery import Inputs, Role
 from ..runtime.program import Program
@@ -20,10 +20,11 @@ def check_bones(program: Program) -> None:
     entity, definitions = program.entity, program.definitions
     geometries = [found for it in entity.geometries.values() if (found := definitions.geometry(it))]
     names = [bone.name for geometry in geometries for bone in geometry.bones]
+    speller = Speller()
     for node in program.clips if names else ():
         for bone in node.clip.bones:
             if all(geometry.find_bone(bone.name) is None for geometry in geometries):
-                meant = nearest(bone.name, names)
+                meant = speller.nearest(bone.name, names)
                 definitions.problems.report(
                     MISSING_BONE, bone.source, meant, bone=bone.name, entity=entity.id
                 )

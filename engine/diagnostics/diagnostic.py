@@ -11,6 +11,7 @@ from .source import Source
 Severity = Literal["error", "warning", "note"]
 
 _LONGEST_ARGUMENT = 200
+_MOST_SEARCHES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,17 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
         return spelt[wanted[:cut] + close[0]]
     close = difflib.get_close_matches(wanted, list(spelt), n=1, cutoff=0.92)
     return spelt[close[0]] if close else None
+
+
+class Speller:
+    """`nearest`, for the first few names only: a large rig can have thousands wrong at once."""
+
+    def __init__(self) -> None:
+        self._searches = 0
+
+    def nearest(self, name: str, names: Iterable[str]) -> str | None:
+        self._searches += 1
+        return nearest(name, names) if self._searches <= _MOST_SEARCHES else None
 
 
 def _shortened(text: str) -> str:

@@ -101,14 +101,16 @@ class _Lowering:
 
     def _in_order(self, lower: _Lower, nodes: Sequence[Node]) -> list[ast.expr]:
         """Lower operands so that they are still read from left to right."""
+        saved: list[ast.expr] = []
         results: list[ast.expr] = []
         for node in nodes:
             emitted, result = self._apart(lower, node)
             if emitted:
-                results = [self._saved(earlier) for earlier in results]
+                saved += [self._saved(earlier) for earlier in results]
+                results = []
                 self._emitted += emitted
             results.append(result)
-        return results
+        return saved + results
 
     def _either(self, test: ast.expr, yes: _Lowered, no: _Lowered) -> ast.expr:
         if not yes[0] and not no[0]:

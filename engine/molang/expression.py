@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 from ..diagnostics import Source
 from .compiler import Factory, Run, compile_tree
-from .facts import Facts, facts_of
+from .facts import Facts, facts_of, query_use
 from .names import read_number
 from .parser import parse
 from .rules import NEWEST, Rules
 from .scope import Scope
-from .tree import Node
+from .tree import Node, Number, Query, walk
 
 # Strings stay whole, and so do a query's literal arguments, since they name its input.
 _KEPT_OR_NUMBER = re.compile(
-    r"""('[^']*' | \bq(?:uery)?\.[\w.]+\s*\( (?:'[^']*'|[^()']|\([^()']*\))* \))
-      | (?<![\w.]) ((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?) (?![\w.])""",
+    r"""('[^']*' | (?<![\w.])q(?:uery)?\.[\w.]++\s*+\( (?:'[^']*'|[^()']|\([^()']*\))* \))
+      | (?<![\w.]) ((?>\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?) (?![\w.])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _MOST_SHAPES = 20_000
@@ -74,7 +74,9 @@ def compile_expression(text: str, rules: Rules = NEWEST, source: Source | None =
     if (shape := _shapes.get(key)) is None:
         if len(_shapes) >= _MOST_SHAPES:
             _shapes.clear()
-        shape = _shapes[key] = _shape_of(text, rules)
+        shape = _shape_of(text, rules)
+        if not _names_an_input_by_a_lifted_number(shape):
+            _shapes[key] = shape
     numbers = tuple([read_number(digits) for digits in parts[2::3] if digits])
     return Expression(text, shape, numbers, source, shape.make(source, *numbers))
 
@@ -90,3 +92,10 @@ def _shape_of(text: str, rules: Rules) -> Shape:
     offsets = [match.start() for match in _KEPT_OR_NUMBER.finditer(text) if match[2]]
     lifted = {offset: place for place, offset in enumerate(offsets)}
     return Shape(root, lifted, rules, facts_of(root), compile_tree(root, rules, lifted))
+
+
+def _names_an_input_by_a_lifted_number(shape: Shape) -> bool:
+    """`q.position(((1)))` has too many brackets to be kept whole, so its shape fits no other text."""
+    inputs = (node for node in walk(shape.root) if isinstance(node, Query) and query_use(node))
+    parts = (part for node in inputs for part in walk(node))
+    return any(isinstance(part, Number) and part.offset in shape.lifted for part in parts)

@@ -17,7 +17,7 @@ def check_legal(root: Node, rules: Rules) -> None:
     pending = [(root, 1, False)]
     while pending:
         node, depth, in_loop = pending.pop()
-        if depth > DEEPEST:
+        if depth > DEEPEST or (isinstance(node, tree.Assign) and node.name.count(".") > DEEPEST):
             raise MolangError(TOO_DEEP, node.start + 1)
         if isinstance(node, tree.Jump) and not in_loop:
             raise MolangError(f"'{node.word}' must be inside a loop", node.start + 1)

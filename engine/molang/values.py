@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from ctypes import c_float
 
+_MOST_MEMBERS = 10_000
+
 
 def single(number: float) -> float:
     """Round to float32."""
@@ -55,12 +57,13 @@ def with_member(holder: float | None, path: Sequence[str], value: float) -> floa
 
 
 def flattened(name: str, value: float, depth: int = 8) -> Iterator[tuple[str, float]]:
-    """A value's leaves under their full names. A script can nest a struct in itself, hence `depth`."""
-    if not isinstance(value, Struct):
-        yield name, value
-    elif depth:
-        for member, inner in value.members.items():
-            yield from flattened(f"{name}.{member}", inner, depth - 1)
+    """A value's leaves under their full names. A script can nest a struct in itself, hence the limits."""
+    pending = [(name, value, depth)]
+    for name, value, depth in pending:
+        if not isinstance(value, Struct):
+            yield name, value
+        elif depth and len(pending) < _MOST_MEMBERS:
+            pending += [(f"{name}.{member}", inner, depth - 1) for member, inner in value.members.items()]
 
 
 def from_python(value: float | str) -> float:

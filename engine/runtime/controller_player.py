@@ -18,6 +18,8 @@ ANY_FINISHED = "query.any_animation_finished"
 
 MOST_FADING = 4
 """States that one controller fades out at once. Beyond it the faintest is dropped."""
+MOST_FADING_IN_ALL = 256
+"""In one step. Fades inside fades multiply, so beyond it they are cut short."""
 
 _STATE_QUERIES = (STATE_TIME, ALL_FINISHED, ANY_FINISHED)
 
@@ -126,6 +128,10 @@ class ControllerPlayer:
             tick.perform(self.state.on_entry, self.node, self.state)
         if self.state.transitions:
             self._try_transitions(tick)
+        if self.fade:
+            tick.fading += len(self.fade.mix)
+            if tick.fading > MOST_FADING_IN_ALL:
+                self.fade = None
 
         branches: list[Branch] = []
         tick.state_depth += 1

@@ -29,6 +29,7 @@ class ClipNode:
         self.absolute_clock = clip.time_update is not None and ANIM_TIME not in clip.time_update.facts.queries
         """Its time is read from something that never wraps, such as the distance walked."""
         self.size = 1
+        self.depth = 0
 
 
 class Slot(NamedTuple):
@@ -47,3 +48,5 @@ class ControllerNode:
     """For each state."""
     size: int
     """The most players that it can have running at once."""
+    depth: int
+    """The longest chain of controllers that starts with it."""

@@ -19,6 +19,9 @@ from .program import Program
 from .run import Run, last_step_to
 from .tick import INSTANT, STEPS_PER_SECOND
 
+LATEST = 1e12
+"""Seconds. Much later, one step could not be told from the next."""
+
 
 class Preview:
     """A frame is a pure function of the files, the pins, the seed and the time."""
@@ -109,6 +112,6 @@ class Preview:
 
 
 def _seconds(time: float) -> float:
-    if not 0 <= time < math.inf:
-        raise ValueError(f"a time must be 0 or more seconds, not {time}")
+    if not 0 <= time <= LATEST:
+        raise ValueError(f"a time must be 0 or more seconds, and at most {LATEST:g}, not {time}")
     return float(time)

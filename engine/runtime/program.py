@@ -111,7 +111,7 @@ class _Linker:
             elif len(self._open) >= DEEPEST_NESTING:
                 report(CONTROLLERS_TOO_LARGE, source, name=name)
             elif node := self.node(name.lower(), reference):
-                if size + node.size > MOST_PLAYERS:
+                if size + node.size > MOST_PLAYERS or len(self._open) + node.depth > DEEPEST_NESTING:
                     report(CONTROLLERS_TOO_LARGE, source, name=name)
                 else:
                     size += node.size
@@ -130,5 +130,6 @@ class _Linker:
                     slots = tuple([self.slots(state.plays) for state in controller.states])
                     self._open.pop()
                     size = 1 + max(sum(slot.node.size for slot in state) for state in slots)
-                    self.nodes[key] = ControllerNode(name, controller, slots, size)
+                    depth = 1 + max((slot.node.depth for state in slots for slot in state), default=0)
+                    self.nodes[key] = ControllerNode(name, controller, slots, size, depth)
         return self.nodes[key]

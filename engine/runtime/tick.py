@@ -17,7 +17,7 @@ INSTANT = 1e-7
 
 
 class Tick:
-    __slots__ = ("elapsed", "events", "geometry", "open_layers", "scope", "state_depth", "time")
+    __slots__ = ("elapsed", "events", "fading", "geometry", "open_layers", "scope", "state_depth", "time")
 
     def __init__(self, scope: Scope, time: float, elapsed: float, geometry: Geometry, records: bool) -> None:
         self.scope = scope
@@ -29,6 +29,8 @@ class Tick:
         self.open_layers: list[list[Layer]] = [[]] if records else []
         """The root's layers, then those of each state being played. Empty when nobody will pose."""
         self.state_depth = 0
+        self.fading = 0
+        """How many states that were left have been played so far."""
 
     def perform(
         self, actions: Iterable[Action], by: ClipNode | ControllerNode, state: State | None = None

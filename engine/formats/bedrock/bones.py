@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...diagnostics import Code, nearest
+from ...diagnostics import Code, Speller
 from ...model.geometry import SIDES, Bone, BoxUV, Cube, Face, Locator
 from ...model.space import ORIGIN, flip_angles, flip_point
 from ..node import Node
@@ -46,6 +46,7 @@ def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
     by_name = {draft.name.lower(): draft for draft in reversed(drafts)}
     placed: dict[BoneDraft, int] = {}
     bones: list[Bone] = []
+    speller = Speller()
     for draft in drafts:
         unplaced: dict[BoneDraft, None] = {}
         ancestor: BoneDraft | None = draft
@@ -54,7 +55,7 @@ def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
                 ancestor["parent"].report(BONE_CYCLE, bone=ancestor.name)
                 break
             unplaced[ancestor] = None
-            ancestor = _parent(ancestor, by_name)
+            ancestor = _parent(ancestor, by_name, speller)
         parent = -1 if ancestor is None else placed.get(ancestor, -1)
         for member in reversed(unplaced):
             bones.append(_bone(member, parent))
@@ -62,11 +63,11 @@ def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
     return tuple(bones)
 
 
-def _parent(draft: BoneDraft, by_name: dict[str, BoneDraft]) -> BoneDraft | None:
+def _parent(draft: BoneDraft, by_name: dict[str, BoneDraft], speller: Speller) -> BoneDraft | None:
     if not (name := draft["parent"].text()):
         return None
     if (parent := by_name.get(name.lower())) is None:
-        meant = nearest(name, (other.name for other in by_name.values() if other is not draft))
+        meant = speller.nearest(name, (other.name for other in by_name.values() if other is not draft))
         draft["parent"].report(MISSING_PARENT_BONE, meant, bone=draft.name, parent=name)
     return parent
 
