@@ -12,9 +12,8 @@ import json
 import zipfile
 from pathlib import Path
 
-from PIL import Image
-
 from bonescope.engine import open_project
+from PIL import Image
 
 ENTITY = "test:mob"
 GEOMETRY = "geometry.mob"
