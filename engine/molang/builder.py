@@ -119,9 +119,10 @@ class TreeBuilder:
         return _spanning(tree.Element(str(word), self._build(index)), word, close)
 
     def _group(self, opening: Token, parsed: Tree[Token], *rest: Any) -> Node:
-        if len(rest) > 1 and self._rules.strict_operands:
-            raise MolangError(f"unexpected '{rest[0]}'; is an operator missing?", _start(rest[0]) + 1)
-        inner = _spanning(self._build(parsed), opening, rest[-1])
+        *stray, closing = rest
+        if stray and self._rules.strict_operands:
+            raise MolangError(f"unexpected '{stray[0]}'; is an operator missing?", _start(stray[0]) + 1)
+        inner = _spanning(self._build(parsed), opening, closing)
         inner.bracketed = True
         return inner
 
