@@ -9,9 +9,9 @@ share another cube's texels.
 # Every ramp turns towards violet as it darkens and towards yellow as it lightens.
 COAT = {"1": "#7d2440", "2": "#b0353a", "3": "#db5230", "4": "#f4762e", "5": "#ff9a3c", "6": "#ffbe5c"}
 CREAM = {"a": "#dba07e", "b": "#f3c898", "c": "#ffe6b8", "d": "#fff8e2"}
-PLUM = {"p": "#26142f", "q": "#562a4f", "r": "#77375a", "s": "#9c4a61"}
+PLUM = {"p": "#26142f", "q": "#562a4f", "r": "#8a3a5e", "s": "#b04c66"}
 TEAL = {"t": "#175a72", "u": "#1b929c", "v": "#35c9b8", "w": "#a0f5da"}
-FIRE = {"F": "#ff5a2b", "G": "#ff9a22", "H": "#ffd23c", "I": "#fff284", "J": "#fffde4"}
+FIRE = {"F": "#ff5a2b", "G": "#ff8c1e", "H": "#ffbe2e", "I": "#ffe066", "J": "#fffde4"}
 FACE = {"m": "#8a2346", "n": "#ff8f8f", "W": "#ffffff"}
 PALETTE = COAT | CREAM | PLUM | TEAL | FIRE | FACE | {".": "#00000000"}
 
@@ -32,8 +32,8 @@ CUBES = {
         334444444 444455554444 344433
         223344444 4ppp4554ppp4 333432
         333444444 4Wpp4554Wpp4 333333
-        223334444 4ppt4444ppt4 233332
-        33333444c cuvw4444uvwc 223322
+        223334444 4ptu4444ptu4 233332
+        33333444c ctuv4444tuvc 223322
         23333bccc cnnccccccnnc 222222
         222bbbccd dccccccccccd b22222
         2aabbbbcc ccccbbbbcccc aab222
@@ -68,8 +68,8 @@ CUBES = {
 
         4 444 444
         4 454 444
-        4 q4q 444
-        3 3q3 444
+        4 ppp 444
+        3 333 444
     """,
     ("horn_left", 0): """
         dd aa
@@ -109,13 +109,13 @@ CUBES = {
         rs ss rr
     """,
     ("fin_left", 0): """
-        ...dd
-        .ccw.
-        cvv..
-        uvvwd
-        ccdd.
-        uvw..
-        bcc..
+        ...wv
+        .wvv.
+        vvu..
+        ccddd
+        bccc.
+        ccd..
+        bb...
     """,
     ("crest", 0): """
         ...w.....
@@ -171,25 +171,25 @@ CUBES = {
     """,
     ("wing_left", 1): """
         u....
-        uv..3
-        uvww3
-        uuvv3
-        tuuv3
-        ttuu4
+        uv..u
+        uvwvu
+        uvvvu
+        uuvvu
+        tuuu3
     """,
     ("wing_tip_left", 0): """
-        6555555d 4433333c
+        5555555d 4433333c
 
-        4 5544444d c3333344
+        4 4444445d c3333344
     """,
     ("wing_tip_left", 1): """
-        4.......
-        w...4...
-        vw.w4...
-        vvw3ww..
-        uv3vvvw.
-        u3uuvvww
-        4tuuuvvv
+        u.......
+        vw..u...
+        vvw.uw..
+        vvvuvvw.
+        vvuvvvvw
+        uuuuuvvv
+        3uuuuuuv
         cd......
         .d......
     """,
@@ -240,15 +240,15 @@ CUBES = {
         6cbb bb 66
     """,
     ("flame", 0): """
-        IJ GG
-        JJ GH
-        JJ GH
-        IJ GG
+        HI FF
+        IJ FG
+        IJ FG
+        HI FF
 
+        GHHG GHHG GHHG
         HIIH HIIH HIIH
-        IJJI IJJI IJJI
-        IJJI IJJI IJJI
-        HIIH HIIH HIIH
+        GHHG GHHG GHHG
+        FGGF FGGF FGGF
     """,
     ("flame", 1): """
         .....F...
@@ -265,25 +265,25 @@ CUBES = {
         ...GGG...
     """,
     ("front_leg_left", 0): """
-        333 qqq
-        333 qqq
-        333 qqq
+        333 rrr
+        333 rrr
+        333 rrr
 
         344 444 333
         344 444 333
         344 454 333
         334 444 233
-        s3s s3s r2r
-        rrs sss rrr
+        232 343 222
+        222 333 222
     """,
     ("front_paw_left", 0): """
-        rr qq
-        rs qn
-        ss qn
-        cc nq
+        cc aa
+        cc an
+        cd an
+        dd na
 
-        rssc cddc rr
-        qrrb bccb qq
+        ccdd dddd cc
+        bbcc cbbc bb
     """,
     ("hind_leg_left", 0): """
         444 222
@@ -299,13 +299,13 @@ CUBES = {
         22333 333 222
     """,
     ("hind_leg_left", 1): """
-        222 qqq
-        222 qqq
-        222 qqq
+        222 rrr
+        222 rrr
+        222 rrr
 
         222 222 222
-        r2s s3s r2r
-        rrs sss rrr
+        233 333 222
+        222 333 222
     """,
 }
 
@@ -322,8 +322,8 @@ ICON = """
     .wc.4444445555444444.cw.
     ..vc44ppp445544ppp44cv..
     dwvu44Wpp445544Wpp44uvwd
-    .dcc44ppt444444ppt44ccd.
-    ..wuccuvw445544uvwccuw..
+    .dcc44ptu444444ptu44ccd.
+    ..wucctuv445544tuvccuw..
     ...ccnnccc5rs5cccnncc...
     ....dcccdccqqccdcccd....
     ....bcccbccddccbcccb....
