@@ -12,8 +12,9 @@ import json
 import zipfile
 from pathlib import Path
 
-from bonescope.engine import open_project
 from PIL import Image
+
+from bonescope.engine import open_project
 
 ENTITY = "test:mob"
 GEOMETRY = "geometry.mob"

@@ -36,11 +36,11 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         from ...engine.molang import MolangError
-        from ..render.errors import GraphicsError
+        from ..render.errors import DisplayError, GraphicsError
 
         try:
             return super().invoke(ctx)
-        except (GraphicsError, MolangError) as error:
+        except (DisplayError, GraphicsError, MolangError) as error:
             raise Refusal(str(error)) from None
 
 

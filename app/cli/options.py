@@ -1,5 +1,6 @@
 """The options that several commands share, and what they open."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -9,16 +10,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...engine.diagnostics import nearest
-from ...engine.molang import MolangError
+from ...engine.molang import MolangError, compile_expression
 from ..settings import Settings
 from .assignments import Assignment, AssignmentType, finite_number
-from .terminal import Refusal, problem_line, warn
+from .terminal import Refusal, problem_line, progress_bar, warn
 
 if TYPE_CHECKING:
     from ...engine.project import Project
     from ...engine.runtime.preview import Preview
 
 LATEST_TIME = 86_400.0
+
+_STEPS_PER_SLICE = 6000
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -70,6 +73,13 @@ class Scene:
     values: Sequence[Assignment]
     formulas: Sequence[Assignment]
 
+    def __post_init__(self) -> None:
+        for item in self.formulas:
+            try:
+                compile_expression(item.text)
+            except MolangError as error:
+                raise Refusal(f"--set-molang {item.name}: {error}") from None
+
     def preview(self, project: "Project") -> "Preview":
         from ...engine.project import OpenError, SubjectError
 
@@ -79,19 +89,25 @@ class Scene:
             report_problems(project)
             raise Refusal(str(error)) from None
         self.pin(preview)
+        self._replay(preview)
         return preview
+
+    def _replay(self, preview: "Preview") -> None:
+        """A late `time` takes a while to reach."""
+        slices = int(self.time * 60 // _STEPS_PER_SLICE)
+        with progress_bar("Playing") if slices else contextlib.nullcontext() as progress:
+            for done in range(slices):
+                if not preview.catch_up(self.time, _STEPS_PER_SLICE) and progress:
+                    progress(done + 1, slices)
 
     def pin(self, preview: "Preview") -> None:
         # A value for the whole run replaces keys, so those go first.
         for item in sorted((*self.values, *self.formulas), key=lambda item: item.at is not None):
             _warn_if_misspelt(item.name, preview)
-            if not any(item is formula for formula in self.formulas):
-                preview.set(item.name, item.value, item.at)
-                continue
-            try:
+            if any(item is formula for formula in self.formulas):
                 preview.set_expression(item.name, item.text, item.at)
-            except MolangError as error:
-                raise Refusal(f"--set-molang {item.name}: {error}") from None
+            else:
+                preview.set(item.name, item.value, item.at)
 
 
 def _warn_if_misspelt(name: str, preview: "Preview") -> None:

@@ -47,7 +47,8 @@ def say_table(rows: Iterable[Sequence[str]]) -> None:
 
 
 def problem_line(problem: Diagnostic) -> str:
-    return f"{problem.file}:{problem.line}:{problem.column}: {problem.severity}: {problem.message} [{problem.code}]"
+    place = f"{problem.file}:{problem.line}:{problem.column}"
+    return f"{place}: {problem.severity}: {problem.message} [{problem.code}]"
 
 
 @contextlib.contextmanager

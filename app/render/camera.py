@@ -13,15 +13,14 @@ FIELD_OF_VIEW = 45.0
 SMALLEST_EXTENT, LARGEST_EXTENT = 0.5, 100_000.0
 
 _HALF_TANGENT = math.tan(math.radians(FIELD_OF_VIEW / 2))
-_ONE_BLOCK = np.array([(-8.0, 0.0, -8.0), (8.0, 16.0, 8.0)])
-_BOX_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
+_ONE_BLOCK = np.indices((2, 2, 2)).reshape(3, -1).T * 16.0 - (8, 0, 8)
 
 
 @dataclass(frozen=True, slots=True)
 class Camera:
     yaw: float = 35.0
     """Degrees. At 0 it looks at the face."""
-    pitch: float = 20.0
+    pitch: float = 15.0
     target: Vec3 = (0.0, 8.0, 0.0)
     extent: float = 40.0
     """Model units across the picture's height, at the target."""
@@ -99,8 +98,7 @@ class Camera:
 
 def outline(frame: Frame) -> Floats:
     """(n, 3) points that a camera must see to show a frame: one block, if nothing is drawn."""
-    bounds = _ONE_BLOCK if frame.bounds is None else frame.bounds * frame.scale
-    return bounds[_BOX_CORNERS, np.arange(3)]
+    return frame.vertices * frame.scale if len(frame.vertices) else _ONE_BLOCK
 
 
 def _vec3(vector: Floats) -> Vec3:

@@ -1,4 +1,4 @@
-"""OpenGL is missing or too old."""
+"""OpenGL or a display is missing."""
 
 import sys
 
@@ -14,3 +14,7 @@ class GraphicsError(Exception):
 
     def __init__(self, missing: str) -> None:
         super().__init__(f"{missing}; {INSTALL_ADVICE}")
+
+
+class DisplayError(Exception):
+    """No window can be shown. One line that says why, and what to do."""

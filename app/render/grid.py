@@ -1,5 +1,7 @@
 """The floor: a line at every block, finer ones in the block under the subject, and an arrow to the front."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...engine.model.space import UNITS_PER_BLOCK, Floats
@@ -16,7 +18,7 @@ _HALF = UNITS_PER_BLOCK / 2
 class Grid:
     def __init__(self) -> None:
         self._shader = Shader("grid")
-        block_edges = np.arange(-_BLOCKS, _BLOCKS) * UNITS_PER_BLOCK + _HALF
+        block_edges = np.arange(_HALF - _REACH, _REACH, UNITS_PER_BLOCK)
         arrow = np.array([(-2, -10), (0, -12.5), (0, -12.5), (2, -10), (2, -10), (-2, -10)])
         parts = (
             (_lattice(block_edges, _REACH), 0.2),
@@ -42,7 +44,7 @@ class Grid:
         self._lines.release()
 
 
-def _lattice(offsets: Floats, reach: float) -> Floats:
+def _lattice(offsets: Iterable[float], reach: float) -> Floats:
     """(n, 2) ends of lines along both axes."""
     ends = np.array([(offset, end) for offset in offsets for end in (-reach, reach)])
     return np.concatenate([ends, ends[:, ::-1]])

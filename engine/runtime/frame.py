@@ -74,11 +74,16 @@ class Frame:
         return self.body.matrices
 
     @cached_property
-    def bounds(self) -> Floats | None:
-        """(2, 3): the least and greatest corner of everything drawn, without the entity's scale."""
+    def vertices(self) -> Floats:
+        """(n, 3): every corner that is drawn, in model space, without the entity's scale."""
         with np.errstate(all="ignore"):
             vertices = np.concatenate([np.empty((0, 3)), *(draw.vertices() for draw in self.draws)])
-        vertices = vertices[np.isfinite(vertices).all(axis=1)]
+        return vertices[np.isfinite(vertices).all(axis=1)]
+
+    @property
+    def bounds(self) -> Floats | None:
+        """(2, 3): the least and the greatest corner of `vertices`."""
+        vertices = self.vertices
         return np.array([vertices.min(axis=0), vertices.max(axis=0)]) if len(vertices) else None
 
     def to_dict(self) -> dict[str, Any]:

@@ -5,8 +5,9 @@ import itertools
 import numpy as np
 import pytest
 from art.paint_demo import PACK, PAINTINGS
-from bonescope.engine import open_project
 from PIL import Image
+
+from bonescope.engine import open_project
 
 MAIN, GAIT, BLINK = (f"controller.animation.ember.{name}" for name in ("main", "gait", "blink"))
 SECONDS = {"idle": 6, "walk": 1, "run": 1, "attack": 1, "sit": 4, "death": 2}

@@ -1,4 +1,5 @@
 import pytest
+
 from bonescope.engine.diagnostics import File, Source, nearest
 
 TEXT = """// "b": a comment

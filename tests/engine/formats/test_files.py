@@ -3,10 +3,11 @@
 import json
 
 import pytest
+from packs import GEOMETRY_FILE, bone, geometry_json, image, open_pack
+
 from bonescope.engine.diagnostics import UnreadableFile
 from bonescope.engine.formats.image import decode_image
 from bonescope.engine.formats.tolerant_json import parse_json
-from packs import GEOMETRY_FILE, bone, geometry_json, image, open_pack
 
 
 def test_comments_and_trailing_commas():

@@ -1,5 +1,6 @@
-from bonescope.engine.model.geometry import Locator
 from packs import GEOMETRY_FILE, TEXTURE_FILE, bone, cube, geometry_json, image, open_pack
+
+from bonescope.engine.model.geometry import Locator
 
 BASE = {
     "texturewidth": 64,

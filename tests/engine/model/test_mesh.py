@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from bonescope.engine.model.geometry import SIDES
 from packs import bone, cube, open_pack
 from pytest import approx
+
+from bonescope.engine.model.geometry import SIDES
 
 
 def drawn(folder, *bones):

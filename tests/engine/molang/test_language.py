@@ -1,6 +1,7 @@
 import math
 
 import pytest
+
 from bonescope.engine import MolangError, evaluate
 from bonescope.engine.molang import Scope, compile_expression
 from bonescope.engine.molang.evaluation import input_name

@@ -6,12 +6,13 @@ import operator
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from bonescope.engine import MolangError, evaluate
 from bonescope.engine.molang import Rules, Scope, compile_expression
 from bonescope.engine.molang.batch import Batch, compile_batch
 from bonescope.engine.molang.functions import MATH, RANDOM, arity
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 NUMBERS = st.sampled_from([0.0, 0.25, 0.5, 1.0, 2.0, 3.0, 7.0, 90.0])
 SIGNED = st.sampled_from([-7.0, -1.0, -0.5, 0.0, 0.5, 1.0, 3.0])

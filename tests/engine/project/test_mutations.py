@@ -4,10 +4,11 @@ import copy
 import json
 import tempfile
 
-from bonescope.engine import open_project
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from packs import BONES, as_bytes, bone, cube, pack_files, turning, write_files
+
+from bonescope.engine import open_project
 
 FACES = {"north": {"uv": [0, 0], "uv_size": [2, 2], "uv_rotation": 90}}
 KEYS = {"0": [0, 0, 0], "0.05": {"pre": [1, "this", 3], "post": 2, "lerp_mode": "catmullrom"}}

@@ -1,7 +1,6 @@
 """Folders, archives and loose files."""
 
 import pytest
-from bonescope.engine import OpenError, SubjectError, open_project
 from packs import (
     CLIPS_FILE,
     ENTITY_FILE,
@@ -20,6 +19,8 @@ from packs import (
     write_pack,
     zipped,
 )
+
+from bonescope.engine import OpenError, SubjectError, open_project
 
 CLIPS = {"wave": turning("arm", 45)}
 FILES = pack_files(clips=CLIPS)

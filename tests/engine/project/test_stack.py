@@ -1,7 +1,6 @@
 """Which definition wins, within a pack and between packs."""
 
 import pytest
-from bonescope.engine import OpenError, open_project
 from packs import (
     ENTITY_FILE,
     GEOMETRY_FILE,
@@ -18,6 +17,8 @@ from packs import (
     write_files,
     write_pack,
 )
+
+from bonescope.engine import OpenError, open_project
 
 
 def red_of(project):

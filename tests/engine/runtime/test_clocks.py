@@ -1,9 +1,10 @@
 """A clip's clock, and the events that it fires."""
 
 import pytest
-from bonescope.engine.model.action import Command, Particle, Sound
 from packs import open_pack, turn, turning
 from pytest import approx
+
+from bonescope.engine.model.action import Command, Particle, Sound
 
 RAMP = {0: 10, 1: 20}
 

@@ -1,7 +1,8 @@
 import pytest
-from bonescope.engine.runtime.events import Transitioned
 from packs import controller_id, open_pack, turn, turning
 from pytest import approx
+
+from bonescope.engine.runtime.events import Transitioned
 
 CLIPS = {
     "ten": turning("arm", 10),

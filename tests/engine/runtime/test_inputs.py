@@ -3,12 +3,13 @@
 import math
 
 import pytest
+from packs import open_pack, turn, turning
+from pytest import approx
+
 from bonescope.engine import MolangError
 from bonescope.engine.runtime.inputs.camera import Viewpoint
 from bonescope.engine.runtime.inputs.controls import Widget
 from bonescope.engine.runtime.inputs.discovery import Role
-from packs import open_pack, turn, turning
-from pytest import approx
 
 
 @pytest.fixture

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from bonescope.engine.model.clip import Interpolation, Keys
-from bonescope.engine.runtime.curves import CurveTable, interpolate, keys_in_force
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from packs import channel, open_pack, turn
 from pytest import approx
+
+from bonescope.engine.model.clip import Interpolation, Keys
+from bonescope.engine.runtime.curves import CurveTable, interpolate, keys_in_force
 
 
 @pytest.fixture(params=["numbers", "molang"])

@@ -3,10 +3,11 @@
 from unittest import mock
 
 import pytest
-from bonescope.engine.runtime import run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from packs import open_pack, turning
+
+from bonescope.engine.runtime import run
 
 CLIPS = {
     "jitter": turning("head", "math.random(-5, 5) + v.drift + q.mod.x"),

@@ -1,0 +1,73 @@
+"""bonescope [PATH...]"""
+
+import sys
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from ..render.errors import GraphicsError
+from .options import Scene, Sources, scene_options, source_options
+from .terminal import Refusal
+
+if TYPE_CHECKING:
+    from ...engine.project import Project
+    from ..workspace import Choice, Workspace
+
+
+@click.command("open")
+@source_options(required=False)
+@scene_options
+def command(sources: Sources, scene: Scene) -> None:
+    """Open the window. This is what `bonescope PATH...` does."""
+    for path in (*sources.paths, sources.vanilla, scene.texture):
+        if path is not None and not path.exists():
+            raise Refusal(f"{path}: there is no such file or folder" + _command_hint(str(path)))
+    try:
+        from ..window.launch import run_window
+    except ImportError as error:
+        if ".so" not in str(error):
+            raise
+        raise GraphicsError(f"the window needs {str(error).partition(':')[0]}") from None
+    sys.exit(run_window(sources.paths, partial(_prepare, sources, scene)))
+
+
+def _command_hint(word: str) -> str:
+    from ...engine.diagnostics import nearest
+    from . import COMMANDS
+
+    return f"; did you mean the command '{meant}'?" if (meant := nearest(word, COMMANDS)) else ""
+
+
+def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
+    """Have the first thing that is shown follow the options."""
+    from ...engine.project import SubjectError
+    from ..workspace.workspace import first_subject
+
+    def first_choice(project: "Project") -> "Choice | None":
+        workspace.first_choice = first_subject
+        choice = first_subject(project)
+        try:
+            if choice and (scene.subject or scene.kind):
+                of_kind = next((it.id for it in project.subjects if it.kind == scene.kind), None)
+                subject = project.subject(scene.subject or of_kind, scene.kind)
+                choice = choice._replace(subject=subject.id, kind=subject.kind, animation=None)
+        except SubjectError as error:
+            workspace.refused.emit(str(error))
+        animation = scene.animation or (choice and choice.animation)
+        return choice and choice._replace(animation=animation, texture=scene.texture, seed=scene.seed)
+
+    def on_first_shown() -> None:
+        workspace.stage.shown.disconnect(on_first_shown)
+        if preview := workspace.stage.preview:
+            pinned = preview.fork()
+            pinned.pins = workspace.inputs.pins
+            scene.pin(pinned)
+            workspace.inputs.replace(pinned.pins)
+        if scene.time:
+            workspace.playhead.set_playing(False)
+            workspace.playhead.seek(scene.time)
+
+    workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
+    workspace.first_choice = first_choice
+    workspace.stage.shown.connect(on_first_shown)

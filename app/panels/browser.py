@@ -1,0 +1,149 @@
+"""The subjects that were opened, and the chosen one's animations."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+
+from ...engine.project import Subject
+from ..text import tooltip, tr
+from ..theme import MUTED, icon
+from ..workspace import Choice, Workspace
+from .widgets import PanelWidget, column, matches, search_box
+
+_DATA = Qt.ItemDataRole.UserRole
+_KINDS = {
+    "entity": ("Entities", "paw"),
+    "attachable": ("Attachables", "sword"),
+    "model": ("Models", "cube-outline"),
+}
+
+
+class Panel(PanelWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._listed: Subject | None = None
+        self.search = search_box(tr("Search subjects"))
+        self.subjects = QTreeWidget()
+        self.subjects.setHeaderHidden(True)
+        self.subjects.setIndentation(12)
+        self.subjects.setUniformRowHeights(True)
+        self.animation_search = search_box(tr("Search animations"))
+        self.animations = QListWidget()
+        for view, name in ((self.subjects, tr("Subjects")), (self.animations, tr("Animations"))):
+            view.setAccessibleName(name)
+            view.setIconSize(QSize(16, 16))
+            view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+            view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for search, view in ((self.search, self.subjects), (self.animation_search, self.animations)):
+            splitter.addWidget(half := QWidget())
+            half.setLayout(column(search, view))
+        splitter.setSizes([500, 400])
+        self.setLayout(column(splitter, margin=4))
+
+        self.search.textChanged.connect(self._filter_subjects)
+        self.search.returnPressed.connect(self._choose_best_match)
+        self.animation_search.textChanged.connect(self._filter_animations)
+        self.subjects.currentItemChanged.connect(self._on_subject_picked)
+        self.animations.currentItemChanged.connect(self._on_animation_picked)
+        self.follow(self._list_subjects, workspace.shelf.opened)
+        self.follow(self._show_choice, workspace.stage.shown)
+
+    def _list_subjects(self) -> None:
+        project = self._workspace.shelf.project
+        with QSignalBlocker(self.subjects):
+            self.subjects.clear()
+            for kind, (title, icon_name) in _KINDS.items():
+                if subjects := [it for it in (project.subjects if project else ()) if it.kind == kind]:
+                    self._add_group(f"{tr(title)} ({len(subjects)})", icon_name, subjects)
+        self._filter_subjects()
+
+    def _add_group(self, title: str, icon_name: str, subjects: list[Subject]) -> None:
+        group = QTreeWidgetItem(self.subjects, [title])
+        group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        group.setForeground(0, self.palette().placeholderText())
+        picture = icon(icon_name, MUTED)
+        for subject in subjects:
+            item = QTreeWidgetItem(group, [subject.id])
+            item.setIcon(0, picture)
+            item.setData(0, _DATA, subject)
+            item.setToolTip(0, tooltip(subject.id, subject.file))
+        group.setExpanded(True)
+
+    def _groups(self) -> list[QTreeWidgetItem]:
+        return _children(self.subjects.invisibleRootItem())
+
+    def _subject_items(self) -> list[QTreeWidgetItem]:
+        return [item for group in self._groups() for item in _children(group)]
+
+    def _filter_subjects(self) -> None:
+        for group in self._groups():
+            for item in _children(group):
+                item.setHidden(not matches(self.search.text(), item.text(0)))
+            group.setHidden(all(item.isHidden() for item in _children(group)))
+
+    def _choose_best_match(self) -> None:
+        """Of the first kind that matches, the shortest name: `pig`, not `piglin`."""
+        for group in self._groups():
+            if shown := [item for item in _children(group) if not item.isHidden()]:
+                self.subjects.setCurrentItem(min(shown, key=lambda item: len(item.text(0))))
+                self.subjects.setFocus()
+                return
+
+    def _show_choice(self) -> None:
+        choice = self._workspace.stage.choice
+        item = next((it for it in self._subject_items() if choice and _who(it) == choice.who), None)
+        with QSignalBlocker(self.subjects), QSignalBlocker(self.animations):
+            if item is not None:
+                self.subjects.setCurrentItem(item)
+            self._list_animations(item and item.data(0, _DATA))
+            for place in range(self.animations.count()):
+                if choice and self.animations.item(place).data(_DATA) == choice.animation:
+                    self.animations.setCurrentRow(place)
+
+    def _list_animations(self, subject: Subject | None) -> None:
+        if subject is self._listed:
+            return
+        self._listed = subject
+        self.animations.clear()
+        if subject is None:
+            return
+        whole = tr("At rest") if subject.kind == "model" else tr("Whole entity")
+        QListWidgetItem(
+            icon("home-outline" if subject.kind == "model" else "play-box-multiple"), whole, self.animations
+        )
+        preview = self._workspace.stage.preview
+        declared = preview.program.entity.animations if preview else {}
+        clip, controller = icon("filmstrip", MUTED), icon("state-machine", MUTED)
+        for name in subject.animations:
+            target = found.target if (found := declared.get(name.lower())) else name
+            shown = name.removeprefix("animation.")
+            item = QListWidgetItem(
+                controller if target.startswith("controller.") else clip, shown, self.animations
+            )
+            item.setData(_DATA, name)
+            item.setToolTip(tooltip(target))
+        self._filter_animations()
+
+    def _filter_animations(self) -> None:
+        for place in range(1, self.animations.count()):
+            item = self.animations.item(place)
+            item.setHidden(not matches(self.animation_search.text(), item.text()))
+
+    def _on_subject_picked(self, item: QTreeWidgetItem | None) -> None:
+        if subject := item and item.data(0, _DATA):
+            self._workspace.choose(Choice(subject.id, subject.kind))
+
+    def _on_animation_picked(self, item: QListWidgetItem | None) -> None:
+        if item is not None and (choice := self._workspace.stage.choice):
+            self._workspace.choose(choice._replace(animation=item.data(_DATA)))
+
+
+def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
+    return [child for place in range(item.childCount()) if (child := item.child(place))]
+
+
+def _who(item: QTreeWidgetItem) -> tuple[str, str]:
+    subject: Subject = item.data(0, _DATA)
+    return subject.kind, subject.id

@@ -1,0 +1,5 @@
+"""A control for each query and variable that the subject reads."""
+
+from .panel import Panel
+
+__all__ = ["Panel"]

@@ -1,0 +1,106 @@
+"""One input: its name, its control or its Molang expression, and a reset."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+
+from ....engine.molang import MolangError
+from ....engine.runtime.inputs.controls import Control, Widget
+from ....engine.runtime.inputs.pins import Formula
+from ...text import tooltip, tr
+from ...theme import PINNED, SEVERITIES, TEXT
+from ...workspace.input_editor import InputEditor
+from ..widgets import ElidedLabel, column, icon_button, label, row
+from .editors import editor_for
+
+_SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
+
+
+class InputRow(QWidget):
+    def __init__(self, control: Control, inputs: InputEditor, title: str = "") -> None:
+        super().__init__()
+        self.control, self._inputs = control, inputs
+        self._shown: tuple[object, ...] = ()
+        namespace, _, rest = control.name.partition(".")
+        self._name = ElidedLabel(title or f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}")
+        self._name.setToolTip(tooltip(control.name, control.description))
+        self.editor = editor_for(control)
+        self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.molang_button = icon_button(
+            "function-variant", tr("Pin to a Molang expression"), self._open_formula
+        )
+        self.reset_button = icon_button("restore", tr("Reset"), self._reset)
+        self.formula = QLineEdit(placeholderText=tr("Molang, such as math.sin(q.life_time * 90)"))
+        self.formula.setAccessibleName(tr("Expression for {name}", name=control.name))
+        self._error = label()
+        self._error.setWordWrap(True)
+        _colour(self._error, SEVERITIES["error"])
+
+        line = row(self._name, self.editor, self.molang_button, self.reset_button)
+        is_switch = control.widget is Widget.SWITCH
+        line.setStretch(0, 1)
+        line.setStretch(1, 0 if is_switch else 1)
+        if is_switch:
+            self.editor.setFixedWidth(self.editor.sizeHint().width())
+        self.setLayout(column(line, self.formula, self._error))
+        self.formula.hide()
+        self._error.hide()
+        for button in (self.molang_button, self.reset_button):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+        self.editor.edited.connect(lambda value: inputs.change(control.name, value))
+        self.formula.returnPressed.connect(self._pin_formula)
+
+    def show_value(self, live: float | str | None) -> None:
+        """`live` is its value in the frame on screen, if it has one."""
+        name = self.control.name
+        key = self._inputs.key_in_force(name)
+        pinned = key.value if key else None
+        value = pinned if isinstance(pinned, float | str) else self.control.idle if live is None else live
+        formula = pinned if isinstance(pinned, Formula) else None
+        before, self._shown = self._shown, (value, name in self._inputs.pins, formula)
+        if before[:1] != self._shown[:1]:
+            self.editor.show_value(value)
+        if before[1:] != self._shown[1:]:
+            self._show_pin(name in self._inputs.pins, formula)
+
+    def _show_pin(self, is_pinned: bool, formula: Formula | None) -> None:
+        font = self._name.font()
+        font.setBold(is_pinned)
+        self._name.setFont(font)
+        _colour(self._name, PINNED if is_pinned else TEXT)
+        self.reset_button.setEnabled(is_pinned)
+        if not self.formula.hasFocus():
+            self.formula.setText(formula.text if formula else "")
+            self.formula.setVisible(formula is not None)
+            self._error.hide()
+
+    def _open_formula(self) -> None:
+        self.formula.setVisible(self.formula.isHidden() or bool(self._shown and self._shown[2]))
+        self.formula.setFocus()
+        self._error.hide()
+
+    def _pin_formula(self) -> None:
+        if not self.formula.text().strip():
+            self._reset()
+            return
+        try:
+            self._inputs.change_to_expression(self.control.name, self.formula.text())
+        except MolangError as error:
+            self._error.setText(str(error))
+            self._error.show()
+            self.formula.setCursorPosition(error.column - 1)
+        else:
+            self._error.hide()
+            self.formula.clearFocus()
+
+    def _reset(self) -> None:
+        self.formula.clearFocus()
+        self._inputs.reset(self.control.name)
+        self._show_pin(False, None)
+
+
+def _colour(widget: QWidget, colour: str) -> None:
+    palette = widget.palette()
+    palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+    widget.setPalette(palette)

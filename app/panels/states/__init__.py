@@ -1,0 +1,5 @@
+"""Every controller as boxes and arrows, with its active state lit."""
+
+from .panel import Panel
+
+__all__ = ["Panel"]

@@ -1,0 +1,86 @@
+"""Where a controller's states go. The same controller always gets the same places."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+Edge = tuple[int, int]
+Place = tuple[float, int]
+"""Across, in widths of a state, and down, in rows."""
+
+_LOOSE_PER_ROW = 4
+_MOST_EDGES = 600
+"""Layered layout takes seconds beyond this."""
+
+
+class Layout(NamedTuple):
+    places: list[Place]
+    """For each state."""
+    bends: dict[Edge, list[Place]]
+    """For an arrow that spans rows: where it passes each row between its ends."""
+
+
+def lay_out(count: int, initial: int, edges: Iterable[Edge]) -> Layout:
+    """Rows run down from the initial state. States that no arrow touches come last."""
+    joined = {edge for edge in edges if edge[0] != edge[1]}  # a self-loop would abort fast-sugiyama
+    order = _order_reached(count, initial, joined)
+    downward = sorted({(a, b) if order[a] < order[b] else (b, a) for a, b in joined})
+    placed, routes = _layered(downward) if 0 < len(downward) <= _MOST_EDGES else ({}, {})
+
+    first_free_row = 1 + max((row for _, row in placed.values()), default=-1)
+    loose = sorted((state for state in range(count) if state not in placed), key=order.__getitem__)
+    per_row = max(_LOOSE_PER_ROW, round(len(loose) ** 0.5))
+    placed |= {
+        state: (index % per_row, first_free_row + index // per_row) for index, state in enumerate(loose)
+    }
+    bends = {(a, b): routes.get((a, b)) or routes.get((b, a), [])[::-1] for a, b in joined}
+    return Layout([placed[state] for state in range(count)], bends)
+
+
+def _order_reached(count: int, initial: int, edges: set[Edge]) -> dict[int, int]:
+    """Breadth first from the initial state, then from each that it does not lead to."""
+    following = defaultdict(list)
+    for start, end in sorted(edges):
+        following[start].append(end)
+    order: dict[int, int] = {}
+    for root in (initial, *range(count)):
+        queue = [root]
+        for state in queue:
+            if state not in order:
+                order[state] = len(order)
+                queue += following[state]
+    return order
+
+
+def _layered(edges: list[Edge]) -> tuple[dict[int, Place], dict[Edge, list[Place]]]:
+    from fast_sugiyama import from_edges
+
+    spacing = 100.0
+    places: dict[int, Place] = {}
+    routes: dict[Edge, list[Place]] = {}
+    left = 0.0
+    parts = from_edges(edges, vertex_spacing=spacing, dummy_vertices=True, dummy_size=0.3)
+    for positions, _, _, segments in sorted(parts, key=lambda part: min(int(node) for node, _ in part[0])):
+        least = min(x for _, (x, _) in positions)
+        heights = sorted({y for _, (_, y) in positions}, reverse=True)
+        local = {int(node): (left + (x - least) / spacing, heights.index(y)) for node, (x, y) in positions}
+        states = {state for state in itertools.chain.from_iterable(edges) if state in local}
+        places |= {state: local[state] for state in states}
+        routes |= _routes([(int(a), int(b)) for a, b in segments or ()], states, local)
+        left = max(across for across, _ in local.values()) + 1
+    return places, routes
+
+
+def _routes(segments: list[Edge], states: set[int], places: dict[int, Place]) -> dict[Edge, list[Place]]:
+    """A long arrow comes back as a chain of segments through stand-in nodes."""
+    onward = {start: end for start, end in segments if start not in states}
+    routes = {}
+    for start, node in segments:
+        passed = []
+        while start in states and node not in states:
+            passed.append(places[node])
+            node = onward[node]
+        if passed:
+            routes[start, node] = passed
+    return routes

@@ -1,0 +1,155 @@
+"""Small pieces that several panels use."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, SignalInstance
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette, QShowEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..text import tooltip
+from ..theme import MUTED, icon
+
+
+class PanelWidget(QWidget):
+    """Does no work while it is hidden, and catches up when it is shown."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._updates: list[Callable[[], None]] = []
+        self._stale: set[Callable[[], None]] = set()
+
+    def follow(self, update: Callable[[], None], *signals: SignalInstance) -> None:
+        """Call `update` on first showing, and after each of `signals`. Updates catch up in this order."""
+
+        def on_signal() -> None:
+            if self.isVisible() and not self.visibleRegion().isEmpty():
+                self.catch_up()
+                update()
+            else:
+                self._stale.add(update)
+
+        self._updates.append(update)
+        self._stale.add(update)
+        for signal in signals:
+            signal.connect(on_signal)
+
+    def catch_up(self) -> None:
+        stale, self._stale = self._stale, set()
+        for update in self._updates if stale else ():
+            if update in stale:
+                update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
+
+
+def label(text: str = "", muted: bool = False) -> QLabel:
+    """Shows its text as it is, even if that looks like markup."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return made
+
+
+def hint(text: str = "") -> QLabel:
+    """What an empty panel says."""
+    made = label(text, muted=True)
+    made.setWordWrap(True)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    made.setMargin(12)
+    return made
+
+
+def search_box(placeholder: str) -> QLineEdit:
+    box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+    box.setAccessibleName(placeholder)
+    box.addAction(icon("magnify", MUTED), QLineEdit.ActionPosition.LeadingPosition)
+    return box
+
+
+def matches(search: str, text: str) -> bool:
+    """Every word of the search is in the text, in any case and order."""
+    return all(word in text.casefold() for word in search.casefold().split())
+
+
+def action(
+    parent: QObject,
+    text: str,
+    run: Callable[..., object],
+    icon_name: str = "",
+    keys: str = "",
+    checked: bool | None = None,
+) -> QAction:
+    """With `checked` it is a switch, and `run` is given its new state."""
+    made = QAction(text, parent)
+    if icon_name:
+        made.setIcon(icon(icon_name))
+    if keys:
+        made.setShortcut(QKeySequence(keys))
+        made.setToolTip(
+            f"{made.toolTip()}  ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        )
+    made.setCheckable(checked is not None)
+    made.setChecked(bool(checked))
+    made.triggered.connect(lambda: run() if checked is None else run(made.isChecked()))
+    return made
+
+
+def icon_button(icon_name: str, name: str, run: Callable[[], object]) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setIcon(icon(icon_name, MUTED))
+    button.setToolTip(tooltip(name))
+    button.setAccessibleName(name)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def row(*parts: QWidget | QBoxLayout | None, stretch: int | None = None, margin: int = 0) -> QHBoxLayout:
+    """None is a gap that grows. `stretch` is the index of a part that does."""
+    layout = QHBoxLayout()
+    _fill(layout, parts, stretch, margin)
+    return layout
+
+
+def column(*parts: QWidget | QBoxLayout | None, stretch: int | None = None, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, parts, stretch, margin)
+    return layout
+
+
+def _fill(
+    layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], stretch: int | None, margin: int
+) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(4)
+    for index, part in enumerate(parts):
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, int(index == stretch))
+        else:
+            layout.addLayout(part, int(index == stretch))
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way in the middle when there is no room."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)

@@ -1,0 +1,64 @@
+"""Starting Qt. Left alone, it aborts with a page of text when there is no display or a library is missing."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from ..render.errors import DisplayError
+from ..render.qt_context import offscreen_context
+from ..theme import apply_theme
+
+_X11_PACKAGES = (
+    "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
+    "libxcb-image0 libxcb-render-util0"
+)
+_NO_DISPLAY = "start Bonescope from a desktop, or use `bonescope render`, which needs no display"
+
+
+def start_application() -> QApplication:
+    """Raises `DisplayError` or `GraphicsError`."""
+    if (
+        sys.platform == "linux"
+        and not os.environ.get("QT_QPA_PLATFORM")
+        and not os.environ.get("WAYLAND_DISPLAY")
+    ):
+        _check_x11()
+    qInstallMessageHandler(_exit_on_fatal)
+    try:
+        application = QApplication(["bonescope"])
+        offscreen_context()
+    finally:
+        qInstallMessageHandler(None)
+    application.setApplicationName("Bonescope")
+    apply_theme(application)
+    # Drawing lets go of Python's lock at every OpenGL call, and would wait 5 ms for it behind a worker.
+    sys.setswitchinterval(0.0002)
+    return application
+
+
+def _check_x11() -> None:
+    if not os.environ.get("DISPLAY"):
+        raise DisplayError(f"there is no display; {_NO_DISPLAY}")
+    plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
+    try:
+        ctypes.CDLL(str(plugin))
+    except OSError as error:
+        missing = str(error).partition(":")[0]
+        raise DisplayError(
+            f"the window needs {missing} (Debian, Ubuntu: sudo apt install {_X11_PACKAGES})"
+        ) from None
+
+
+def _exit_on_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    if kind == QtMsgType.QtFatalMsg:
+        reason = "OpenGL did not start; update your graphics driver" if "GLX" in message else None
+        print(
+            f"bonescope: {reason or f'the display cannot be opened; {_NO_DISPLAY}'}",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(2)  # Qt aborts as soon as this returns

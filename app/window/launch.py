@@ -1,0 +1,27 @@
+"""Opening the window with what the command line named."""
+
+import signal
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ..settings import Settings
+from ..workspace import Workspace
+from .display import start_application
+
+
+def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> int:
+    """Returns the exit status. `prepare` sees the workspace before anything is opened."""
+    application = start_application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    workspace = Workspace(Settings())
+    prepare(workspace)
+    if paths:
+        workspace.open(paths)
+    else:
+        workspace.open_demo()
+
+    from .main_window import MainWindow  # while the pack loads
+
+    window = MainWindow(workspace)
+    window.show()
+    return application.exec()

@@ -1,0 +1,99 @@
+"""The window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from ...resources import resource_path
+from ..panels.viewport import Viewport
+from ..panels.widgets import column
+from ..workspace import Workspace
+from .docks import add_docks
+from .menus import add_menus, choose_vanilla
+from .screenshot import ScreenshotDialog
+from .status import Banner, StatusBar
+
+_PREFERRED_SIZE = (1440, 900)
+_MESSAGE_MILLISECONDS = 6000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.viewport, self.banner = Viewport(workspace), Banner()
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(column(self.banner, self.viewport, stretch=1))
+        room = self.screen().availableSize()
+        self.resize(min(_PREFERRED_SIZE[0], room.width()), min(_PREFERRED_SIZE[1], room.height()))
+        self.docks = add_docks(self, workspace)
+        add_menus(self)
+        self.setStatusBar(
+            StatusBar(workspace, partial(self.show_panel, "problems"), partial(choose_vanilla, self))
+        )
+        self.setWindowIcon(QIcon(str(resource_path("demo/pack_icon.png"))))
+        self.setAcceptDrops(True)
+        self.viewport.setFocus()
+
+        workspace.refused.connect(self.banner.say)
+        workspace.refused.connect(lambda: self.viewport.update())
+        workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
+        workspace.stage.shown.connect(self._show_title)
+        self.viewport.failed.connect(self.banner.say, Qt.ConnectionType.QueuedConnection)
+        self.viewport.frameSwapped.connect(self._build_panels_once_shown)
+        self._show_title()
+
+    def show_panel(self, name: str) -> None:
+        self.docks[name].show()
+        self.docks[name].raise_()
+
+    def ask_for_screenshot(self) -> None:
+        """Play pauses meanwhile, so that the picture is the one that was previewed."""
+        playhead = self.workspace.playhead
+        dialog, was_playing = self._screenshot_dialog(), playhead.playing
+        dialog.finished.connect(lambda: playhead.set_playing(was_playing))
+        playhead.set_playing(False)
+        dialog.open()
+
+    def copy_screenshot(self) -> None:
+        self._screenshot_dialog().copy()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.workspace.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.setDropAction(
+            Qt.DropAction.CopyAction
+        )  # never a move, after which the sender deletes its files
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.close()
+        super().closeEvent(event)
+
+    def _screenshot_dialog(self) -> ScreenshotDialog:
+        dialog = ScreenshotDialog(self.workspace, self.viewport, self)
+        dialog.accepted.connect(lambda: self.statusBar().showMessage(dialog.outcome, _MESSAGE_MILLISECONDS))
+        dialog.finished.connect(dialog.deleteLater)
+        return dialog
+
+    def _build_panels_once_shown(self) -> None:
+        """The subject comes first: the panels' libraries take longer to import than it takes to load."""
+        workspace = self.workspace
+        if workspace.stage.frame is not None or not (
+            workspace.shelf.loader.busy or workspace.stage.builder.busy
+        ):
+            self.viewport.frameSwapped.disconnect(self._build_panels_once_shown)
+            for dock in self.docks.values():
+                dock.allow_building()
+
+    def _show_title(self) -> None:
+        choice, paths = self.workspace.stage.choice, self.workspace.shelf.paths
+        parts = (choice and choice.subject, paths[0].name if paths else None, "Bonescope")
+        self.setWindowTitle(" — ".join(part for part in parts if part).replace("[*]", "[*][*]"))

@@ -1,0 +1,104 @@
+"""Every action, with its shortcut."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from ...engine.formats import FORMATS
+from ...engine.formats.image import IMAGE_SUFFIXES
+from ...engine.project.sources import ARCHIVE_SUFFIXES
+from ..panels.transport import Transport
+from ..panels.widgets import action
+from ..render.camera import Camera
+from ..text import tr
+from ..workspace import Workspace
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+
+def add_menus(window: "MainWindow") -> None:
+    workspace, bar = window.workspace, window.menuBar()
+    view, stage = workspace.view, workspace.stage
+    open_folder = action(
+        window, tr("Open folder…"), partial(_open_folder, window), "folder-open-outline", "Ctrl+O"
+    )
+    open_files = action(
+        window, tr("Open files…"), partial(_open_files, window), "file-outline", "Ctrl+Shift+O"
+    )
+    reload = action(window, tr("Reload"), workspace.shelf.reload, "refresh", "F5")
+    screenshot = action(window, tr("Screenshot…"), window.ask_for_screenshot, "camera-outline", "Ctrl+P")
+    frame = action(
+        window, tr("Frame the subject"), lambda: view.look_at(stage.frame), "fit-to-screen-outline", "A"
+    )
+    grid = action(
+        window, tr("Grid"), lambda on: view.set_style(replace(view.style, grid=on)), "grid", "G", True
+    )
+
+    file_menu = bar.addMenu(tr("&File"))
+    file_menu.addActions([open_folder, open_files])
+    recent = file_menu.addMenu(tr("Open recent"))
+    recent.aboutToShow.connect(partial(_list_recent, recent, workspace))
+    file_menu.addActions([action(window, tr("Open the demo pack"), workspace.open_demo), reload])
+    file_menu.addSeparator()
+    file_menu.addAction(action(window, tr("Choose the vanilla pack…"), partial(choose_vanilla, window)))
+    file_menu.addSeparator()
+    copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
+    file_menu.addActions([screenshot, copy])
+    file_menu.addSeparator()
+    file_menu.addAction(action(window, tr("Quit"), window.close, keys="Ctrl+Q"))
+
+    def reset_camera() -> None:
+        view.set_camera(Camera(ortho=view.camera.ortho))
+        view.look_at(stage.frame)
+
+    view_menu = bar.addMenu(tr("&View"))
+    view_menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
+    view_menu.addSeparator()
+    view_menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
+    bar.addMenu(tr("&Playback")).addActions(Transport.of(workspace).actions)
+
+    tools = window.addToolBar(tr("Tools"))
+    tools.setObjectName("tools")
+    tools.setMovable(False)
+    tools.setIconSize(QSize(18, 18))
+    tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    for group in ((open_folder, open_files, reload), (frame, grid), (screenshot,)):
+        tools.addActions(group)
+        tools.addSeparator()
+
+
+def choose_vanilla(window: "MainWindow") -> None:
+    title = tr("Choose the vanilla resource pack, such as Mojang's bedrock-samples")
+    if folder := QFileDialog.getExistingDirectory(window, title, str(window.workspace.shelf.vanilla or "")):
+        window.workspace.use_vanilla(Path(folder))
+
+
+def _last_folder(workspace: Workspace) -> str:
+    return next((str(paths[0].parent) for paths in workspace.recent()), str(Path.home()))
+
+
+def _open_folder(window: "MainWindow") -> None:
+    if folder := QFileDialog.getExistingDirectory(window, tr("Open a pack"), _last_folder(window.workspace)):
+        window.workspace.open([Path(folder)])
+
+
+def _open_files(window: "MainWindow") -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in (*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES))
+    filters = f"{tr('Packs, models and textures')} ({patterns});;{tr('All files')} (*)"
+    files, _ = QFileDialog.getOpenFileNames(window, tr("Open files"), _last_folder(window.workspace), filters)
+    if files:
+        window.workspace.open([Path(file) for file in files])
+
+
+def _list_recent(menu: QMenu, workspace: Workspace) -> None:
+    menu.clear()
+    for paths in workspace.recent():
+        text = ", ".join([str(paths[0]), *(path.name for path in paths[1:])]).replace("&", "&&")
+        menu.addAction(action(menu, text, partial(workspace.open, paths)))
+    if menu.isEmpty():
+        menu.addAction(tr("Nothing yet")).setEnabled(False)

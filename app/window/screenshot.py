@@ -1,0 +1,133 @@
+"""Taking a picture of the viewport, for a file or the clipboard."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtGui import QBrush, QColor, QGuiApplication, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QLabel, QSpinBox, QWidget
+
+from ...engine.model.texture import Pixels
+from ..export.picture import LONGEST_SIDE, save_picture
+from ..panels.viewport import Viewport
+from ..panels.widgets import column, label, row
+from ..render.errors import GraphicsError
+from ..render.style import TRANSPARENT
+from ..text import tr
+from ..theme import BASE, RAISED
+from ..workspace import Workspace
+
+_PREVIEW = (480, 300)
+
+
+def as_image(pixels: Pixels) -> QImage:
+    height, width, _ = pixels.shape
+    return QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+
+
+class ScreenshotDialog(QDialog):
+    """Shows what the camera sees, without the grid. The picture keeps the viewport's height in view."""
+
+    def __init__(self, workspace: Workspace, viewport: Viewport, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace, self._viewport = workspace, viewport
+        self.outcome = ""
+        """What was done, once the dialog is accepted."""
+        self.setWindowTitle(tr("Screenshot"))
+        self.width_box, self.height_box = (QSpinBox(minimum=1, maximum=LONGEST_SIDE) for _ in range(2))
+        sides = (
+            (self.width_box, viewport.width(), tr("Width")),
+            (self.height_box, viewport.height(), tr("Height")),
+        )
+        for box, side, name in sides:
+            box.setValue(round(side * viewport.devicePixelRatio()))
+            box.setAccessibleName(name)
+            box.valueChanged.connect(self._show_preview)
+        self.transparent = QCheckBox(tr("Transparent background"))
+        self.transparent.setChecked(workspace.settings.get("screenshot_transparent", False))
+        self.transparent.toggled.connect(self._show_preview)
+        self._preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._preview.setFixedSize(*_PREVIEW)
+        self.error = label()
+        self.error.setWordWrap(True)
+
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.copy_button = buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button.setDefault(True)
+        self.copy_button.clicked.connect(self.copy)
+        self.save_button.clicked.connect(self._ask_where)
+        buttons.rejected.connect(self.reject)
+        size = row(label(tr("Size")), self.width_box, label("x"), self.height_box, None, self.transparent)
+        self.setLayout(column(self._preview, size, self.error, buttons, margin=12))
+        self._show_preview()
+
+    def copy(self) -> None:
+        if (pixels := self._picture(self._size)) is not None:
+            QGuiApplication.clipboard().setImage(as_image(pixels))
+            self._finish(tr("The screenshot is on the clipboard."))
+
+    def save(self, path: Path) -> None:
+        if (pixels := self._picture(self._size)) is None:
+            return
+        try:
+            save_picture(pixels, path)
+        except OSError as error:
+            self.error.setText(tr("{path} could not be written: {reason}", path=path, reason=error.strerror))
+        else:
+            self._workspace.settings.set("screenshot_folder", str(path.parent))
+            self._finish(tr("Saved {path}", path=path))
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        return self.width_box.value(), self.height_box.value()
+
+    def _picture(self, size: tuple[int, int]) -> Pixels | None:
+        view = self._workspace.view
+        background = TRANSPARENT if self.transparent.isChecked() else view.style.background
+        try:
+            return self._viewport.picture(
+                view.camera, replace(view.style, background=background, grid=False), size
+            )
+        except GraphicsError as error:
+            self.error.setText(str(error))
+            return None
+
+    def _show_preview(self) -> None:
+        shrink = min(_PREVIEW[0] / self._size[0], _PREVIEW[1] / self._size[1])
+        width, height = (max(round(side * shrink), 1) for side in self._size)
+        if (pixels := self._picture((width, height))) is not None:
+            shown = QPixmap(width, height)
+            with QPainter(shown) as painter:
+                painter.fillRect(shown.rect(), _chequer())
+                painter.drawImage(0, 0, as_image(pixels))
+            self._preview.setPixmap(shown)
+
+    def _ask_where(self) -> None:
+        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        folder = Path(self._workspace.settings.get("screenshot_folder", pictures))
+        choice = self._workspace.stage.choice
+        name = re.sub(r"[^\w-]+", "_", choice.subject.rpartition(":")[2] if choice else "screenshot")
+        dialog = QFileDialog(
+            self, tr("Save the screenshot"), str(folder if folder.is_dir() else Path.home()), "*.png"
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("png")
+        dialog.selectFile(f"{name}.png")
+        dialog.fileSelected.connect(lambda path: self.save(Path(path)))
+        dialog.open()
+
+    def _finish(self, outcome: str) -> None:
+        self._workspace.settings.set("screenshot_transparent", self.transparent.isChecked())
+        self.outcome = outcome
+        self.accept()
+
+
+def _chequer() -> QBrush:
+    tile = QPixmap(16, 16)
+    tile.fill(QColor(BASE))
+    with QPainter(tile) as painter:
+        for corner in (0, 8):
+            painter.fillRect(corner, corner, 8, 8, QColor(RAISED))
+    return QBrush(tile)

@@ -1,0 +1,82 @@
+"""The status bar, and the banner that says why something could not be done."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QToolButton
+
+from ..panels.widgets import icon_button, label, row
+from ..text import tooltip, tr
+from ..theme import MUTED, SEVERITIES, icon
+from ..workspace import Workspace
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label()
+        self.message.setWordWrap(True)
+        self.setObjectName("banner")
+        self.setStyleSheet(
+            f"#banner {{ background: #4a2a2c; border-left: 4px solid {SEVERITIES['error']}; }}"
+        )
+        self.setLayout(row(self.message, icon_button("close", tr("Dismiss"), self.hide), stretch=0, margin=6))
+        self.hide()
+
+    def say(self, message: str) -> None:
+        self.message.setText(message)
+        self.show()
+
+
+class StatusBar(QStatusBar):
+    def __init__(
+        self, workspace: Workspace, show_problems: Callable[[], None], choose_vanilla: Callable[[], None]
+    ) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._shelf, self._stage = workspace.shelf, workspace.stage
+        self._doing = label(muted=True)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(140, 8)
+        self.vanilla, self.problems = (QToolButton(autoRaise=True) for _ in range(2))
+        self.problems.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for widget in (self._doing, self.progress, self.vanilla, self.problems):
+            self.addPermanentWidget(widget)
+
+        self.vanilla.clicked.connect(choose_vanilla)
+        self.problems.clicked.connect(show_problems)
+        for worker in (self._shelf.loader, self._stage.builder, self._shelf.checker):
+            worker.busy_changed.connect(self._show_work)
+            worker.progressed.connect(self._show_progress)
+        self._shelf.problems_changed.connect(self._show_project)
+        self._show_work()
+        self._show_project()
+
+    def _show_work(self) -> None:
+        jobs = (
+            (self._shelf.loader, tr("Opening…")),
+            (self._stage.builder, tr("Preparing…")),
+            (self._shelf.checker, tr("Checking…")),
+        )
+        doing = next((text for worker, text in jobs if worker.busy), "")
+        self._doing.setText(doing)
+        self.progress.setRange(0, 0)
+        self.progress.setVisible(bool(doing))
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self.progress.setRange(0, total)
+        self.progress.setValue(done)
+
+    def _show_project(self) -> None:
+        vanilla = self._shelf.vanilla
+        self.vanilla.setText(tr("Vanilla pack: set") if vanilla else tr("Choose a vanilla pack…"))
+        self.vanilla.setToolTip(
+            tooltip(str(vanilla or tr("Packs borrow models, animations and textures from the game.")))
+        )
+        counts = Counter(problem.severity for problem in self._shelf.problems)
+        worst = next((severity for severity in ("error", "warning") if counts[severity]), None)
+        self.problems.setIcon(icon("alert", SEVERITIES[worst]) if worst else icon("check", MUTED))
+        summary = tr(
+            "Errors: {errors}   Warnings: {warnings}", errors=counts["error"], warnings=counts["warning"]
+        )
+        self.problems.setText(summary if worst else tr("No problems"))

@@ -1,0 +1,101 @@
+"""The time being shown. Its play button is the only thing in Bonescope that reads the wall clock."""
+
+import math
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from ...engine.runtime.tick import INSTANT, STEPS_PER_SECOND
+
+DEFAULT_LOOP = (0.0, 5.0)
+LATEST = 86_400.0
+
+_LONGEST_TICK = 0.25
+"""After a stall, play on from where it stopped rather than leap."""
+
+
+class Playhead(QObject):
+    moved = Signal()
+    mode_changed = Signal()
+    """Playing, speed, looping or the range of the loop."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.time = 0.0
+        self.speed = 1.0
+        self.looping = False
+        self.loop_range = DEFAULT_LOOP
+        self.reached = 0.0
+        """The latest time that has been shown in this run."""
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=1000 // STEPS_PER_SECOND, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def step_time(self) -> float:
+        """The time of the last whole step."""
+        return math.floor((self.time + INSTANT) * STEPS_PER_SECOND) / STEPS_PER_SECOND
+
+    def start_run(self, loop_length: float | None) -> None:
+        """Back to 0 for another subject: looping over a clip's length, or open-ended."""
+        self.looping, self.loop_range = bool(loop_length), (0.0, loop_length) if loop_length else DEFAULT_LOOP
+        self.time = self.reached = 0.0
+        self.mode_changed.emit()
+        self.moved.emit()
+
+    def seek(self, time: float) -> None:
+        self.time = min(max(time, 0.0), LATEST)
+        self.reached = max(self.reached, self.time)
+        self.moved.emit()
+
+    def step(self, frames: int) -> None:
+        """Pause, and go to a neighbouring whole step."""
+        self.set_playing(False)
+        position = self.time * STEPS_PER_SECOND
+        nearest = math.floor(position + 1e-4) if frames > 0 else math.ceil(position - 1e-4)
+        self.seek((nearest + frames) / STEPS_PER_SECOND)
+
+    def to_start(self) -> None:
+        self.seek(self.loop_range[0] if self.looping else 0.0)
+
+    def to_end(self) -> None:
+        self.seek(self.loop_range[1] if self.looping else self.reached)
+
+    def set_playing(self, playing: bool) -> None:
+        if playing != self.playing:
+            self._clock.start()
+            self._timer.start() if playing else self._timer.stop()
+            self.mode_changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.mode_changed.emit()
+
+    def set_looping(self, looping: bool) -> None:
+        """Late in a run, the range that nobody has set becomes the last few seconds."""
+        start, end = self.loop_range
+        if looping and self.loop_range == DEFAULT_LOOP and not start <= self.time <= end:
+            self.loop_range = max(self.step_time - (end - start), 0.0), self.time
+        self.looping = looping
+        self.mode_changed.emit()
+
+    def set_loop_range(self, start: float, end: float) -> None:
+        start = max(start, 0.0)
+        self.loop_range = start, max(end, start + 1 / STEPS_PER_SECOND)
+        self.mode_changed.emit()
+
+    def advance(self, seconds: float) -> None:
+        """Move as if so much real time had been played."""
+        time = self.time + seconds * self.speed
+        start, end = self.loop_range
+        if self.looping and not start <= time < end:
+            time = start + (time - end) % (end - start) if start <= self.time <= end else start
+        self.seek(time)
+
+    def _tick(self) -> None:
+        seconds = self._clock.nsecsElapsed() / 1e9
+        self._clock.start()
+        self.advance(min(seconds, _LONGEST_TICK))

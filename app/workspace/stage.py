@@ -1,0 +1,124 @@
+"""The subject being shown, and its frame at the playhead."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
+
+from ...engine.project import OpenError, Project, SubjectError
+from ...engine.runtime.frame import Frame
+from ...engine.runtime.inputs.camera import Viewpoint
+from ...engine.runtime.inputs.controls import Control
+from ...engine.runtime.inputs.pins import Pins
+from ...engine.runtime.preview import Preview
+from .playhead import Playhead
+from .worker import Progress, Worker
+
+_SLICE_MILLISECONDS = 10
+_STEPS_BETWEEN_LOOKS = 20
+
+
+class Choice(NamedTuple):
+    subject: str
+    kind: str
+    animation: str | None = None
+    texture: Path | None = None
+    seed: int = 0
+
+    @property
+    def who(self) -> tuple[str, str]:
+        """The same for every animation of one subject."""
+        return self.kind, self.subject
+
+
+class Stage(QObject):
+    shown = Signal(object)
+    """A new preview is in place, or none. Carries the choice that it replaces."""
+    refused = Signal(str)
+    frame_changed = Signal()
+
+    def __init__(self, playhead: Playhead, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.choice: Choice | None = None
+        self.preview: Preview | None = None
+        self.controls: Sequence[Control] = ()
+        self.frame: Frame | None = None
+        """The last one that was finished. It lags the playhead while a long replay runs."""
+        self.builder = Worker(self)
+        self._playhead = playhead
+        self._viewpoint: Viewpoint | None = None
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self._work_on_frame)
+        playhead.moved.connect(self.refresh)
+
+    @property
+    def settled(self) -> bool:
+        """The frame is the one at the playhead."""
+        return not self.builder.busy and not self._due.isActive()
+
+    def show(self, project: Project, choice: Choice) -> None:
+        """Returns at once. What is showing stays until the new subject is ready."""
+
+        def build(progress: Progress) -> tuple[Preview, Sequence[Control]] | str:
+            try:
+                preview = project.preview(
+                    choice.subject, choice.kind, choice.animation, choice.texture, choice.seed
+                )
+            except (OpenError, SubjectError) as error:
+                return str(error)
+            for draw in preview.frame(0.0).draws:  # the first use of each is the slow one
+                _ = draw.mesh, [texture.pixels for texture in draw.textures]
+            return preview, preview.controls()
+
+        def done(result: tuple[Preview, Sequence[Control]] | str) -> None:
+            if isinstance(result, str):
+                self.refused.emit(result)
+            else:
+                self._put(choice, *result)
+
+        self.builder.start(build, done)
+
+    def clear(self) -> None:
+        self.builder.cancel()
+        self.frame = None
+        self._put(None, None, ())
+        self.frame_changed.emit()
+
+    def set_pins(self, pins: Pins) -> None:
+        if self.preview is not None:
+            self.preview.pins = pins
+            self.refresh()
+
+    def set_viewpoint(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
+        if self.preview is not None and self.preview.inputs.camera_queries:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Ask for the frame at the playhead. Many calls in a row make one frame."""
+        if self.preview is not None:
+            self._due.start()
+
+    def close(self) -> None:
+        self._due.stop()
+        self.builder.close()
+
+    def _put(self, choice: Choice | None, preview: Preview | None, controls: Sequence[Control]) -> None:
+        before, self.choice, self.preview, self.controls = self.choice, choice, preview, controls
+        self.shown.emit(before)
+        self.refresh()
+
+    def _work_on_frame(self) -> None:
+        """Replay for one slice of time, so that the window answers and a later seek can cancel this one."""
+        if (preview := self.preview) is None:
+            return
+        spent = QElapsedTimer()
+        spent.start()
+        while not preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
+            if spent.hasExpired(_SLICE_MILLISECONDS):
+                self._due.start()
+                return
+        preview.viewpoint = self._viewpoint
+        self.frame = preview.frame(self._playhead.time)
+        self.frame_changed.emit()

@@ -1,0 +1,141 @@
+"""Ties together what is open, what is shown, the playhead, the inputs and the camera."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.formats.image import IMAGE_SUFFIXES
+from ...engine.model.clip import Clip
+from ...engine.project import Project
+from ...resources import resource_path
+from ..settings import Settings
+from .input_editor import InputEditor
+from .playhead import Playhead
+from .shelf import Shelf
+from .stage import Choice, Stage
+from .view import View
+
+MOST_RECENT = 10
+
+
+class Workspace(QObject):
+    refused = Signal(str)
+    """Something that the user asked for could not be done, and why."""
+
+    def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.shelf = Shelf(self)
+        self.playhead = Playhead(self)
+        self.stage = Stage(self.playhead, self)
+        self.inputs = InputEditor(self.stage, self.playhead, self)
+        self.view = View(self)
+        self.first_choice: Callable[[Project], Choice | None] = first_subject
+        """What to show when something new has been opened."""
+        self._needs_framing = self._needs_check = self._keeps_place = False
+
+        self.shelf.opened.connect(self._on_opened)
+        self.shelf.refused.connect(self.refused)
+        self.stage.refused.connect(self._on_stage_refused)
+        self.stage.shown.connect(self._on_shown)
+        self.stage.frame_changed.connect(self._on_frame)
+        self.view.changed.connect(lambda: self.stage.set_viewpoint(self.view.camera.viewpoint()))
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A lone image is not opened, but put on the subject that is showing."""
+        choice = self.stage.choice
+        if choice and len(paths) == 1 and paths[0].suffix.lower() in IMAGE_SUFFIXES:
+            self.choose(choice._replace(texture=paths[0]))
+        else:
+            self.shelf.open([path.absolute() for path in paths])
+
+    def open_demo(self) -> None:
+        self.open([resource_path("demo")])
+
+    def use_vanilla(self, path: Path) -> None:
+        """It is remembered once it has opened."""
+        self.shelf.open(self.shelf.paths or [resource_path("demo")], vanilla=path.absolute())
+
+    def choose(self, choice: Choice) -> None:
+        if self.shelf.project is not None:
+            self.stage.show(self.shelf.project, choice)
+
+    def recent(self) -> list[list[Path]]:
+        """What was opened before, latest first."""
+        stored = (paths for paths in self.settings.get("recent", []) if isinstance(paths, list) and paths)
+        return [[Path(str(path)) for path in paths] for paths in stored]
+
+    def close(self) -> None:
+        self.playhead.set_playing(False)
+        self.stage.close()
+        self.shelf.close()
+
+    def _on_opened(self, again: bool) -> None:
+        project, choice = self.shelf.project, self.stage.choice
+        assert project is not None
+        self._remember()
+        self._needs_check = True
+        self._keeps_place = again and choice is not None and _still_there(project, choice)
+        if choice := choice if self._keeps_place else self.first_choice(project):
+            self.choose(choice)
+        else:
+            self.stage.clear()
+
+    def _remember(self) -> None:
+        paths, vanilla = list(self.shelf.paths), self.shelf.vanilla
+        if paths != [resource_path("demo")]:
+            recent = [paths, *(other for other in self.recent() if other != paths)][:MOST_RECENT]
+            self.settings.set("recent", [[str(path) for path in each] for each in recent])
+        if vanilla is not None and str(vanilla.absolute()) != self.settings.get("vanilla", ""):
+            self.settings.set("vanilla", str(vanilla.absolute()))
+
+    def _on_shown(self, before: Choice | None) -> None:
+        choice, preview = self.stage.choice, self.stage.preview
+        is_new_subject = before is None or choice is None or before.who != choice.who
+        is_new_run = is_new_subject or (before and before.animation) != (choice and choice.animation)
+        if is_new_run or (self._needs_check and not self._keeps_place):
+            self._needs_framing = is_new_subject or self._needs_check
+            self.playhead.start_run(_loop_length(preview.clip) if preview else None)
+            self.playhead.set_playing(preview is not None and bool(preview.program.slots))
+        self.inputs.apply()
+
+    def _on_stage_refused(self, reason: str) -> None:
+        self.refused.emit(reason)
+        self._check_once()
+
+    def _on_frame(self) -> None:
+        if self._needs_framing:
+            self._needs_framing = False
+            self.view.look_at(self.stage.frame)
+        if not self.stage.builder.busy:
+            self._check_once()
+        self.shelf.notice_new_problems()
+
+    def _check_once(self) -> None:
+        """Held back until something is on screen, which it would otherwise delay."""
+        if self._needs_check:
+            self._needs_check = False
+            self.shelf.check()
+
+
+def first_subject(project: Project) -> Choice | None:
+    """A model starts with the clip that fits it best, so that something moves."""
+    if not project.subjects:
+        return None
+    subject = project.subjects[0]
+    animation = next(iter(subject.animations), None) if subject.kind == "model" else None
+    return Choice(subject.id, subject.kind, animation)
+
+
+def _still_there(project: Project, choice: Choice) -> bool:
+    subject = next((it for it in project.subjects if (it.kind, it.id) == choice.who), None)
+    return subject is not None and choice.animation in (None, *subject.animations)
+
+
+def _loop_length(clip: Clip | None) -> float | None:
+    """A clip with a clock of its own has no length in seconds."""
+    if clip is None or clip.time_update is not None:
+        return None
+    delays = (delay.fixed_value or 0.0 for delay in (clip.start_delay, clip.loop_delay) if delay)
+    return clip.length and clip.length + sum(max(delay, 0.0) for delay in delays)
