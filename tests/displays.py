@@ -1,0 +1,30 @@
+"""A display for the tests that need a real window."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+_servers = []
+
+
+def start_display():
+    """Whether windows can be shown. On Linux without a display this starts Xvfb, if it is installed."""
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        return True
+    if not shutil.which("Xvfb"):
+        return False
+    # Qt exits the process if its server goes first, so the server is told to leave after its last client.
+    command = ["Xvfb", "-displayfd", "1", "-terminate", "-nolisten", "tcp", "-screen", "0", "1280x800x24"]
+    _servers.append(server := subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+    if not (number := server.stdout.readline().strip().decode()):
+        raise RuntimeError(f"Xvfb exited with status {server.wait()}")
+    os.environ |= {"DISPLAY": f":{number}", "QT_QPA_PLATFORM": "xcb"}
+    return True
+
+
+def without_display():
+    """This process's environment, as on a server."""
+    return {name: value for name, value in os.environ.items() if name not in DISPLAY_VARIABLES}
