@@ -23,6 +23,7 @@ QStatusBar {{ color: {MUTED}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {MUTED}; background: {BASE}; width: 12px; height: 12px; }}
 QToolTip {{ color: {TEXT}; background: {RAISED}; border: 1px solid {LINE}; }}
 """
 

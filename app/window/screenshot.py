@@ -55,12 +55,13 @@ class ScreenshotDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.copy_button = buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
         self.save_button = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
-        self.save_button.setDefault(True)
         self.copy_button.clicked.connect(self.copy)
         self.save_button.clicked.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
         size = row(label(tr("Size")), self.width_box, label("x"), self.height_box, None, self.transparent)
         self.setLayout(column(self._preview, size, self.error, buttons, margin=12))
+        self.copy_button.setAutoDefault(False)
+        self.save_button.setDefault(True)
         self._show_preview()
 
     def copy(self) -> None:

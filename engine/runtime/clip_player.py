@@ -11,7 +11,7 @@ from ..molang.values import single
 from .layers import ClipLayer, apply_layers
 from .nodes import ANIM_TIME, ClipNode
 from .skeleton import Pose, skeleton_of
-from .tick import INSTANT, Tick
+from .tick import INSTANT, STEP, Tick
 
 DELTA_TIME = "query.delta_time"
 
@@ -21,12 +21,13 @@ _NOT_STARTED = -math.inf
 class ClipPlayer:
     """Made when its weight is first not 0. It is only advanced while that lasts, so it pauses at 0."""
 
-    __slots__ = ("finished", "fired_until", "lap", "node", "time", "wait")
+    __slots__ = ("finished", "fired_until", "lap", "node", "rate", "time", "wait")
 
     def __init__(self, node: ClipNode) -> None:
         self.node = node
         self.time = 0.0
         self.lap = 0.0
+        self.rate = float(node.clip.time_update is None)
         self.wait: float | None = None
         """Seconds of delay left. None before the first step."""
         self.fired_until = _NOT_STARTED
@@ -35,7 +36,7 @@ class ClipPlayer:
 
     def copy(self) -> "ClipPlayer":
         twin = ClipPlayer(self.node)
-        twin.time, twin.lap, twin.wait = self.time, self.lap, self.wait
+        twin.time, twin.lap, twin.rate, twin.wait = self.time, self.lap, self.rate, self.wait
         twin.fired_until, twin.finished = self.fired_until, self.finished
         return twin
 
@@ -79,7 +80,11 @@ class ClipPlayer:
         now = float(update.run(scope))
         scope.values[DELTA_TIME] = delta_time
         scope.supply(ANIM_TIME, 0.0)
-        return now if abs(now) < 1e30 else self.time
+        if not abs(now) < 1e30:
+            return self.time
+        if elapsed == STEP:
+            self.rate = (now - self.time - self.lap * self.node.clip.length) / STEP
+        return now
 
     def _run_to_end(self, tick: Tick, now: float, weight: float) -> None:
         clip = self.node.clip
@@ -135,7 +140,7 @@ class ClipPlayer:
         if blend_weight is not None:
             weight *= blend_weight.run(scope)
         if weight:
-            layer = ClipLayer(node, time, weight, scope.copy()) if tick.open_layers else None
+            layer = ClipLayer(node, time, weight, scope.copy(), self.rate) if tick.open_layers else None
             if node.assigns:
                 self._run_channels(tick, time, weight)
             if layer is not None:

@@ -19,6 +19,8 @@ class ClipLayer(NamedTuple):
     """The product of every weight above it, but not of any cross-fade's share."""
     scope: Scope
     """As it was when the clip's turn came. Later scripts of the same step do not show in it."""
+    rate: float = 1.0
+    """How fast its clock ran in the last whole step, against seconds."""
 
 
 class Branch(NamedTuple):
@@ -43,7 +45,7 @@ def apply_layers(layers: Iterable[Layer], pose: Pose, geometry: Geometry) -> Non
     """Call it with numpy's warnings off."""
     for layer in layers:
         if isinstance(layer, ClipLayer):
-            node, time, weight, scope = layer
+            node, time, weight, scope, _ = layer
             if node.assigns:
                 scope = scope.copy()
             scope.draws = node.place

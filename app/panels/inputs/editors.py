@@ -44,6 +44,11 @@ class Switch(Editor):
 
 
 class _NumberBox(QDoubleSpinBox):
+    """Takes a comma for the decimal point too."""
+
+    def validate(self, text: str, position: int) -> object:
+        return super().validate(text.replace(",", "."), position)
+
     def textFromValue(self, value: float) -> str:
         return f"{value:.0f}" if abs(value) >= 10_000 else f"{round(value, 4) + 0.0:.5g}"
 

@@ -25,7 +25,6 @@ class InputRow(QWidget):
         self._name = ElidedLabel(title or f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}")
         self._name.setToolTip(tooltip(control.name, control.description))
         self.editor = editor_for(control)
-        self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.molang_button = icon_button(
             "function-variant", tr("Pin to a Molang expression"), self._open_formula
         )
@@ -37,11 +36,10 @@ class InputRow(QWidget):
         _colour(self._error, SEVERITIES["error"])
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)
-        is_switch = control.widget is Widget.SWITCH
         line.setStretch(0, 1)
-        line.setStretch(1, 0 if is_switch else 1)
-        if is_switch:
-            self.editor.setFixedWidth(self.editor.sizeHint().width())
+        if control.widget is not Widget.SWITCH:
+            self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            line.setStretch(1, 1)
         self.setLayout(column(line, self.formula, self._error))
         self.formula.hide()
         self._error.hide()

@@ -1,7 +1,7 @@
 """What is marked along the ruler."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....engine.model.clip import Clip, Loop
@@ -12,7 +12,9 @@ from ....engine.runtime.preview import Preview
 from ...text import tr
 from ...theme import ACCENT, PINNED, TEXT
 
-_MOST_MARKS = 4000
+_MOST_MARKS = 600
+_SLOWEST = 0.01
+_SHORTEST_LAP = 0.01
 
 
 class MarkRow(NamedTuple):
@@ -28,17 +30,11 @@ def mark_rows(
     """For an entity, the keys are those of the clips that play now, where they fall if nothing changes."""
     keys: set[float] = set()
     cues: set[float] = set()
-    if preview and preview.clip and preview.clip.time_update is None:
-        starts = [(preview.clip, (preview.clip.start_delay and preview.clip.start_delay.fixed_value) or 0.0)]
-    else:
-        playing = (layer for layer, _ in clip_layers(frame.layers if frame else ()))
-        starts = [
-            (it.node.clip, frame.time - it.time) for it in playing if frame and not it.node.clip.time_update
-        ]
-    for clip, start in starts:
-        for lap in _laps(clip, start, span):
-            keys.update(round(lap + time, 4) for time in clip.key_times)
-            cues.update(round(lap + cue.time, 4) for cue in clip.cues)
+    for clip, start, rate in _passes(preview, frame):
+        digits = 4 if rate == 1 else 2  # a measured rate wavers, and the marks would shimmer
+        for lap in _laps(clip, start, clip.length / rate, span):
+            keys.update(round(lap + time / rate, digits) for time in clip.key_times)
+            cues.update(round(lap + cue.time / rate, digits) for cue in clip.cues)
     input_times = {key.time for own in pins.values() for key in own}
     return [
         MarkRow(tr("Keys"), sorted(keys), TEXT, "d"),
@@ -47,11 +43,20 @@ def mark_rows(
     ]
 
 
-def _laps(clip: Clip, start: float, span: tuple[float, float]) -> list[float]:
+def _passes(preview: Preview | None, frame: Frame | None) -> Iterator[tuple[Clip, float, float]]:
+    """Each clip that is moving, when its present pass began, and how fast its clock runs."""
+    if preview and (clip := preview.clip) and clip.time_update is None:
+        yield clip, (clip.start_delay and clip.start_delay.fixed_value) or 0.0, 1.0
+    elif frame:
+        moving = (layer for layer, _ in clip_layers(frame.layers) if layer.rate > _SLOWEST)
+        yield from ((it.node.clip, frame.time - it.time / it.rate, it.rate) for it in moving)
+
+
+def _laps(clip: Clip, start: float, seconds: float, span: tuple[float, float]) -> list[float]:
     """When each pass of a clip begins within the span. One of them begins at `start`."""
-    if clip.loop is not Loop.LOOP or not clip.length:
+    if clip.loop is not Loop.LOOP or seconds < _SHORTEST_LAP:
         return [start]
-    first = max(math.floor((span[0] - start) / clip.length), math.ceil(-start / clip.length - 1e-6))
-    wanted = math.ceil((span[1] - start) / clip.length) - first
+    first = max(math.floor((span[0] - start) / seconds), math.ceil(-start / seconds - 1e-6))
+    wanted = math.ceil((span[1] - start) / seconds) - first
     most = _MOST_MARKS // max(len(clip.key_times) + len(clip.cues), 1)
-    return [start + lap * clip.length for lap in range(first, first + max(min(wanted, most), 1))]
+    return [start + lap * seconds for lap in range(first, first + max(min(wanted, most), 1))]

@@ -52,7 +52,7 @@ class Ruler(pg.PlotWidget):
         self._loop = pg.LinearRegionItem(brush=tint, pen=pg.mkPen(SELECTED, width=2), movable=False)
         self._marks = pg.ScatterPlotItem(pen=None, size=9)
         self._line = pg.InfiniteLine(pen=pg.mkPen(ACCENT, width=2))
-        self._line.addMarker("v", 0.0, 9)
+        self._line.addMarker("^", 0.0, 11)
         for item in (self._loop, self._marks, self._line):
             plot.addItem(item)
         self.show_span(0.0, OPEN_ENDED_SPAN)
