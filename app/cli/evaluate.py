@@ -18,6 +18,9 @@ from .terminal import Refusal, plain, say, warn
 @click.option("--min-engine-version", metavar="VERSION", help="Follow the rules of a pack of this version.")
 def command(expression: str, values: Sequence[Assignment], min_engine_version: str | None) -> None:
     """Evaluate one Molang expression as the game would."""
+    if expression == "-h":  # as an option it would be found inside -math.pi
+        click.echo(click.get_current_context().get_help())
+        return
     if any(item.at is not None for item in values):
         raise Refusal("eval has no time, so --set takes no @SECONDS here")
     try:

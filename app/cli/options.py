@@ -107,6 +107,7 @@ class Scene:
             if any(item is formula for formula in self.formulas):
                 preview.set_expression(item.name, item.text, item.at)
             else:
+                _warn_if_not_a_number(item, preview)
                 preview.set(item.name, item.value, item.at)
 
 
@@ -115,6 +116,12 @@ def _warn_if_misspelt(name: str, preview: "Preview") -> None:
     if name not in inputs.by_name and not inputs.is_assigned(name):
         meant = nearest(name, inputs.by_name)
         warn(f"note: nothing here reads {name}" + (f"; did you mean '{meant}'?" if meant else ""))
+
+
+def _warn_if_not_a_number(item: Assignment, preview: "Preview") -> None:
+    read = preview.inputs.by_name.get(item.name)
+    if isinstance(item.value, str) and read and read.info and read.info.type in ("bool", "int", "float"):
+        warn(f"note: {item.name} takes a number, and {item.text!r} is a string; for Molang use --set-molang")
 
 
 def report_problems(project: "Project") -> None:

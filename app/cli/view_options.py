@@ -49,7 +49,7 @@ def _size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
 
 def _point(_: click.Context, __: click.Parameter, text: str | None) -> Any:
     point = None if text is None else tuple(finite_number(part) for part in text.split(","))
-    if point is not None and (len(point) != 3 or None in point):
+    if point is not None and (len(point) != 3 or any(axis is None or abs(axis) > 1e9 for axis in point)):
         raise click.BadParameter(f"{text!r} is not three numbers X,Y,Z")
     return point
 

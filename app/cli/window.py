@@ -36,6 +36,8 @@ def _command_hint(word: str) -> str:
     from ...engine.diagnostics import nearest
     from . import COMMANDS
 
+    if word in COMMANDS:
+        return f"; the command '{word}' must come before any option"
     return f"; did you mean the command '{meant}'?" if (meant := nearest(word, COMMANDS)) else ""
 
 
@@ -52,10 +54,12 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
                 of_kind = next((it.id for it in project.subjects if it.kind == scene.kind), None)
                 subject = project.subject(scene.subject or of_kind, scene.kind)
                 choice = choice._replace(subject=subject.id, kind=subject.kind, animation=None)
+            if choice and scene.animation:
+                project.preview(choice.subject, choice.kind, scene.animation)
+                choice = choice._replace(animation=scene.animation)
         except SubjectError as error:
             workspace.refused.emit(str(error))
-        animation = scene.animation or (choice and choice.animation)
-        return choice and choice._replace(animation=animation, texture=scene.texture, seed=scene.seed)
+        return choice and choice._replace(texture=scene.texture, seed=scene.seed)
 
     def on_first_shown() -> None:
         workspace.stage.shown.disconnect(on_first_shown)

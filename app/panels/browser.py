@@ -10,6 +10,7 @@ from ..workspace import Choice, Workspace
 from .widgets import PanelWidget, column, matches, search_box
 
 _DATA = Qt.ItemDataRole.UserRole
+_TITLE = Qt.ItemDataRole.UserRole + 1
 _KINDS = {
     "entity": ("Entities", "paw"),
     "attachable": ("Attachables", "sword"),
@@ -32,7 +33,7 @@ class Panel(PanelWidget):
         for view, name in ((self.subjects, tr("Subjects")), (self.animations, tr("Animations"))):
             view.setAccessibleName(name)
             view.setIconSize(QSize(16, 16))
-            view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+            view.setTextElideMode(Qt.TextElideMode.ElideLeft)
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -56,11 +57,12 @@ class Panel(PanelWidget):
             self.subjects.clear()
             for kind, (title, icon_name) in _KINDS.items():
                 if subjects := [it for it in (project.subjects if project else ()) if it.kind == kind]:
-                    self._add_group(f"{tr(title)} ({len(subjects)})", icon_name, subjects)
+                    self._add_group(tr(title), icon_name, subjects)
         self._filter_subjects()
 
     def _add_group(self, title: str, icon_name: str, subjects: list[Subject]) -> None:
         group = QTreeWidgetItem(self.subjects, [title])
+        group.setData(0, _TITLE, title)
         group.setFlags(Qt.ItemFlag.ItemIsEnabled)
         group.setForeground(0, self.palette().placeholderText())
         picture = icon(icon_name, MUTED)
@@ -81,7 +83,9 @@ class Panel(PanelWidget):
         for group in self._groups():
             for item in _children(group):
                 item.setHidden(not matches(self.search.text(), item.text(0)))
-            group.setHidden(all(item.isHidden() for item in _children(group)))
+            shown = sum(not item.isHidden() for item in _children(group))
+            group.setText(0, f"{group.data(0, _TITLE)} ({shown})")
+            group.setHidden(not shown)
 
     def _choose_best_match(self) -> None:
         """Of the first kind that matches, the shortest name: `pig`, not `piglin`."""

@@ -23,5 +23,5 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     from .main_window import MainWindow  # while the pack loads
 
     window = MainWindow(workspace)
-    window.show()
+    window.show_on_screen()
     return application.exec()

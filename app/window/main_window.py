@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from ...resources import resource_path
 from ..panels.viewport import Viewport
 from ..panels.widgets import column
+from ..text import tr
 from ..workspace import Workspace
 from .docks import add_docks
 from .menus import add_menus, choose_vanilla
@@ -17,6 +18,7 @@ from .screenshot import ScreenshotDialog
 from .status import Banner, StatusBar
 
 _PREFERRED_SIZE = (1440, 900)
+_TITLE_BAR = 40
 _MESSAGE_MILLISECONDS = 6000
 
 
@@ -42,9 +44,15 @@ class MainWindow(QMainWindow):
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.stage.shown.connect(self._show_title)
+        workspace.shelf.problems_changed.connect(self._point_to_problems)
         self.viewport.failed.connect(self.banner.say, Qt.ConnectionType.QueuedConnection)
         self.viewport.frameSwapped.connect(self._build_panels_once_shown)
         self._show_title()
+
+    def show_on_screen(self) -> None:
+        """Maximised where its preferred size leaves no room for the title bar."""
+        fits = self.height() + _TITLE_BAR <= self.screen().availableSize().height()
+        self.show() if fits else self.showMaximized()
 
     def show_panel(self, name: str) -> None:
         self.docks[name].show()
@@ -92,6 +100,14 @@ class MainWindow(QMainWindow):
             self.viewport.frameSwapped.disconnect(self._build_panels_once_shown)
             for dock in self.docks.values():
                 dock.allow_building()
+
+    def _point_to_problems(self) -> None:
+        """An empty viewport should never be a riddle."""
+        problems, frame = self.workspace.shelf.problems, self.workspace.stage.frame
+        title = tr("Problems ({count})", count=len(problems)) if problems else tr("Problems")
+        self.docks["problems"].setWindowTitle(title)
+        if problems and problems[0].severity == "error" and (frame is None or frame.bounds is None):
+            self.show_panel("problems")
 
     def _show_title(self) -> None:
         choice, paths = self.workspace.stage.choice, self.workspace.shelf.paths

@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QGuiApplication, QImage, QPainter, QPi
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QLabel, QSpinBox, QWidget
 
 from ...engine.model.texture import Pixels
-from ..export.picture import LONGEST_SIDE, save_picture
+from ..export.picture import LONGEST_SIDE, PICTURE_SUFFIXES, save_picture
 from ..panels.viewport import Viewport
 from ..panels.widgets import column, label, row
 from ..render.errors import GraphicsError
@@ -70,6 +70,9 @@ class ScreenshotDialog(QDialog):
             self._finish(tr("The screenshot is on the clipboard."))
 
     def save(self, path: Path) -> None:
+        if path.suffix.lower() not in PICTURE_SUFFIXES:
+            self.error.setText(tr("The name must end in {endings}.", endings=", ".join(PICTURE_SUFFIXES)))
+            return
         if (pixels := self._picture(self._size)) is None:
             return
         try:

@@ -38,6 +38,13 @@ class Project:
         # Someone who opens just an animation or a texture wants to see it on the models around it.
         return self._subjects_in(stack.own) or self._subjects_in(stack.around)
 
+    @property
+    def is_empty(self) -> bool:
+        """Nothing that was opened is a pack, or defines anything."""
+        stack = self.library.stack
+        has_manifest = any(pack.manifest.version for pack in stack.opened)
+        return not has_manifest and not any(self.library.entries(kind, stack.own) for kind in Kind)
+
     def subject(self, identifier: str | None = None, kind: str | None = None) -> Subject:
         """Raises `SubjectError`."""
         return choose_subject(self.subjects, identifier, kind)

@@ -79,6 +79,7 @@ class Ruler(pg.PlotWidget):
             self._box.setYRange(-0.6, len(rows) - 0.4, padding=0)
         self._rows = rows
         self._marks.clear()
+        self.viewport().update()  # clearing does not repaint
         for place, row in enumerate(rows):
             if row.times:
                 self._marks.addPoints(

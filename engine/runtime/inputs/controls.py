@@ -140,8 +140,9 @@ def _control(item: Input, usage: _Usage) -> Control:
 
 def _guessed_widget(name: str, usage: _Usage) -> Widget:
     compared = usage.equals | usage.limits
+    is_tested = usage.as_condition or bool(compared)
     if compared <= {0.0, 1.0} and (
-        _FLAG_NAME.search(name) or (not usage.as_quantity and not usage.limits - {0.0})
+        _FLAG_NAME.search(name) or (is_tested and not usage.as_quantity and not usage.limits - {0.0})
     ):
         return Widget.SWITCH
     if usage.equals and all(number.is_integer() for number in compared):
