@@ -4,14 +4,15 @@ layout(location = 0) in vec3 position;  // from the bone's pivot
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 texel;
 layout(location = 3) in float bone;
+layout(location = 4) in vec4 texel_limits;
 
 // Three texels for each bone: the top rows of its matrix. A hidden bone's are zero, so it has no area.
 uniform samplerBuffer bones;
 uniform mat4 view_projection;
 uniform vec2 uv_size;
 
-// Centroid sampling keeps an antialiased edge from reading outside its face.
-centroid out vec2 uv;
+out vec2 uv;
+flat out vec4 uv_limits;  // an antialiased edge would otherwise read the face next door
 flat out float shade;
 
 // The game's fixed shading of entities: brightest on top, and front and back a little brighter than the sides.
@@ -27,5 +28,6 @@ void main() {
     vec3 turned = vec4(normal, 0.0) * rows;
     shade = shade_of(turned / max(length(turned), 1e-12));
     uv = texel / uv_size;
+    uv_limits = (texel_limits + vec4(1.0, 1.0, -1.0, -1.0) / 512.0) / uv_size.xyxy;
     gl_Position = view_projection * vec4(vec4(position, 1.0) * rows, 1.0);
 }

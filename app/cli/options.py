@@ -45,13 +45,24 @@ class Number(click.ParamType):
 class Sources:
     paths: Sequence[Path]
     vanilla: Path | None
+    no_vanilla: bool
     platform: str | None
 
     @property
     def vanilla_pack(self) -> Path | None:
-        """The one that was named, or else the one chosen in the window, if it is still there."""
-        remembered = Settings().get("vanilla", "")
-        return self.vanilla or (Path(remembered) if remembered and Path(remembered).exists() else None)
+        """The one that was named, or else the one chosen in the window, if it is still a pack."""
+        if self.no_vanilla or self.vanilla:
+            return None if self.no_vanilla else self.vanilla
+        if not (remembered := Settings().get("vanilla", "")):
+            return None
+        from ...engine.project import OpenError, open_project
+
+        try:
+            open_project([], vanilla=remembered)
+        except OpenError as error:
+            warn(f"note: the remembered vanilla pack is not used ({error})")
+            return None
+        return Path(remembered)
 
     def open(self) -> "Project":
         from ...engine.project import OpenError, open_project
@@ -161,6 +172,7 @@ def source_options(required: bool = True) -> Decorator:
             metavar="DIR",
             help="The game's own resource pack, to lie under everything else.",
         ),
+        click.option("--no-vanilla", is_flag=True, help="Use none, even if one is remembered."),
         click.option(
             "--platform",
             type=click.Choice(("bedrock", "netease", "fmm", "chaengine")),

@@ -41,7 +41,9 @@ class VertexArray:
 
     @classmethod
     def of_mesh(cls, mesh: Mesh) -> "VertexArray":
-        return cls([mesh.positions, mesh.normals, mesh.uvs, mesh.bones[:, None]], mesh.triangles)
+        return cls(
+            [mesh.positions, mesh.normals, mesh.uvs, mesh.bones[:, None], mesh.uv_limits], mesh.triangles
+        )
 
     def draw(self, primitive: int) -> None:
         GL.glBindVertexArray(self._array)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from ...resources import resource_path
@@ -80,6 +80,13 @@ class MainWindow(QMainWindow):
             Qt.DropAction.CopyAction
         )  # never a move, after which the sender deletes its files
         event.accept()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape leaves any text box, so that Space and the other single keys reach the timeline again."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.viewport.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.workspace.close()

@@ -46,6 +46,7 @@ def add_menus(window: "MainWindow") -> None:
     file_menu.addActions([action(window, tr("Open the demo pack"), workspace.open_demo), reload])
     file_menu.addSeparator()
     file_menu.addAction(action(window, tr("Choose the vanilla pack…"), partial(choose_vanilla, window)))
+    file_menu.addAction(action(window, tr("Forget the vanilla pack"), partial(workspace.use_vanilla, None)))
     file_menu.addSeparator()
     copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
     file_menu.addActions([screenshot, copy])

@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.formats.image import IMAGE_SUFFIXES
-from ...engine.model.clip import Clip
 from ...engine.project import Project
+from ...engine.runtime.layers import clip_layers
+from ...engine.runtime.preview import Preview
 from ...resources import resource_path
 from ..settings import Settings
 from .input_editor import InputEditor
@@ -17,6 +18,9 @@ from .stage import Choice, Stage
 from .view import View
 
 MOST_RECENT = 10
+
+_SETTLED = 0.1
+"""Seconds after which a clip's own clock has shown its pace."""
 
 
 class Workspace(QObject):
@@ -33,6 +37,7 @@ class Workspace(QObject):
         self.view = View(self)
         self.first_choice: Callable[[Project], Choice | None] = first_subject
         """What to show when something new has been opened."""
+        self._chosen_vanilla: Path | None = None
         self._needs_framing = self._needs_check = self._keeps_place = False
 
         self.shelf.opened.connect(self._on_opened)
@@ -40,6 +45,7 @@ class Workspace(QObject):
         self.stage.refused.connect(self._on_stage_refused)
         self.stage.shown.connect(self._on_shown)
         self.stage.frame_changed.connect(self._on_frame)
+        self.inputs.changed.connect(self._fit_loop_to_pace)
         self.view.changed.connect(lambda: self.stage.set_viewpoint(self.view.camera.viewpoint()))
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -53,9 +59,13 @@ class Workspace(QObject):
     def open_demo(self) -> None:
         self.open([resource_path("demo")])
 
-    def use_vanilla(self, path: Path) -> None:
-        """It is remembered once it has opened."""
-        self.shelf.open(self.shelf.paths or [resource_path("demo")], vanilla=path.absolute())
+    def use_vanilla(self, path: Path | None) -> None:
+        """It is remembered once it has opened. None forgets the one in use."""
+        self._chosen_vanilla = path and path.absolute()
+        if path is None:
+            self.settings.set("vanilla", "")
+            self.shelf.vanilla = None
+        self.shelf.open(self.shelf.paths or [resource_path("demo")], vanilla=self._chosen_vanilla)
 
     def choose(self, choice: Choice) -> None:
         if self.shelf.project is not None:
@@ -87,18 +97,24 @@ class Workspace(QObject):
         if paths != [resource_path("demo")]:
             recent = [paths, *(other for other in self.recent() if other != paths)][:MOST_RECENT]
             self.settings.set("recent", [[str(path) for path in each] for each in recent])
-        if vanilla is not None and str(vanilla.absolute()) != self.settings.get("vanilla", ""):
-            self.settings.set("vanilla", str(vanilla.absolute()))
+        if vanilla is not None and vanilla == self._chosen_vanilla:
+            self.settings.set("vanilla", str(vanilla))
 
     def _on_shown(self, before: Choice | None) -> None:
         choice, preview = self.stage.choice, self.stage.preview
         is_new_subject = before is None or choice is None or before.who != choice.who
         is_new_run = is_new_subject or (before and before.animation) != (choice and choice.animation)
+        self.inputs.apply()
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
-            self.playhead.start_run(_loop_length(preview.clip) if preview else None)
+            self.playhead.start_run(_loop_length(preview) if preview else None)
             self.playhead.set_playing(preview is not None and bool(preview.program.slots))
-        self.inputs.apply()
+
+    def _fit_loop_to_pace(self) -> None:
+        """A lone clip that is driven by an input takes another time when that changes."""
+        preview, playhead = self.stage.preview, self.playhead
+        if preview and preview.clip and preview.clip.time_update and playhead.looping:
+            playhead.set_loop_range(0.0, _loop_length(preview) or playhead.loop_range[1])
 
     def _on_stage_refused(self, reason: str) -> None:
         self.refused.emit(reason)
@@ -133,9 +149,12 @@ def _still_there(project: Project, choice: Choice) -> bool:
     return subject is not None and choice.animation in (None, *subject.animations)
 
 
-def _loop_length(clip: Clip | None) -> float | None:
-    """A clip with a clock of its own has no length in seconds."""
-    if clip is None or clip.time_update is not None:
+def _loop_length(preview: Preview) -> float | None:
+    """The seconds that one pass of a lone clip takes, if it has an end."""
+    if (clip := preview.clip) is None:
         return None
+    if clip.time_update is not None:
+        rates = [layer.rate for layer, _ in clip_layers(preview.frame(_SETTLED).layers)]
+        return clip.length / rates[0] if rates and rates[0] > 0.01 else None
     delays = (delay.fixed_value or 0.0 for delay in (clip.start_delay, clip.loop_delay) if delay)
     return clip.length and clip.length + sum(max(delay, 0.0) for delay in delays)

@@ -37,6 +37,8 @@ class Mesh:
     """(vertices, 3)"""
     uvs: Floats
     """(vertices, 2), in the geometry's texture units."""
+    uv_limits: Floats
+    """(vertices, 4): the least and the greatest UV of the vertex's face."""
     bones: Indices
     """(vertices,)"""
     triangles: Indices
@@ -70,6 +72,7 @@ def _cube_mesh(geometry: Geometry) -> Mesh:
         positions=positions.reshape(-1, 3)[kept],
         normals=normals.reshape(-1, 3)[kept],
         uvs=uvs.reshape(-1, 2)[kept],
+        uv_limits=np.repeat(np.hstack([uvs.min(axis=1), uvs.max(axis=1)]), 4, axis=0)[kept],
         bones=np.repeat(owners, 24)[kept],
         triangles=(4 * np.arange(drawn.sum())[:, None, None] + _QUAD_TRIANGLES).reshape(-1, 3),
     )

@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QWidget
 from ....engine.molang import to_python
 from ....engine.runtime.inputs.controls import WALKING_SPEED, Control
 from ....engine.runtime.inputs.discovery import Role
+from ....engine.runtime.frame import Frame
+from ....engine.runtime.layers import clip_layers
+from ....engine.runtime.tick import STEP
 from ...text import tr
 from ...workspace import Workspace
 from ..widgets import PanelWidget, column, hint, label, matches, row, search_box
@@ -76,7 +79,13 @@ class Panel(PanelWidget):
             heading.setVisible(not all(member.isHidden() for member in members))
 
     def _show_values(self) -> None:
-        values = self._stage.frame.values if self._stage.frame else {}
+        values = _shown_values(self._stage.frame) if self._stage.frame else {}
         for name, input_row in self.rows.items():
             input_row.show_value(to_python(values[name]) if name in values else None)
         self.reset_all.setEnabled(bool(self._inputs.pins))
+
+
+def _shown_values(frame: Frame) -> dict[str, float]:
+    """Each clip has its own `anim_time`, so the first one's stands for them. A frame's last step may be short."""
+    first_clip = next((layer.time for layer, _ in clip_layers(frame.layers)), 0.0)
+    return {**frame.values, "query.anim_time": first_clip, "query.delta_time": STEP}

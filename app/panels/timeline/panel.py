@@ -36,7 +36,7 @@ class Panel(PanelWidget):
 
         stage = workspace.stage
         self.speed.activated.connect(lambda place: self._playhead.set_speed(SPEEDS[place]))
-        self.follow(self._show_new_run, stage.shown)
+        self.follow(self._show_new_run, stage.shown, workspace.inputs.changed)
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
         self.follow(
@@ -48,11 +48,15 @@ class Panel(PanelWidget):
 
     def _show_new_run(self) -> None:
         choice = self._workspace.stage.choice
-        if (run := choice and (choice.who, choice.animation)) != self._run:
+        if (run := choice and (choice.who, choice.animation, self._clip_loop())) != self._run:
             self._run = run
             self.ruler.show_span(
                 *self._playhead.loop_range if self._playhead.looping else (0.0, OPEN_ENDED_SPAN)
             )
+
+    def _clip_loop(self) -> tuple[float, float] | None:
+        preview = self._workspace.stage.preview
+        return self._playhead.loop_range if preview and preview.clip and preview.clip.time_update else None
 
     def _show_mode(self) -> None:
         self.ruler.show_loop()
