@@ -1,0 +1,48 @@
+import pytest
+from driving import click_item, panel, settle, type_into
+from packs import controller_id, entity_json, turning, write_pack
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    others = {f"entity/{name}.json": entity_json(identifier=f"zoo:{name}") for name in ("guinea_pig", "pig")}
+    clips = {"wave": turning("arm", 45), "nod": turning("head", 10)}
+    controllers = {"moods": {"states": {"default": {"animations": ["nod"]}}}}
+    return make_window(write_pack(tmp_path, clips=clips, controllers=controllers, files=others))
+
+
+def subjects_shown(browser):
+    groups = (browser.subjects.topLevelItem(place) for place in range(browser.subjects.topLevelItemCount()))
+    items = (it.child(place) for it in groups if not it.isHidden() for place in range(it.childCount()))
+    return [item.text(0) for item in items if not item.isHidden()]
+
+
+def animations_shown(browser):
+    items = (browser.animations.item(place) for place in range(browser.animations.count()))
+    return {item.text(): item for item in items if not item.isHidden()}
+
+
+def test_search_takes_words_in_any_case_and_return_picks_the_shortest_name(window):
+    browser = panel(window, "browser")
+    assert subjects_shown(browser) == ["test:mob", "zoo:guinea_pig", "zoo:pig", "geometry.mob"]
+    type_into(browser.search, "PIG zoo")
+    assert subjects_shown(browser) == ["zoo:guinea_pig", "zoo:pig"]
+    assert not window.workspace.playhead.playing, "the space went to the search box"
+    type_into(browser.search, "pig", then="Return")
+    settle(window.workspace)
+    assert window.workspace.stage.choice.subject == "zoo:pig"
+    assert window.windowTitle().startswith("zoo:pig")
+    assert list(animations_shown(browser)) == ["Whole entity"]
+
+
+def test_an_animation_plays_alone_until_the_whole_entity_is_picked(window):
+    browser, stage = panel(window, "browser"), window.workspace.stage
+    type_into(browser.animation_search, "wav")
+    shown = animations_shown(browser)
+    assert list(shown) == ["Whole entity", "wave"]
+    click_item(browser.animations, shown["wave"])
+    settle(window.workspace)
+    assert (stage.choice.animation, dict(stage.frame.states)) == ("wave", {})
+    click_item(browser.animations, shown["Whole entity"])
+    settle(window.workspace)
+    assert stage.frame.states == {controller_id("moods"): "default"}

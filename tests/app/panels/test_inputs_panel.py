@@ -1,0 +1,67 @@
+import pytest
+from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into
+from packs import channel, turning, write_pack
+
+CLIPS = {
+    "lean": turning("arm", "query.mod.lean"),
+    "grow": turning("head", "query.is_baby ? 20 : 0"),
+    "hold": turning("body", "query.get_equipped_item_name == 'bow' ? 5 : query.life_time * 0"),
+}
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    return make_window(write_pack(tmp_path, clips=CLIPS))
+
+
+def turned(window, bone):
+    settle(window.workspace)
+    return channel(window.workspace.stage.frame, bone)[0]
+
+
+def test_a_switch_a_slider_and_text_each_move_the_subject_until_all_are_reset(window):
+    inputs = panel(window, "inputs")
+    click(inputs.rows["query.is_baby"].editor.box)
+    drag_slider(inputs.rows["query.mod.lean"].editor.slider, 1)
+    type_into(inputs.rows["query.get_equipped_item_name"].editor.box.lineEdit(), "bow", then="Return")
+    assert [turned(window, bone) for bone in ("head", "arm", "body")] == pytest.approx([20, 10, 5], abs=0.5)
+    click(inputs.reset_all)
+    assert [turned(window, bone) for bone in ("head", "arm", "body")] == [0, 0, 0]
+    assert not inputs.rows["query.is_baby"].editor.box.isChecked()
+    assert not inputs.reset_all.isEnabled()
+
+
+def test_a_typed_number_may_lie_beyond_the_slider_and_can_be_reset(window):
+    row = panel(window, "inputs").rows["query.mod.lean"]
+    assert not row.reset_button.isEnabled()
+    type_into(row.editor.number, "123.5", then="Return")
+    assert turned(window, "arm") == 123.5
+    assert row.editor.slider.value() == row.editor.slider.maximum()
+    click(row.reset_button)
+    assert turned(window, "arm") == row.editor.number.value() == 0
+
+
+def test_a_molang_pin_shows_its_mistake_and_then_its_live_value(window):
+    row = panel(window, "inputs").rows["query.mod.lean"]
+    click(row.molang_button)
+    type_into(row.formula, "math.sine(3)", then="Return")
+    assert any("math.sine" in text for text in texts(row))
+    assert not window.workspace.inputs.pins
+
+    type_into(row.formula, "q.life_time * 3", then="Return")
+    seek(window.workspace, 2)
+    assert turned(window, "arm") == row.editor.number.value() == 6
+    assert not any("math.sine" in text for text in texts(row))
+    click(row.reset_button)
+    assert turned(window, "arm") == 0
+    assert row.formula.isHidden()
+
+
+def test_showing_values_scrolling_and_searching_pin_nothing(window):
+    inputs = panel(window, "inputs")
+    seek(window.workspace, 3)
+    assert inputs.rows["query.life_time"].editor.number.value() == 3
+    turn_wheel(inputs.rows["query.mod.lean"].editor.slider, 3)
+    type_into(inputs.search, "baby")
+    assert [name for name, row in inputs.rows.items() if row.isVisible()] == ["query.is_baby"]
+    assert not window.workspace.inputs.pins

@@ -1,0 +1,78 @@
+from itertools import combinations
+
+import pytest
+from driving import panel, seek, settle, texts
+from hypothesis import given
+from hypothesis import strategies as st
+from packs import ENTITY, turning, write_pack
+
+from bonescope.app.panels.states.layout import lay_out
+from bonescope.app.workspace import Choice
+
+CONTROLLERS = {
+    "outer": {
+        "initial_state": "calm",
+        "states": {
+            "lost": {},
+            "calm": {"transitions": [{"calm": "0"}, {"busy": "q.life_time >= 1"}], "blend_transition": 1},
+            "busy": {"animations": ["inner"], "transitions": [{"calm": "q.is_sleeping"}]},
+        },
+    },
+    "inner": {"states": {"default": {"animations": ["wave"]}}},
+}
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    parts = {"clips": {"wave": turning("arm", 9)}, "scripts": {"animate": ["outer"]}}
+    return make_window(write_pack(tmp_path, controllers=CONTROLLERS, **parts))
+
+
+def test_the_lights_follow_the_playhead_through_a_blend_and_back(window):
+    outer, inner = panel(window, "states").view.diagrams
+    assert (outer.current, inner.current) == ("calm", None)
+    seek(window.workspace, 1.25)
+    assert (outer.current, inner.current) == ("busy", "default")
+    assert [box.share for box in outer.boxes] == pytest.approx([0, 0.75, 0.25], abs=0.02)
+    seek(window.workspace, 0.5)
+    assert [box.share for box in outer.boxes] == [0, 1, 0]
+
+
+def test_every_state_and_transition_is_drawn_and_no_boxes_overlap(window):
+    outer, inner = panel(window, "states").view.diagrams
+    assert set(outer.arrows) == {(1, 1), (1, 2), (2, 1)}
+    assert all(arrow.path().length() > 10 for arrow in outer.arrows.values())
+    assert "q.is_sleeping" in outer.arrows[2, 1].toolTip()
+    assert [box.state.name for box in outer.boxes] == ["lost", "calm", "busy"]
+    for a, b in combinations([*outer.boxes, *inner.boxes], 2):
+        assert not a.sceneBoundingRect().intersects(b.sceneBoundingRect())
+
+
+def test_a_hidden_graph_catches_up_and_a_lone_clip_has_none(window):
+    outer, _ = panel(window, "states").view.diagrams
+    window.docks["states"].hide()
+    seek(window.workspace, 3)
+    assert outer.current == "calm", "hidden panels do no work"
+    states = panel(window, "states")
+    assert outer.current == "busy"
+    window.workspace.choose(Choice(ENTITY, "entity", "wave"))
+    settle(window.workspace)
+    assert not states.view.diagrams
+    assert "playing alone" in texts(states)[0]
+
+
+def test_rows_run_down_from_the_initial_state_and_loose_states_come_last():
+    layout = lay_out(5, 2, [(2, 1), (1, 0), (0, 2), (3, 3)])
+    assert [row for _, row in layout.places] == [2, 1, 0, 3, 3]
+    assert [row for _, row in layout.bends[0, 2]] == [1]
+
+
+@given(st.data(), st.integers(1, 9))
+def test_any_controller_gets_one_layout_with_room_for_every_state(data, count):
+    state = st.integers(0, count - 1)
+    initial, edges = data.draw(state), data.draw(st.lists(st.tuples(state, state), max_size=20))
+    layout = lay_out(count, initial, edges)
+    assert layout == lay_out(count, initial, edges[::-1])
+    assert len(layout.places) == count
+    for (x, row), (other_x, other_row) in combinations(layout.places, 2):
+        assert row != other_row or abs(x - other_x) > 0.99
