@@ -1,5 +1,6 @@
 """What every test shares: a clean environment, one window factory, and one renderer."""
 
+import gc
 import os
 import threading
 
@@ -26,6 +27,15 @@ def pytest_runtest_makereport(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     return _refuse_skip((yield), collector.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """What is left of a window is freed here: Qt crashes if a later test's worker thread collects it."""
+    result = yield
+    if "qtbot" in getattr(item, "fixturenames", ()):
+        gc.collect()
+    return result
 
 
 def _refuse_skip(report, config):
