@@ -96,6 +96,7 @@ class ClipPlayer:
         if now <= clip.length + INSTANT:
             self._show(tick, self.time, weight)
         elif clip.loop is Loop.HOLD or lingers:
+            self.rate = 0.0
             self._show(tick, clip.length + INSTANT, weight)
 
     def _wrapped(self, tick: Tick, now: float) -> float:

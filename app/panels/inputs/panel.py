@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QWidget
 
 from ....engine.molang import to_python
+from ....engine.runtime.frame import Frame
 from ....engine.runtime.inputs.controls import WALKING_SPEED, Control
 from ....engine.runtime.inputs.discovery import Role
-from ....engine.runtime.frame import Frame
 from ....engine.runtime.layers import clip_layers
 from ....engine.runtime.tick import STEP
 from ...text import tr
@@ -86,6 +86,6 @@ class Panel(PanelWidget):
 
 
 def _shown_values(frame: Frame) -> dict[str, float]:
-    """Each clip has its own `anim_time`, so the first one's stands for them. A frame's last step may be short."""
+    """The first clip's `anim_time` stands for all of them, and a whole step for the short last one."""
     first_clip = next((layer.time for layer, _ in clip_layers(frame.layers)), 0.0)
     return {**frame.values, "query.anim_time": first_clip, "query.delta_time": STEP}
