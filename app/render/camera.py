@@ -98,7 +98,7 @@ class Camera:
 
 def outline(frame: Frame) -> Floats:
     """(n, 3) points that a camera must see to show a frame: one block, if nothing is drawn."""
-    return frame.vertices * frame.scale if len(frame.vertices) else _ONE_BLOCK
+    return np.asarray(frame.vertices * frame.scale if len(frame.vertices) else _ONE_BLOCK, float)
 
 
 def _vec3(vector: Floats) -> Vec3:

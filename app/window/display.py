@@ -1,11 +1,12 @@
 """Starting Qt. Left alone, it aborts with a page of text when there is no display or a library is missing."""
 
 import ctypes
+import gc
 import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from ..render.errors import DisplayError
@@ -37,7 +38,22 @@ def start_application() -> QApplication:
     apply_theme(application)
     # Drawing lets go of Python's lock at every OpenGL call, and would wait 5 ms for it behind a worker.
     sys.setswitchinterval(0.0002)
+    _collect_garbage_here(application)
     return application
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Python collects cycles on whichever thread is allocating, and Qt objects must die on their own."""
+
+    def collect() -> None:
+        due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if all(due) else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
 
 
 def _check_x11() -> None:

@@ -15,6 +15,8 @@ _LONGEST_TICK = 0.25
 
 class Playhead(QObject):
     moved = Signal()
+    restaged = Signal()
+    """Another run has begun, or the one pass of a clip takes another time."""
     mode_changed = Signal()
     """Playing, speed, looping or the range of the loop."""
 
@@ -43,8 +45,14 @@ class Playhead(QObject):
         """Back to 0 for another subject: looping over a clip's length, or open-ended."""
         self.looping, self.loop_range = bool(loop_length), (0.0, loop_length) if loop_length else DEFAULT_LOOP
         self.time = self.reached = 0.0
+        self.restaged.emit()
         self.mode_changed.emit()
         self.moved.emit()
+
+    def fit_loop(self, length: float) -> None:
+        if self.loop_range != (0.0, length):
+            self.set_loop_range(0.0, length)
+            self.restaged.emit()
 
     def seek(self, time: float) -> None:
         self.time = min(max(time, 0.0), LATEST)

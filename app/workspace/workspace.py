@@ -114,7 +114,7 @@ class Workspace(QObject):
         """A lone clip that is driven by an input takes another time when that changes."""
         preview, playhead = self.stage.preview, self.playhead
         if preview and preview.clip and preview.clip.time_update and playhead.looping:
-            playhead.set_loop_range(0.0, _loop_length(preview) or playhead.loop_range[1])
+            playhead.fit_loop(_loop_length(preview) or playhead.loop_range[1])
 
     def _on_stage_refused(self, reason: str) -> None:
         self.refused.emit(reason)

@@ -1,6 +1,7 @@
 """The widgets that edit one value. Each says when the user has edited it, and is silent when told a value."""
 
 import math
+from typing import Any
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QDoubleSpinBox, QSlider, QWidget
@@ -46,7 +47,7 @@ class Switch(Editor):
 class _NumberBox(QDoubleSpinBox):
     """Takes a comma for the decimal point too."""
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> Any:
         return super().validate(text.replace(",", "."), position)
 
     def textFromValue(self, value: float) -> str:

@@ -19,7 +19,6 @@ class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._playhead = workspace, workspace.playhead
-        self._run: object = None
         self.ruler = Ruler(self._playhead)
         self.buttons = QToolBar(iconSize=QSize(20, 20))
         self.buttons.addActions(Transport.of(workspace).actions)
@@ -36,7 +35,7 @@ class Panel(PanelWidget):
 
         stage = workspace.stage
         self.speed.activated.connect(lambda place: self._playhead.set_speed(SPEEDS[place]))
-        self.follow(self._show_new_run, stage.shown, workspace.inputs.changed)
+        self.follow(self._show_new_run, self._playhead.restaged)
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
         self.follow(
@@ -47,16 +46,7 @@ class Panel(PanelWidget):
         return QSize(600, 130)
 
     def _show_new_run(self) -> None:
-        choice = self._workspace.stage.choice
-        if (run := choice and (choice.who, choice.animation, self._clip_loop())) != self._run:
-            self._run = run
-            self.ruler.show_span(
-                *self._playhead.loop_range if self._playhead.looping else (0.0, OPEN_ENDED_SPAN)
-            )
-
-    def _clip_loop(self) -> tuple[float, float] | None:
-        preview = self._workspace.stage.preview
-        return self._playhead.loop_range if preview and preview.clip and preview.clip.time_update else None
+        self.ruler.show_span(*self._playhead.loop_range if self._playhead.looping else (0.0, OPEN_ENDED_SPAN))
 
     def _show_mode(self) -> None:
         self.ruler.show_loop()
