@@ -22,12 +22,15 @@ float shade_of(vec3 facing) {
     return ambient + from_above * (1.0 - ambient) + 0.1 * (facing.z * facing.z - facing.x * facing.x);
 }
 
+invariant gl_Position;  // several passes draw the same faces, and must meet at the same depth
+
 void main() {
     int first = int(bone) * 3;
     mat3x4 rows = mat3x4(texelFetch(bones, first), texelFetch(bones, first + 1), texelFetch(bones, first + 2));
     vec3 turned = vec4(normal, 0.0) * rows;
     shade = shade_of(turned / max(length(turned), 1e-12));
     uv = texel / uv_size;
-    uv_limits = (texel_limits + vec4(1.0, 1.0, -1.0, -1.0) / 512.0) / uv_size.xyxy;
+    vec2 margin = min((texel_limits.zw - texel_limits.xy) / 2.0, uv_size / 32768.0);
+    uv_limits = (texel_limits + vec4(margin, -margin)) / uv_size.xyxy;
     gl_Position = view_projection * vec4(vec4(position, 1.0) * rows, 1.0);
 }

@@ -17,6 +17,8 @@ from .terminal import Refusal, problem_line, progress_bar, warn
 
 if TYPE_CHECKING:
     from ...engine.project import Project
+    from ...engine.project.arrangement import Arrangement
+    from ...engine.project.casting import Outfit
     from ...engine.runtime.preview import Preview
 
 LATEST_TIME = 86_400.0
@@ -47,6 +49,13 @@ class Sources:
     vanilla: Path | None
     no_vanilla: bool
     platform: str | None
+    subpack: str | None
+
+    @property
+    def arrangement(self) -> "Arrangement":
+        from ...engine.project.arrangement import Arrangement
+
+        return Arrangement(subpacks={"*": self.subpack} if self.subpack else {})
 
     @property
     def vanilla_pack(self) -> Path | None:
@@ -68,7 +77,9 @@ class Sources:
         from ...engine.project import OpenError, open_project
 
         try:
-            return open_project(self.paths, vanilla=self.vanilla_pack, platform=self.platform)
+            return open_project(
+                self.paths, vanilla=self.vanilla_pack, platform=self.platform, arrangement=self.arrangement
+            )
         except OpenError as error:
             raise Refusal(str(error)) from None
 
@@ -83,6 +94,12 @@ class Scene:
     time: float
     values: Sequence[Assignment]
     formulas: Sequence[Assignment]
+    items: Sequence[str]
+    skin: Path | None
+    slim: bool | None
+    holder: str | None
+    slot: str | None
+    first_person: bool
 
     def __post_init__(self) -> None:
         for item in self.formulas:
@@ -91,11 +108,28 @@ class Scene:
             except MolangError as error:
                 raise Refusal(f"--set-molang {item.name}: {error}") from None
 
+    @property
+    def outfit(self) -> "Outfit":
+        from ...engine.project import SubjectError
+        from ...engine.project.casting import Outfit, default_slot
+
+        pairs = (written.rpartition("=") for written in self.items)
+        items = {
+            slot or default_slot(item if ":" in item else f"minecraft:{item}"): item
+            for slot, _, item in pairs
+        }
+        try:
+            return Outfit(items, self.skin, self.slim, self.holder, self.slot)
+        except SubjectError as error:
+            raise Refusal(str(error)) from None
+
     def preview(self, project: "Project") -> "Preview":
         from ...engine.project import OpenError, SubjectError
 
         try:
-            preview = project.preview(self.subject, self.kind, self.animation, self.texture, self.seed)
+            preview = project.preview(
+                self.subject, self.kind, self.animation, self.texture, self.seed, self.outfit
+            )
         except (OpenError, SubjectError) as error:
             report_problems(project)
             raise Refusal(str(error)) from None
@@ -112,6 +146,8 @@ class Scene:
                     progress(done + 1, slices)
 
     def pin(self, preview: "Preview") -> None:
+        if self.first_person:
+            preview.set("variable.is_first_person", 1)
         # A value for the whole run replaces keys, so those go first.
         for item in sorted((*self.values, *self.formulas), key=lambda item: item.at is not None):
             _warn_if_misspelt(item.name, preview)
@@ -178,6 +214,7 @@ def source_options(required: bool = True) -> Decorator:
             type=click.Choice(("bedrock", "netease", "fmm", "chaengine")),
             help="Where the pack is meant to run.",
         ),
+        click.option("--subpack", metavar="NAME", help="Use this subpack, in every pack that has it."),
     )
 
 
@@ -216,4 +253,14 @@ scene_options = grouped(
         metavar="NAME=MOLANG",
         help="Like --set, with an expression that is evaluated in every frame.",
     ),
+    click.option(
+        "--equip", "items", multiple=True, metavar="[SLOT=]ITEM", help="Hold or wear an item. Repeatable."
+    ),
+    click.option(
+        "--skin", type=click.Path(path_type=Path), metavar="FILE", help="The player's or holder's image."
+    ),
+    click.option("--slim/--wide", default=None, help="The player's arms; otherwise they follow the skin."),
+    click.option("--holder", metavar="ID", help="The entity that an attachable is shown on."),
+    click.option("--slot", metavar="SLOT", help="Where an attachable is worn."),
+    click.option("--first-person", is_flag=True, help="See it through the player's eyes."),
 )

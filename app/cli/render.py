@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..export.picture import PICTURE_SUFFIXES, save_picture
-from ..render.camera import outline
+from ..render.camera import first_person_camera, outline
 from ..render.windowless import make_context_current
 from .options import Scene, Sources, report_problems, scene_options, source_options
 from .terminal import Refusal, warn
@@ -25,7 +25,7 @@ def command(sources: Sources, output: Path, scene: Scene, view: View) -> None:
         raise Refusal(f"{output}: the name must end in {' or '.join(PICTURE_SUFFIXES)}")
     project = sources.open()
     preview = scene.preview(project)
-    camera = view.camera(outline(preview.frame(scene.time)))
+    camera = first_person_camera() if scene.first_person else view.camera(outline(preview.frame(scene.time)))
     preview.viewpoint = camera.viewpoint()
     frame = preview.frame(scene.time)
 

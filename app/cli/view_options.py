@@ -23,12 +23,13 @@ class View:
     ortho: bool
     extent: float | None
     lighting: str
+    light: float
     background: Colour
     samples: int
 
     @property
     def style(self) -> Style:
-        return Style(self.background, shaded=self.lighting == "game")
+        return Style(self.background, shaded=self.lighting == "game", light=self.light)
 
     def camera(self, outline: Floats) -> Camera:
         """What was not given is chosen so that all of `outline` shows."""
@@ -86,6 +87,7 @@ view_options = grouped(
     click.option("--ortho", is_flag=True, help="No perspective."),
     click.option("--extent", type=Number(0.001), help="Model units across the picture's height."),
     click.option("--lighting", type=click.Choice(("game", "flat")), default="game", show_default=True),
+    click.option("--light", type=Number(0, 1), default=1.0, show_default=True, help="0 is night, 1 is day."),
     click.option(
         "--background", default="transparent", show_default=True, metavar="COLOUR", callback=_colour
     ),

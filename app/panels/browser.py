@@ -15,6 +15,7 @@ _KINDS = {
     "entity": ("Entities", "paw"),
     "attachable": ("Attachables", "sword"),
     "model": ("Models", "cube-outline"),
+    "particle": ("Particle effects", "shimmer"),
 }
 
 

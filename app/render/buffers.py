@@ -72,12 +72,15 @@ class Image:
         )
         for name in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
             GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_NEAREST)
-        for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_CLAMP_TO_EDGE)
+        self._repeats: bool | None = None
 
-    def bind(self) -> None:
+    def bind(self, repeats: bool = False) -> None:
         """To the active texture unit."""
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        if repeats != self._repeats:
+            self._repeats = repeats
+            for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+                GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_REPEAT if repeats else GL.GL_CLAMP_TO_EDGE)
 
     def release(self) -> None:
         GL.glDeleteTextures(1, [self._texture])

@@ -9,10 +9,10 @@ from ...engine.model.space import Floats, Vec3
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.inputs.camera import Viewpoint
 
-FIELD_OF_VIEW = 45.0
 SMALLEST_EXTENT, LARGEST_EXTENT = 0.5, 100_000.0
 
-_HALF_TANGENT = math.tan(math.radians(FIELD_OF_VIEW / 2))
+_EYE_HEIGHT = 1.62 * 16
+_FIRST_PERSON_FIELD = 70.0
 _ONE_BLOCK = np.indices((2, 2, 2)).reshape(3, -1).T * 16.0 - (8, 0, 8)
 
 
@@ -25,6 +25,8 @@ class Camera:
     extent: float = 40.0
     """Model units across the picture's height, at the target."""
     ortho: bool = False
+    field_of_view: float = 45.0
+    """Degrees, from top to bottom."""
 
     @property
     def axes(self) -> Floats:
@@ -45,8 +47,12 @@ class Camera:
         )
 
     @property
+    def _half_tangent(self) -> float:
+        return math.tan(math.radians(self.field_of_view / 2))
+
+    @property
     def distance(self) -> float:
-        return self.extent / 2 / _HALF_TANGENT
+        return self.extent / 2 / self._half_tangent
 
     @property
     def position(self) -> Floats:
@@ -65,7 +71,7 @@ class Camera:
             return np.diag([2 / self.extent / aspect, 2 / self.extent, -1 / far, 1.0]) @ view
         near = self.distance / 20
         projection = np.diag(
-            [1 / _HALF_TANGENT / aspect, 1 / _HALF_TANGENT, (far + near) / (near - far), 0.0]
+            [1 / self._half_tangent / aspect, 1 / self._half_tangent, (far + near) / (near - far), 0.0]
         )
         projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1.0
         return projection @ view
@@ -92,8 +98,15 @@ class Camera:
         right, up, towards = self.axes @ (points - self.target).T
         half = np.maximum(np.abs(right) / aspect, np.abs(up)) * margin
         return replace(
-            self, extent=2 * float(np.max(half if self.ortho else half + towards * _HALF_TANGENT))
+            self, extent=2 * float(np.max(half if self.ortho else half + towards * self._half_tangent))
         ).zoomed(1)
+
+
+def first_person_camera() -> Camera:
+    """At the player's eyes. The game turns the model round for this view, so it looks along +Z."""
+    reach = 16.0
+    extent = 2 * reach * math.tan(math.radians(_FIRST_PERSON_FIELD / 2))
+    return Camera(0.0, 0.0, (0.0, _EYE_HEIGHT, reach), extent, field_of_view=_FIRST_PERSON_FIELD)
 
 
 def outline(frame: Frame) -> Floats:

@@ -1,21 +1,29 @@
 """One renderer, with or without a window. Every method needs its OpenGL context to be current."""
 
+from functools import partial
+
 import numpy as np
 
+from ...engine.model.material import CUT_OUT
 from ...engine.model.space import Floats
+from ...engine.runtime.drawing.passes import SAMPLER_SLOTS
 from ...engine.runtime.frame import Draw, Frame
 from .buffers import BoneBuffer, Image, Uploads, VertexArray
 from .gl import GL
 from .grid import Grid
+from .materials import apply_states, shader_defines
 from .shader import Shader
 from .style import Style
+
+NIGHT = 0.12
+"""The light at its lowest. Not 0, or nothing but what glows could be made out."""
 
 
 class Renderer:
     """Holds nothing that it cannot upload again: after a lost context, make a new one."""
 
     def __init__(self) -> None:
-        self._shader = Shader("entity")
+        self._shaders = Uploads(partial(Shader, "entity"))
         self._bones = BoneBuffer()
         self._grid = Grid()
         self._meshes = Uploads(VertexArray.of_mesh)
@@ -24,30 +32,49 @@ class Renderer:
     def draw(self, frame: Frame | None, view_projection: Floats, style: Style) -> None:
         """Fill the bound framebuffer's viewport. What it writes is premultiplied by alpha."""
         red, green, blue, alpha = style.background
+        apply_states(CUT_OUT)
         GL.glClearColor(red * alpha, green * alpha, blue * alpha, alpha)
-        GL.glDepthMask(True)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glDepthFunc(GL.GL_LEQUAL)
-        GL.glDisable(GL.GL_BLEND)
         if frame is not None:
-            scaled = view_projection @ np.diag([*frame.scale, 1.0])
-            self._shader.use(view_projection=scaled, shaded=style.shaded, image=0, bones=1)
-            for draw in frame.draws:
-                self._draw(draw)
+            self._draw_all(frame, view_projection, style, blended=False)
         if style.grid:
             self._grid.draw(view_projection, style.background)
-
-    def _draw(self, draw: Draw) -> None:
-        if not draw.mesh.triangles.size:
-            return
-        self._shader.use(uv_size=tuple(map(float, draw.uv_size)))
-        GL.glActiveTexture(GL.GL_TEXTURE1)
-        self._bones.bind(draw.posed.matrices, draw.visible)
-        GL.glActiveTexture(GL.GL_TEXTURE0)
-        self._images[draw.textures[0]].bind()
-        self._meshes[draw.mesh].draw(GL.GL_TRIANGLES)
+        if frame is not None:
+            self._draw_all(frame, view_projection, style, blended=True)
 
     def release(self) -> None:
-        for resource in (self._shader, self._bones, self._grid, self._meshes, self._images):
+        for resource in (self._shaders, self._bones, self._grid, self._meshes, self._images):
             resource.release()
+
+    def _draw_all(self, frame: Frame, view_projection: Floats, style: Style, blended: bool) -> None:
+        if draws := [draw for draw in frame.draws if draw.material.is_blended == blended]:
+            scaled = view_projection @ np.diag([*frame.scale, 1.0])
+            for draw in draws:
+                self._draw(draw, scaled, style, frame.time)
+            apply_states(CUT_OUT)
+
+    def _draw(self, draw: Draw, view_projection: Floats, style: Style, time: float) -> None:
+        paint, material = draw.paint, draw.material
+        daylight = 1.0 if paint.ignores_lighting else NIGHT + (1 - NIGHT) * style.light
+        self._shaders[shader_defines(material)].use(
+            view_projection=view_projection,
+            uv_size=tuple(map(float, draw.uv_size)),
+            uv_motion=(*paint.uv_offset, *paint.uv_scale),
+            tint=paint.color,
+            second_tint=paint.second_color,
+            overlay=paint.overlay,
+            light=daylight * paint.light_multiplier,
+            shaded=style.shaded,
+            seconds=time % 3600.0,
+            slots=len(draw.textures),
+            bones=SAMPLER_SLOTS,
+            **{f"image{slot}": slot for slot in range(SAMPLER_SLOTS)},
+        )
+        apply_states(material)
+        GL.glActiveTexture(GL.GL_TEXTURE0 + SAMPLER_SLOTS)
+        self._bones.bind(draw.posed.matrices, draw.visible)
+        for slot, texture in reversed(list(enumerate(draw.textures))):
+            GL.glActiveTexture(GL.GL_TEXTURE0 + slot)
+            self._images[texture].bind(slot in material.repeats)
+        self._meshes[draw.mesh].draw(GL.GL_TRIANGLES)

@@ -1,5 +1,7 @@
 """A linked pair of shaders from `shaders/`."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...shaders import shader_source
@@ -10,11 +12,14 @@ Uniform = bool | int | float | tuple[float, ...] | np.ndarray
 
 
 class Shader:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, defines: Iterable[str] = ()) -> None:
+        """`defines` are ours to choose: never an author's text."""
+        heading = "".join(f"#define {define}\n" for define in sorted(defines))
         self._program = GL.glCreateProgram()
         for kind, ending in ((GL.GL_VERTEX_SHADER, "vert"), (GL.GL_FRAGMENT_SHADER, "frag")):
             stage = GL.glCreateShader(kind)
-            GL.glShaderSource(stage, shader_source(f"{name}.{ending}"))
+            version, _, body = shader_source(f"{name}.{ending}").partition("\n")
+            GL.glShaderSource(stage, f"{version}\n{heading}{body}")
             GL.glCompileShader(stage)
             if not GL.glGetShaderiv(stage, GL.GL_COMPILE_STATUS):
                 raise _refused(f"{name}.{ending}", GL.glGetShaderInfoLog(stage))
@@ -32,6 +37,8 @@ class Shader:
             if name not in self._locations:
                 self._locations[name] = GL.glGetUniformLocation(self._program, name)
             location = self._locations[name]
+            if location < 0:  # this variant does not use it
+                continue
             if isinstance(value, np.ndarray):
                 GL.glUniformMatrix4fv(location, 1, True, value.astype(np.float32))
             elif isinstance(value, tuple):

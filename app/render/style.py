@@ -14,4 +14,6 @@ class Style:
     background: Colour = STUDIO
     shaded: bool = True
     """The game's shading; otherwise every texel keeps its colour."""
+    light: float = 1.0
+    """From 0 at night to 1 by day. What glows does not dim."""
     grid: bool = False

@@ -14,6 +14,11 @@ def check_resources(program: Program) -> None:
     """Looking them up and decoding them reports whatever is missing or broken."""
     for reference in program.entity.textures.values():
         program.definitions.texture(reference).decode()
+    for node in program.wardrobe.passes:
+        for expression in node.controller.expressions():
+            for resource in sorted(expression.facts.resources):
+                if not resource.startswith("array."):
+                    program.wardrobe.declares(resource, expression)
 
 
 def check_bones(program: Program) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 
 from ..diagnostics import File
 from .bedrock import list_bedrock
+from .bedrock.materials import list_materials
 from .entry import Entry, Kind, Reading
 
 FORMATS: dict[str, Callable[[File, Reading], Iterable[Entry]]] = {
     ".json": list_bedrock,
+    ".material": list_materials,
 }
 """By file ending."""
 

@@ -15,6 +15,10 @@ class Kind(enum.Enum):
     GEOMETRY = "geometry"
     CLIP = "animation"
     CONTROLLER = "animation controller"
+    RENDER_CONTROLLER = "render controller"
+    MATERIAL = "material"
+    PARTICLE = "particle effect"
+    BEHAVIOUR = "behaviour"
 
 
 class Reading(NamedTuple):

@@ -38,6 +38,16 @@ class Entity:
     """These always run. Their names are apart from those in `animations`."""
     scale: Expression | None = None
     axis_scales: tuple[Expression | None, ...] = (None, None, None)
+    render_controllers: tuple[tuple[Reference, Expression | None], ...] = ()
+    """Each draws, in order, while its condition holds."""
+    public_variables: frozenset[str] = frozenset()
+    """Those that its attachables can read."""
+    enables_attachables: bool = False
+    hides_armor: bool = False
+    items: Mapping[str, Expression | None] = field(default_factory=dict)
+    """An attachable's `item`: what it stands for besides its own identifier, and when."""
+    parent_setup: tuple[Expression, ...] = ()
+    """An attachable's scripts that run among its holder's variables."""
 
 
 def default_of(references: References) -> Reference | None:

@@ -4,8 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from ..diagnostics import Source
-from .space import ORIGIN, Vec3
+from ..molang import Expression
+from .material import CUT_OUT, Material
+from .space import ORIGIN, Flags, Floats, Vec3
+from .texture import Texture
 
 SIDES = ("north", "south", "east", "west", "up", "down")
 
@@ -15,6 +20,7 @@ class Face(NamedTuple):
     """u1, v1, u2, v2 in the geometry's texture units; v runs down."""
     quarter_turns: int = 0
     """Clockwise, seen from outside."""
+    surface: int = 0
 
 
 class BoxUV(NamedTuple):
@@ -23,6 +29,7 @@ class BoxUV(NamedTuple):
     u: float
     v: float
     mirror: bool = False
+    surface: int = 0
 
 
 class Cube(NamedTuple):
@@ -36,6 +43,40 @@ class Cube(NamedTuple):
     rotation: Vec3 = ORIGIN
 
 
+class Triangles(NamedTuple):
+    positions: Floats
+    """(triangles, 3, 3), counter-clockwise seen from outside."""
+    uvs: Floats
+    """(triangles, 3, 2), in the geometry's texture units; v runs down."""
+    normals: Floats | None = None
+    """Like `positions`. Without them each triangle is flat."""
+    surface: int = 0
+
+
+class TextureMesh(NamedTuple):
+    """A texture to extrude. Only an entity knows the image, so it becomes `Triangles` when one wears it."""
+
+    texture: str
+    """The entity's short name for it."""
+    source: Source
+    position: Vec3
+    rotation: Vec3
+    local_pivot: Vec3
+    """In the texture's units, with the sheet lying in XZ."""
+    scale: Vec3
+    one_unit_thick: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A texture that a model file brings along, and how the faces that use it are drawn."""
+
+    texture: Texture
+    material: Material = CUT_OUT
+    uv_size: tuple[float, float] | None = None
+    """In place of the geometry's `texture_size`."""
+
+
 class Locator(NamedTuple):
     name: str
     position: Vec3
@@ -43,7 +84,7 @@ class Locator(NamedTuple):
     ignores_scale: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Bone:
     name: str
     parent: int
@@ -57,6 +98,16 @@ class Bone:
     """Turns this bone's own cubes about its pivot. Children do not inherit it."""
     never_render: bool = False
     """Hides this bone's own cubes, not its children."""
+    meshes: tuple[Triangles, ...] = ()
+    texture_meshes: tuple[TextureMesh, ...] = ()
+    binding: Expression | None = None
+    """In an attachable: gives the name of the holder's bone that this one hangs on."""
+
+    @property
+    def is_solid(self) -> bool:
+        """It has something to draw."""
+        has_faces = any(isinstance(cube.uv, BoxUV) or any(cube.uv) for cube in self.cubes)
+        return not self.never_render and (has_faces or bool(self.meshes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +118,12 @@ class Geometry:
     """Parents precede their children."""
     texture_size: tuple[float, float] | None = None
     """What UVs are divided by. None means the image's own size."""
+    surfaces: tuple[Surface, ...] = ()
+    """What a face's `surface` counts in. Empty where the texture comes from outside the file."""
+
+    @cached_property
+    def solid_bones(self) -> Flags:
+        return np.array([bone.is_solid for bone in self.bones], bool)
 
     def find_bone(self, name: str) -> int | None:
         """The game ignores case in bone names. Of two with one name, the first."""

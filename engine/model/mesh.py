@@ -1,12 +1,12 @@
-"""A geometry's cubes as triangles, ready to upload once and pose by bone."""
+"""A geometry's cubes and meshes as triangles, ready to upload once and pose by bone."""
 
 import math
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from .geometry import BoxUV, Cube, Face, Geometry
+from .geometry import Bone, BoxUV, Cube, Face, Geometry, Triangles
 from .space import Floats, Indices, rotations
 
 # For each of `SIDES`, the corners that take (u1,v1), (u2,v1), (u2,v2), (u1,v2), as xyz: 0 low, 1 high.
@@ -45,17 +45,56 @@ class Mesh:
     """(triangles, 3), counter-clockwise seen from outside."""
 
 
-_meshes: weakref.WeakKeyDictionary[Geometry, Mesh] = weakref.WeakKeyDictionary()
+_meshes: weakref.WeakKeyDictionary[Geometry, dict[int | None, Mesh]] = weakref.WeakKeyDictionary()
 
 
-def mesh_of(geometry: Geometry) -> Mesh:
-    """Built on first use, and the same object for as long as the geometry lives."""
-    if geometry not in _meshes:
-        _meshes[geometry] = _cube_mesh(geometry)
-    return _meshes[geometry]
+def mesh_of(geometry: Geometry, surface: int | None = None) -> Mesh:
+    """All faces, or those of one surface. The same object for as long as the geometry lives."""
+    built = _meshes.setdefault(geometry, {})
+    if surface not in built:
+        loose = [
+            _triangle_mesh(triangles, bone, index)
+            for index, bone in enumerate(geometry.bones)
+            for triangles in bone.meshes
+            if not bone.never_render and surface in (None, triangles.surface)
+        ]
+        built[surface] = _joined([_cube_mesh(geometry, surface), *loose])
+    return built[surface]
 
 
-def _cube_mesh(geometry: Geometry) -> Mesh:
+def _joined(meshes: list[Mesh]) -> Mesh:
+    if len(meshes) == 1:
+        return meshes[0]
+    firsts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes[:-1])])
+    joined = {
+        field.name: np.concatenate([getattr(mesh, field.name) for mesh in meshes]) for field in fields(Mesh)
+    }
+    joined["triangles"] += np.repeat(firsts, [len(mesh.triangles) for mesh in meshes])[:, None]
+    return Mesh(**joined)
+
+
+def _triangle_mesh(triangles: Triangles, bone: Bone, index: int) -> Mesh:
+    positions, uvs, normals, _ = triangles
+    if normals is None:
+        flat = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
+        normals = np.repeat(flat / np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), 1e-30), 3, axis=0)
+    bind_pose = rotations(bone.bind_pose)[0].T
+    return Mesh(
+        positions=(positions.reshape(-1, 3) - bone.pivot) @ bind_pose,
+        normals=normals.reshape(-1, 3) @ bind_pose,
+        uvs=uvs.reshape(-1, 2),
+        uv_limits=_limits(uvs),
+        bones=np.full(3 * len(positions), index),
+        triangles=np.arange(3 * len(positions)).reshape(-1, 3),
+    )
+
+
+def _limits(uvs: Floats) -> Floats:
+    """For (faces, corners, 2)."""
+    return np.repeat(np.hstack([uvs.min(axis=1), uvs.max(axis=1)]), uvs.shape[1], axis=0)
+
+
+def _cube_mesh(geometry: Geometry, surface: int | None) -> Mesh:
     shown = [(index, bone) for index, bone in enumerate(geometry.bones) if not bone.never_render]
     cubes = [cube for _, bone in shown for cube in bone.cubes]
     owners = np.array([index for index, bone in shown for _ in bone.cubes], np.intp)
@@ -66,13 +105,13 @@ def _cube_mesh(geometry: Geometry) -> Mesh:
 
     positions = ((_corners(cubes) - pivots) @ turns + pivots - bone_pivots) @ bind_poses
     normals = np.repeat(_NORMALS @ turns @ bind_poses, 4, axis=1)
-    uvs, drawn = _corner_uvs(cubes)
+    uvs, drawn = _corner_uvs(cubes, surface)
     kept = np.repeat(drawn, 4)
     return Mesh(
         positions=positions.reshape(-1, 3)[kept],
         normals=normals.reshape(-1, 3)[kept],
         uvs=uvs.reshape(-1, 2)[kept],
-        uv_limits=np.repeat(np.hstack([uvs.min(axis=1), uvs.max(axis=1)]), 4, axis=0)[kept],
+        uv_limits=_limits(uvs)[kept],
         bones=np.repeat(owners, 24)[kept],
         triangles=(4 * np.arange(drawn.sum())[:, None, None] + _QUAD_TRIANGLES).reshape(-1, 3),
     )
@@ -91,9 +130,9 @@ def _corners(cubes: list[Cube]) -> Floats:
     return np.where(_CORNERS.reshape(24, 3), high[:, None], low[:, None])
 
 
-def _corner_uvs(cubes: list[Cube]) -> tuple[Floats, np.ndarray]:
+def _corner_uvs(cubes: list[Cube], surface: int | None) -> tuple[Floats, np.ndarray]:
     """(faces, 4, 2), and which of those faces are drawn."""
-    faces = [face or _ABSENT for cube in cubes for face in _faces(cube)]
+    faces = [it if it and surface in (None, it.surface) else _ABSENT for cube in cubes for it in _faces(cube)]
     rectangles = np.array([face.uv for face in faces], float).reshape(-1, 4)
     turns = np.array([face.quarter_turns for face in faces], np.intp)
 
@@ -108,7 +147,7 @@ def _corner_uvs(cubes: list[Cube]) -> tuple[Floats, np.ndarray]:
 def _faces(cube: Cube) -> tuple[Face | None, ...]:
     if not isinstance(cube.uv, BoxUV):
         return cube.uv
-    u, v, mirror = cube.uv
+    u, v, mirror, surface = cube.uv
     w, h, d = (math.floor(high - low + 1e-7) for low, high in zip(cube.low, cube.high, strict=True))
     east, west = (0, d, d, d + h), (d + w, d, 2 * d + w, d + h)
     rectangles = (
@@ -119,5 +158,5 @@ def _faces(cube: Cube) -> tuple[Face | None, ...]:
         (d + 2 * w, 0, d + w, d),
     )
     if mirror:
-        return tuple([Face((u + u2, v + v1, u + u1, v + v2)) for u1, v1, u2, v2 in rectangles])
-    return tuple([Face((u + u1, v + v1, u + u2, v + v2)) for u1, v1, u2, v2 in rectangles])
+        rectangles = [(u2, v1, u1, v2) for u1, v1, u2, v2 in rectangles]
+    return tuple([Face((u + u1, v + v1, u + u2, v + v2), 0, surface) for u1, v1, u2, v2 in rectangles])

@@ -53,7 +53,7 @@ def facts_of(root: tree.Node) -> Facts:
     remote = tuple(node.target for node in nodes if isinstance(node, tree.Arrow))
     guarded = {node.first for node in nodes if isinstance(node, tree.Fallback)}
     local = [node for node in nodes if node not in remote]
-    uses = [(node.name, query_use(node)) for node in local if isinstance(node, tree.Query)]
+    uses = [(node.name, query_use(node)) for node in nodes if isinstance(node, tree.Query)]
     variables = [n for n in local if isinstance(n, tree.Variable) and not n.name.startswith("temp.")]
     pure = not any(
         isinstance(node, tree.Block) or (isinstance(node, tree.Call) and node.name in RANDOM)

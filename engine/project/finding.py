@@ -1,6 +1,5 @@
 """Finding the packs in a tree of files."""
 
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ..diagnostics import Problems
@@ -15,7 +14,7 @@ _TELLTALES = {
     "attachables": ("minecraft:attachable", "resources"),
     "entities": ("minecraft:entity", "data"),
 }
-_PACK_FOLDERS = frozenset((*FOLDERS.values(), "textures", "particles", "render_controllers"))
+_PACK_FOLDERS = frozenset((*FOLDERS.values(), "textures"))
 
 
 class Found(NamedTuple):
@@ -24,20 +23,20 @@ class Found(NamedTuple):
     behaviours: list[Pack]
 
 
-def find_packs(tree: Tree, name: str, problems: Problems) -> Found:
-    """`name` is what to call a pack that is the tree's root."""
+def find_packs(tree: Tree, path: str, problems: Problems) -> Found:
+    """`path` is that of the folder or archive."""
     manifests = _manifests(tree, problems)
     manifests |= _unmarked_packs(_split(tree, manifests)[None], problems)
     members = _split(tree, manifests)
     found = Found([], [])
     for root, manifest in sorted(manifests.items()):
         files = members.get(root, {})
-        pack = Pack(PurePosixPath(root).name or name, files.copy, manifest, problems)
-        has_entities = any(path.lower().startswith("entities/") for path in files)
+        pack = Pack(f"{path}/{root}".rstrip("/"), files.copy, manifest, problems)
+        has_entities = any(name.lower().startswith("entities/") for name in files)
         is_behaviour = manifest.is_behaviour or (has_entities and not manifest.is_resources)
         (found.behaviours if is_behaviour else found.resources).append(pack)
     if members[None]:
-        found.resources.append(LooseFiles(name, members[None].copy, Manifest(), problems))
+        found.resources.append(LooseFiles(path, members[None].copy, Manifest(), problems))
     return found
 
 

@@ -1,17 +1,20 @@
 """Looking definitions up through the stack, and building each once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..diagnostics import Code, Problems, nearest
+from ..diagnostics import Code, File, Problems, nearest
 from ..formats import Entry, Kind
+from ..formats.bedrock.materials import find_material
 from ..formats.image import IMAGE_SUFFIXES, texture_from
 from ..model.clip import Clip
 from ..model.controller import Controller
 from ..model.entity import Reference
 from ..model.geometry import Geometry
+from ..model.material import CUT_OUT, Material
+from ..model.render_controller import RenderController
 from ..model.texture import Texture, missing_pixels
 from ..molang import Version
 from .pack import Pack
@@ -19,6 +22,8 @@ from .pack import Pack
 MISSING_ANIMATION = Code("missing-animation", "error", "{id} is played but not defined{hint}")
 MISSING_GEOMETRY = Code("missing-geometry", "error", "{id} is not defined{hint}")
 MISSING_TEXTURE = Code("missing-texture", "error", "there is no image for the texture {id}{hint}")
+MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
+UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 
 _NO_VANILLA = " (no vanilla pack is loaded)"
 
@@ -27,14 +32,15 @@ _NO_VANILLA = " (no vanilla pack is loaded)"
 class Stack:
     """Layers, each list from the top down. Only the first two give subjects."""
 
-    named: list[Pack]
+    named: list[Pack] = field(default_factory=list)
     """Files that were opened one by one."""
-    opened: list[Pack]
-    around: list[Pack]
+    opened: list[Pack] = field(default_factory=list)
+    around: list[Pack] = field(default_factory=list)
     """What lies beside the named files."""
-    base: list[Pack]
+    base: list[Pack] = field(default_factory=list)
     """Vanilla."""
-    behaviours: list[Pack]
+    built_in: list[Pack] = field(default_factory=list)
+    """The few things that every pack borrows, and that Mojang does not publish."""
 
     @property
     def own(self) -> list[Pack]:
@@ -42,7 +48,7 @@ class Stack:
 
     @property
     def all(self) -> list[Pack]:
-        return self.named + self.opened + self.around + self.base
+        return self.named + self.opened + self.around + self.base + self.built_in
 
 
 class Library:
@@ -69,6 +75,17 @@ class Library:
         indices = (pack.index(kind, self.engine_version) for pack in self.stack.all)
         return next((index[identifier.lower()] for index in indices if identifier.lower() in index), None)
 
+    def origins(self, kind: Kind, identifier: str) -> list[tuple[Pack, Entry]]:
+        """The definition that wins, then each that it overrides."""
+        found = (
+            (pack, pack.index(kind, self.engine_version).get(identifier.lower())) for pack in self.stack.all
+        )
+        return [(pack, entry) for pack, entry in found if entry]
+
+    def texture_origins(self, path: str) -> list[tuple[Pack, File]]:
+        """The image that wins, then each that it overrides."""
+        return [(pack, found[1]) for pack in self.stack.all if (found := pack.image(_texture_key(path)))]
+
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
         if entry not in self._built:
@@ -86,6 +103,16 @@ class Library:
     def geometry(self, reference: Reference) -> Geometry | None:
         return self._resolve(reference, (Kind.GEOMETRY,), MISSING_GEOMETRY)
 
+    def render_controller(self, reference: Reference) -> RenderController | None:
+        return self._resolve(reference, (Kind.RENDER_CONTROLLER,), MISSING_RENDER_CONTROLLER)
+
+    def material(self, reference: Reference) -> Material:
+        if entry := find_material(self.find, reference.target):
+            return self.build(entry)
+        known = (entry.id for entry in self.entries(Kind.MATERIAL, self.stack.all).values())
+        self._report_missing(UNKNOWN_MATERIAL, reference, known)
+        return CUT_OUT
+
     def texture(self, reference: Reference) -> Texture:
         """The highest pack wins, then the game's order of extensions. A missing one gets a stand-in."""
         if texture := self.find_texture(reference.target):
@@ -95,11 +122,9 @@ class Library:
         return Texture(reference.target, missing_pixels)
 
     def find_texture(self, path: str) -> Texture | None:
-        key = path.replace("\\", "/").strip("/").lower()
-        if key.endswith(IMAGE_SUFFIXES):
-            key = key.rpartition(".")[0]
+        key = _texture_key(path)
         if key not in self._textures:
-            found = next((pack.images[key] for pack in self.stack.all if key in pack.images), None)
+            found = next((image for pack in self.stack.all if (image := pack.image(key))), None)
             if found is None:
                 return None
             self._textures.setdefault(key, texture_from(found[1], found[0], self.problems))
@@ -117,3 +142,8 @@ class Library:
         meant = nearest(reference.target, known)
         hint = "" if self.stack.base or meant else _NO_VANILLA
         self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)
+
+
+def _texture_key(path: str) -> str:
+    key = path.replace("\\", "/").strip("/").lower()
+    return key.rpartition(".")[0] if key.endswith(IMAGE_SUFFIXES) else key

@@ -16,11 +16,23 @@ OLDEST_VERSION: Version = (1, 13, 0)
 _BEHAVIOUR_MODULES = frozenset(("data", "script", "javascript", "client_data"))
 
 
+class Subpack(NamedTuple):
+    folder: str
+    name: str
+    memory_tier: float
+
+
 class Manifest(NamedTuple):
     name: str | None = None
     version: Version | None = None
     """None, for a pack with no readable manifest, means the newest rules."""
     module_types: frozenset[str] = frozenset()
+    subpacks: tuple[Subpack, ...] = ()
+
+    @property
+    def default_subpack(self) -> str | None:
+        """The folder of the highest tier; of several, the last."""
+        return max(reversed(self.subpacks), key=lambda it: it.memory_tier).folder if self.subpacks else None
 
     @property
     def is_resources(self) -> bool:
@@ -41,4 +53,9 @@ def read_manifest(file: File, problems: Problems) -> Manifest:
         name=header["name"].text(),
         version=parse_version(header["min_engine_version"].value) or OLDEST_VERSION,
         module_types=frozenset(str(module["type"].value) for module in modules.objects()),
+        subpacks=tuple(
+            Subpack(folder, item["name"].text() or folder, item["memory_tier"].number())
+            for item in document["subpacks"].objects()
+            if (folder := item["folder_name"].text())
+        ),
     )

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
+from ...resources import resource_path
 from ..diagnostics import Problems
 from ..formats import FORMATS
 from ..formats.image import IMAGE_SUFFIXES
+from .arrangement import Arrangement
 from .finding import Found, find_packs
 from .library import Library, Stack
-from .manifest import MANIFEST_NAMES
+from .manifest import MANIFEST_NAMES, Manifest
 from .pack import LooseFiles, Pack
 from .project import Project
 from .sources import (
@@ -29,7 +32,11 @@ PLATFORMS = ("bedrock", "netease", "fmm", "chaengine")
 
 
 def open_project(
-    paths: AnyPath | Iterable[AnyPath], vanilla: AnyPath | None = None, platform: str | None = None
+    paths: AnyPath | Iterable[AnyPath],
+    vanilla: AnyPath | None = None,
+    platform: str | None = None,
+    *,
+    arrangement: Arrangement | None = None,
 ) -> Project:
     """Open folders, archives and files, the first on top, over an optional vanilla pack.
 
@@ -54,12 +61,18 @@ def open_project(
     base = _vanilla(Path(vanilla), problems) if vanilla is not None else Found([], [])
     stack = Stack(
         named=[_named_files(home, own, problems) for home, own in by_home.items()],
-        opened=opened,
+        opened=(arrangement or Arrangement()).applied_to(opened),
         around=[surroundings(home, set(files), problems) for home in by_home],
         base=base.resources,
-        behaviours=behaviours + base.behaviours,
+        built_in=[_built_in(problems)],
     )
-    return Project(Library(stack, problems))
+    servers = Stack(opened=behaviours, base=base.behaviours)
+    return Project(Library(stack, problems), Library(servers, problems), found=opened)
+
+
+def _built_in(problems: Problems) -> Pack:
+    root = resource_path("built_in")
+    return Pack(str(root), partial(folder_tree, root, problems), Manifest("Built in"), problems)
 
 
 def _is_lone_file(path: Path) -> bool:
@@ -79,17 +92,19 @@ def _is_lone_file(path: Path) -> bool:
 
 def _packs_at(path: Path, problems: Problems) -> Found:
     if not path.is_dir():
-        return find_packs(archive_tree(disk_file(path, LARGEST_ARCHIVE), problems), path.stem, problems)
+        return find_packs(
+            archive_tree(disk_file(path, LARGEST_ARCHIVE), problems), str(path.absolute()), problems
+        )
     tree = folder_tree(path, problems)
     # Beside sources, an archive is most likely their build.
     if not any(file.suffix in FORMATS for file in tree.values()):
         tree = with_archives_unpacked(tree, problems)
-    return find_packs(tree, path.resolve().name, problems)
+    return find_packs(tree, str(path.resolve()), problems)
 
 
 def _named_files(home: Path, files: list[Path], problems: Problems) -> Pack:
     tree = {file.absolute().relative_to(home).as_posix(): disk_file(file) for file in files}
-    return LooseFiles(home.name, tree.copy, manifest_of(home, problems), problems)
+    return LooseFiles(str(home), tree.copy, manifest_of(home, problems), problems)
 
 
 def _vanilla(path: Path, problems: Problems) -> Found:

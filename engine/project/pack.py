@@ -1,13 +1,16 @@
 """One layer of the stack: a pack, or loose files. Its files are read when their kind is first asked for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from ..diagnostics import Code, File, Problems
+from ..diagnostics import Code, File, Problems, Source
 from ..formats import FORMATS, Entry, Kind, Reading
 from ..formats.image import IMAGE_SUFFIXES
+from ..formats.node import Node
+from ..formats.tolerant_json import load_json
 from ..molang import Rules, Version
 from .manifest import Manifest
 from .sources import Tree
@@ -20,22 +23,60 @@ FOLDERS = {
     Kind.GEOMETRY: "models",
     Kind.CLIP: "animations",
     Kind.CONTROLLER: "animation_controllers",
+    Kind.RENDER_CONTROLLER: "render_controllers",
+    Kind.MATERIAL: "materials",
+    Kind.PARTICLE: "particles",
+    Kind.BEHAVIOUR: "entities",
 }
 """Where the game looks for each kind, at any depth."""
 
+_TEXTURE_SET = ".texture_set.json"
+
 
 class Pack:
-    def __init__(self, name: str, files: Callable[[], Tree], manifest: Manifest, problems: Problems) -> None:
-        self.name = name
+    def __init__(self, path: str, files: Callable[[], Tree], manifest: Manifest, problems: Problems) -> None:
+        self.path = path
+        """Its root, as the user would open it. This tells packs apart."""
         self.manifest = manifest
+        self.subpack = manifest.default_subpack
+        """The folder that lies over the root. Choose it before anything is read."""
         self._list_files = files
         self._reading = Reading(Rules.of(manifest.version), problems)
         self._listed: dict[File, list[Entry]] = {}
         self._indices: dict[tuple[Kind, Version | None], dict[str, Entry]] = {}
 
+    @property
+    def name(self) -> str:
+        """The manifest's, without colour codes, unless that is only a key into its translations."""
+        name = re.sub("§.", "", self.manifest.name or "").strip()
+        return name if name and not name.startswith("pack.") else re.split(r"[/\\]", self.path)[-1]
+
     @cached_property
     def files(self) -> Tree:
-        return self._list_files()
+        files, overlay = self._list_files(), f"subpacks/{self.subpack}/"
+        lifted = {
+            name.removeprefix(overlay): file for name, file in files.items() if name.startswith(overlay)
+        }
+        return dict(sorted((files | lifted).items())) if self.subpack and lifted else files
+
+    def image(self, key: str) -> tuple[str, File] | None:
+        """An item of `images`. A texture set at that path stands for its colour layer."""
+        if texture_set := self._texture_sets.get(key):
+            document = Node(
+                load_json(texture_set, self._reading.problems), Source(texture_set), self._reading
+            )
+            colour = document["minecraft:texture_set"]["color"].value
+            folder = key[: key.rfind("/") + 1]
+            if isinstance(colour, str) and (found := self.images.get(folder + colour.lower())):
+                return found
+        return self.images.get(key)
+
+    @cached_property
+    def _texture_sets(self) -> dict[str, File]:
+        lowered = ((name.lower(), file) for name, file in self.files.items())
+        return {
+            name.removesuffix(_TEXTURE_SET): file for name, file in lowered if name.endswith(_TEXTURE_SET)
+        }
 
     @cached_property
     def images(self) -> dict[str, tuple[str, File]]:

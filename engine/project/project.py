@@ -1,8 +1,7 @@
 """What `open_project` gives: subjects to preview, and the problems in their files."""
 
 import os
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ..formats.image import decode_image
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
 from ..runtime.preview import Preview
-from ..runtime.program import link
+from .casting import Casting, Outfit
 from .library import Library
 from .pack import Pack
 from .pairing import Pairing
@@ -27,13 +26,18 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 class Project:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, servers: Library, found: Sequence[Pack] = ()) -> None:
         self.library = library
+        self.servers = servers
+        """The behaviour packs, whose identifiers are apart from the resource packs'."""
+        self.found = found
+        """Every resource pack that was opened, before any was moved or switched off."""
         self._pairing = Pairing(library)
+        self._casting = Casting(library, servers)
 
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
-        """Entities, attachables, then models, each in order of identifier. Vanilla adds none."""
+        """Entities, attachables, models, then effects, each in order of identifier. Vanilla adds none."""
         stack = self.library.stack
         # Someone who opens just an animation or a texture wants to see it on the models around it.
         return self._subjects_in(stack.own) or self._subjects_in(stack.around)
@@ -56,6 +60,7 @@ class Project:
         animation: str | None = None,
         texture: str | os.PathLike[str] | None = None,
         seed: int = 0,
+        outfit: Outfit | None = None,
     ) -> Preview:
         """Start a subject: whole, or with one `animation` alone, and with any image file as its `texture`.
 
@@ -63,11 +68,15 @@ class Project:
         """
         chosen = self.subject(subject, kind)
         entity = self._entity(chosen, needs_texture=texture is None)
-        program = link(
-            entity, self.library, None if animation is None else self._alone(chosen, entity, animation)
+        alone = None if animation is None else self._alone(chosen, entity, animation)
+        outfit = outfit or Outfit()
+        own_texture, skin = (
+            None if file is None else self._chosen_texture(file) for file in (texture, outfit.skin)
         )
-        if texture is not None:
-            program = replace(program, chosen_texture=self._chosen_texture(texture))
+        if chosen.kind == "attachable":
+            program = self._casting.on_holder(entity, alone, outfit, own_texture, skin)
+        else:
+            program = self._casting.dressed(entity, alone, outfit, own_texture or skin)
         return Preview.of(program, seed, alone=animation is not None)
 
     def read_ahead(self, progress: Progress | None = None) -> None:
@@ -84,13 +93,20 @@ class Project:
         """Read everything that was opened, and return all that is wrong with it, worst first."""
         library = self.library
         entries = [entry for kind in Kind for entry in library.entries(kind, library.stack.own).values()]
-        _work_through([partial(self._check_entry, entry) for entry in entries], progress)
+        work: list[Callable[[], object]] = [partial(self._check_entry, entry) for entry in entries]
+        for kind in (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER):
+            work += (
+                partial(self.servers.build, it)
+                for it in self.servers.entries(kind, self.servers.stack.own).values()
+            )
+        _work_through(work, progress)
         return self.problems()
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
         stack = self.library.stack
-        borrowed = {file for pack in stack.base for file in pack.files.values()}
+        others = stack.base + stack.built_in + self.servers.stack.base
+        borrowed = {file for pack in others for file in pack.files.values()}
         found = [problem for problem in self.library.problems if problem.source.file not in borrowed]
         return sorted(found, key=lambda it: (_SEVERITIES.index(it.severity), it.file, it.line, it.message))
 
@@ -104,11 +120,15 @@ class Project:
     def _animations_of(self, entry: Entry) -> tuple[str, ...]:
         if entry.kind is Kind.GEOMETRY:
             return self._pairing.clips_for(entry)
+        if entry.kind is Kind.PARTICLE:
+            return ()
         return tuple(str(found.source.path[-1]) for found in self.library.build(entry).animations.values())
 
     def _entity(self, subject: Subject, needs_texture: bool) -> Entity:
         """A model plays as an entity that has nothing but that geometry."""
         entry = subject.entry
+        if entry.kind is Kind.PARTICLE:
+            return Entity("", entry.source)
         if entry.kind is not Kind.GEOMETRY:
             return self.library.build(entry)
         texture = self._pairing.texture_for(entry) if needs_texture else None
@@ -142,7 +162,7 @@ class Project:
     def _check_entry(self, entry: Entry) -> None:
         built = self.library.build(entry)
         if isinstance(built, Entity):
-            check_program(link(built, self.library))
+            check_program(self._casting.bare(built, is_attachable=entry.kind is Kind.ATTACHABLE))
 
 
 def _work_through(work: list[Callable[[], object]], progress: Progress | None) -> None:

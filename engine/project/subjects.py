@@ -7,7 +7,12 @@ from functools import cached_property
 from ..diagnostics import nearest
 from ..formats import Entry, Kind
 
-SUBJECT_KINDS = {"entity": Kind.ENTITY, "attachable": Kind.ATTACHABLE, "model": Kind.GEOMETRY}
+SUBJECT_KINDS = {
+    "entity": Kind.ENTITY,
+    "attachable": Kind.ATTACHABLE,
+    "model": Kind.GEOMETRY,
+    "particle": Kind.PARTICLE,
+}
 """In the order in which they win an identifier that they share."""
 
 _MOST_LISTED = 20

@@ -35,10 +35,7 @@ def surroundings(home: Path, named: set[Path], problems: Problems) -> Pack:
         try:
             tree = folder_tree(home, problems, deep=False)
             for folder in sorted(home.iterdir()):
-                if (
-                    folder.name.lower() in _KIND_FOLDERS | {"render_controllers", "materials"}
-                    and folder.is_dir()
-                ):
+                if folder.name.lower() in _KIND_FOLDERS and folder.is_dir():
                     tree |= {
                         f"{folder.name}/{name}": it for name, it in folder_tree(folder, problems).items()
                     }
@@ -48,7 +45,7 @@ def surroundings(home: Path, named: set[Path], problems: Problems) -> Pack:
         return {name: file for name, file in tree.items() if file.path not in skipped}
 
     layer = Pack if _manifest_in(home) else LooseFiles
-    return layer(home.name, files, manifest_of(home, problems), problems)
+    return layer(str(home), files, manifest_of(home, problems), problems)
 
 
 def _manifest_in(folder: Path) -> Path | None:

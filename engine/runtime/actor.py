@@ -1,14 +1,19 @@
 """Everything about one entity that changes as it plays, and the order of a step."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..molang import Scope
+from ..molang.values import single
 from .controller_player import Playlist
 from .events import Event
+from .inputs.discovery import Inputs
 from .inputs.schedule import Schedule, Setting
 from .layers import Layer
-from .program import Program
-from .tick import Tick
+from .program import Program, Relation
+from .tick import INSTANT, STEP, Tick
+
+STEPS_PER_SERVER_TICK = 3
 
 
 class Moment(NamedTuple):
@@ -24,42 +29,103 @@ class Moment(NamedTuple):
 class Stepped(NamedTuple):
     time: float
     events: list[Event]
+    """Of the subject and of its companions."""
     layers: list[Layer]
     """Empty unless they were asked for."""
+    companions: tuple[list[Layer], ...] = ()
+    """The layers of each."""
 
 
 class Actor:
-    __slots__ = ("playlist", "program", "scope", "setting", "step")
+    __slots__ = ("companions", "inputs", "playlist", "scope", "setting", "step")
 
-    def __init__(self, program: Program, scope: Scope, playlist: Playlist | None = None) -> None:
-        self.program = program
+    def __init__(self, inputs: Inputs, scope: Scope) -> None:
+        self.inputs = inputs
         self.scope = scope
-        self.playlist = playlist or Playlist(program.slots)
+        self.playlist = Playlist(inputs.program.slots)
+        self.companions = [Actor(own, own.first_scope()) for own in inputs.companions]
         self.setting: Setting | None = None
         """The pins that are in force."""
         self.step = -1
         """The last one taken."""
 
+    @property
+    def program(self) -> Program:
+        return self.inputs.program
+
     def copy(self) -> "Actor":
-        twin = Actor(self.program, self.scope.copy(), self.playlist.copy())
+        twin = Actor.__new__(Actor)
+        twin.inputs, twin.scope, twin.playlist = self.inputs, self.scope.copy(), self.playlist.copy()
+        twin.companions = [companion.copy() for companion in self.companions]
         twin.setting, twin.step = self.setting, self.step
         return twin
 
     def advance(self, moment: Moment, schedule: Schedule, seed: int, records: bool = False) -> Stepped:
         """One frame of the game, short of posing. `records` asks for the layers that a pose needs."""
-        program, scope = self.program, self.scope
+        scope = self.scope
         scope.begin_step(seed, moment.step)
         self.setting = schedule.refresh(scope, self.setting, moment.time, moment.delta_time)
-        if self.step < 0:
-            for script in program.entity.initialize:
-                script.run(scope)
-        for script in program.entity.pre_animation:
-            script.run(scope)
-        tick = Tick(scope, moment.time, moment.elapsed, program.geometry, records or program.needs_pose)
-        self.playlist.advance(tick, 1.0)
-        self.step = moment.step
-        return Stepped(moment.time, tick.events, tick.open_layers[0] if records else [])
+        events: list[Event] = []
+        if not self.companions:
+            return Stepped(moment.time, events, self._play(moment, events, records))
+
+        related = list(
+            zip((companion.relation for companion in self.program.companions), self.companions, strict=True)
+        )
+        holder = next((actor for relation, actor in related if relation is Relation.HOLDER), self)
+        layers: dict[Actor, list[Layer]] = {}
+        for actor in sorted([self, *self.companions], key=lambda actor: actor is not holder):
+            if actor is not self:
+                actor._sense(self, seed + 1 + self.companions.index(actor), moment.step)
+            if actor.program.item_slot is not None:
+                actor.scope.owner = actor._seen_of(holder)
+            is_server = (Relation.SERVER, actor) in related
+            layers[actor] = (
+                actor._serve(moment, events) if is_server else actor._play(moment, events, records)
+            )
+        return Stepped(moment.time, events, layers[self], tuple(layers[actor] for actor in self.companions))
 
     def states(self) -> dict[str, str]:
         """Controller identifier -> current state."""
         return {player.node.controller.id: player.state.name for player in self.playlist.controllers()}
+
+    def _play(self, moment: Moment, events: list[Event], records: bool) -> list[Layer]:
+        program, scope = self.program, self.scope
+        if self.step < 0:
+            supplied = {name: scope.values[name] for name in self.inputs.refreshed}
+            for script in program.entity.initialize:
+                script.run(scope)
+            scope.values.update(supplied)
+        for script in program.entity.pre_animation:
+            script.run(scope)
+        for script in program.parent_setups:
+            script.run(scope)
+        tick = Tick(scope, moment.time, moment.elapsed, program.geometry, records or program.needs_pose)
+        self.playlist.advance(tick, 1.0)
+        self.step = moment.step
+        events += tick.events
+        return tick.open_layers[0] if records else []
+
+    def _serve(self, moment: Moment, events: list[Event]) -> list[Layer]:
+        if moment.step % STEPS_PER_SERVER_TICK == 0 and abs(moment.time - moment.step * STEP) <= INSTANT:
+            elapsed = moment.elapsed * STEPS_PER_SERVER_TICK
+            self.scope.values["query.delta_time"] = single(elapsed)
+            self._play(moment._replace(elapsed=elapsed, delta_time=elapsed), events, records=False)
+        return []
+
+    def _sense(self, subject: "Actor", seed: int, step: int) -> None:
+        """Begin a companion's step with the subject's inputs."""
+        self.scope.begin_step(seed, step)
+        own, shared = self.scope.values, subject.scope.values
+        for name in subject.inputs.lent_to[self.inputs]:
+            own[name] = shared[name]
+
+    def _seen_of(self, holder: "Actor") -> Mapping[str, float]:
+        """What `context.owning_entity->` reads: queries, and the holder's public variables."""
+        if not self.inputs.reads_holder:
+            return {}
+        queries = {name: value for name, value in self.scope.values.items() if name.startswith("query.")}
+        values = holder.scope.values
+        return queries | {
+            name: values[name] for name in holder.program.entity.public_variables if name in values
+        }

@@ -1,20 +1,23 @@
 """One instant of a subject: all that the renderer, the panels and the exporters get."""
 
+import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.clip import Channel
 from ..model.geometry import Geometry
+from ..model.material import CUT_OUT, Material
 from ..model.mesh import Mesh, mesh_of
 from ..model.space import Flags, Floats, Vec3
 from ..model.texture import Texture
 from ..molang import Text
 from ..molang.values import flattened
+from .drawing.paint import Paint
 from .layers import Layer
 from .skeleton import Pose
 
@@ -29,23 +32,30 @@ class Posed:
     """(bones, 4, 4) in model space, without the entity's scale."""
 
 
-@dataclass(frozen=True, eq=False)
-class Draw:
+class Draw(NamedTuple):
     posed: Posed
     visible: Flags
     """For each bone."""
     textures: tuple[Texture, ...]
-    """At least one."""
+    """The sampler slots: at least one."""
+    material: Material = CUT_OUT
+    paint: Paint = Paint()
     render_controller: str = ""
+    of_pass: object = None
+    """The same for all draws of one pass."""
+    surface: int | None = None
+    """Only the faces of this one of the geometry's surfaces."""
 
     @property
     def mesh(self) -> Mesh:
-        return mesh_of(self.posed.geometry)
+        return mesh_of(self.posed.geometry, self.surface)
 
     @property
     def uv_size(self) -> tuple[float, float]:
         """What the mesh's UVs are divided by."""
-        return self.posed.geometry.texture_size or self.textures[0].size
+        geometry = self.posed.geometry
+        own = geometry.surfaces[self.surface or 0].uv_size if geometry.surfaces else None
+        return own or geometry.texture_size or self.textures[0].size
 
     def vertices(self) -> Floats:
         """(n, 3): where the visible vertices are, in model space."""
@@ -67,6 +77,10 @@ class Frame:
     values: Mapping[str, float]
     """Every query and variable as the step left it."""
     layers: Sequence[Layer]
+    companions: tuple["Frame", ...] = ()
+    """The holder and the attachables, each on its own. Their draws are among `draws` too."""
+    server_states: Mapping[str, str] = field(default_factory=dict)
+    """Those of the behaviour pack's controllers."""
 
     @property
     def matrices(self) -> Floats:
@@ -95,17 +109,26 @@ class Frame:
             "scale": _plain(self.scale),
             "states": dict(self.states),
             "variables": self._variables(),
-            "passes": [
-                {
-                    "render_controller": draw.render_controller,
-                    "geometry": draw.posed.geometry.id,
-                    "textures": [texture.path for texture in draw.textures if texture.path],
-                }
-                for draw in self.draws
-                if draw.visible[draw.mesh.bones].any()
-            ],
+            "passes": self._passes(),
             "particles": [],
         }
+
+    def _passes(self) -> list[dict[str, Any]]:
+        described = []
+        for _, group in itertools.groupby(self.draws, key=lambda draw: draw.of_pass):
+            first, *rest = group
+            textures = [
+                *first.textures,
+                *(draw.textures[0] for draw in rest if draw.surface != first.surface),
+            ]
+            described.append(
+                {
+                    "render_controller": first.render_controller,
+                    "geometry": first.posed.geometry.id,
+                    "textures": [texture.path for texture in textures if texture.path],
+                }
+            )
+        return described
 
     def _bones(self) -> dict[str, dict[str, Any]]:
         bones = self.body.geometry.bones

@@ -49,6 +49,10 @@ class Preview:
         return self._run.program
 
     @property
+    def run(self) -> Run:
+        return self._run
+
+    @property
     def clip(self) -> Clip | None:
         """The clip that plays alone, if one does."""
         slots = self.program.slots

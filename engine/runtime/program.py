@@ -1,17 +1,20 @@
 """Linking: an entity with every name resolved, ready to run and shared by all its previews."""
 
+import enum
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple
 
-from ..diagnostics import Code, Problems, nearest
+from ..diagnostics import Code, nearest
 from ..model.clip import Clip
 from ..model.controller import Controller, Play
-from ..model.entity import Entity, Reference, default_of
+from ..model.entity import Entity, Reference
 from ..model.geometry import Geometry
-from ..model.texture import PLAIN, Texture
 from ..molang import Expression
+from .circumstances import Circumstances
+from .definitions import Definitions
+from .drawing.wardrobe import Wardrobe
 from .nodes import ClipNode, ControllerNode, Slot
 
 DEEPEST_NESTING = 100
@@ -26,14 +29,19 @@ CONTROLLERS_TOO_LARGE = Code(
 )
 
 
-class Definitions(Protocol):
-    """Where names are looked up. Whatever is missing is reported at the reference."""
+class Relation(enum.Enum):
+    HOLDER = "holder"
+    """The entity that an attachable is shown on. It steps first."""
+    WORN = "worn"
+    SERVER = "server"
+    """The behaviour pack's animations and controllers. It steps 20 times a second."""
 
-    problems: Problems
 
-    def animation(self, reference: Reference) -> Clip | Controller | None: ...
-    def geometry(self, reference: Reference) -> Geometry | None: ...
-    def texture(self, reference: Reference) -> Texture: ...
+class Companion(NamedTuple):
+    """Another actor of the same preview. It has its own variables, and senses what the subject senses."""
+
+    relation: Relation
+    program: "Program"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +52,18 @@ class Program:
     controllers: tuple[ControllerNode, ...]
     """Both list all that can be reached from `slots`. A controller precedes those that it plays."""
     definitions: Definitions
-    chosen_texture: Texture | None = None
-    """The user's choice, in place of the entity's own."""
+    wardrobe: Wardrobe
+    circumstances: Circumstances = field(default_factory=Circumstances)
+    item_slot: str | None = None
+    """Where an attachable is worn."""
+    parent_setups: tuple[Expression, ...] = ()
+    """The scripts that its attachables run among its variables."""
+    companions: tuple[Companion, ...] = ()
 
-    @cached_property
+    @property
     def geometry(self) -> Geometry:
         """The default one. Without any, one with no bones."""
-        reference = default_of(self.entity.geometries)
-        found = reference and self.definitions.geometry(reference)
-        return found or Geometry("", self.entity.source, ())
-
-    @cached_property
-    def texture(self) -> Texture:
-        reference = default_of(self.entity.textures)
-        return self.chosen_texture or (self.definitions.texture(reference) if reference else PLAIN)
+        return self.wardrobe.default_geometry
 
     @cached_property
     def needs_pose(self) -> bool:
@@ -68,6 +74,8 @@ class Program:
         """All that can run after `initialize`."""
         entity = self.entity
         yield from entity.pre_animation
+        yield from self.parent_setups
+        yield from self.wardrobe.expressions
         yield from filter(None, (entity.scale, *entity.axis_scales, *(slot.weight for slot in self.slots)))
         for node in self.controllers:
             for state in node.controller.states:
@@ -90,6 +98,8 @@ def link(entity: Entity, definitions: Definitions, alone: tuple[str, Reference] 
         clips=tuple(node for node in nodes if isinstance(node, ClipNode)),
         controllers=tuple(node for node in nodes if isinstance(node, ControllerNode)),
         definitions=definitions,
+        wardrobe=Wardrobe(entity, definitions),
+        circumstances=Circumstances(entity.id),
     )
 
 

@@ -95,7 +95,7 @@ class Run:
     def _nearest(self, step: int) -> Actor:
         """Make the cursor the latest known state that is not past `step`."""
         if not self._snapshots:
-            self._snapshots.append(Actor(self.program, self.schedule.first_scope()))
+            self._snapshots.append(Actor(self.schedule.inputs, self.schedule.first_scope()))
         snapshot = self._snapshots[min((step + 1) // self._interval, len(self._snapshots) - 1)]
         for known in (self._ahead, self._cursor):
             if known is not None and snapshot.step <= known.step <= step:
@@ -115,7 +115,11 @@ class Run:
 
     def _keep(self, actor: Actor) -> None:
         self._snapshots.append(actor.copy())
-        players = sum(slot.node.size for slot in self.program.slots)
-        each = _BYTES_PER_VALUE * len(actor.scope.values) + _BYTES_PER_PLAYER * (players + 2)
+        each = sum(_bytes_of(one) for one in (actor, *actor.companions))
         if len(self._snapshots) * each > SNAPSHOT_BYTES and len(self._snapshots) > 2:
             self._snapshots, self._interval = self._snapshots[::2], self._interval * 2
+
+
+def _bytes_of(actor: Actor) -> int:
+    players = sum(slot.node.size for slot in actor.program.slots)
+    return _BYTES_PER_VALUE * len(actor.scope.values) + _BYTES_PER_PLAYER * (players + 2)

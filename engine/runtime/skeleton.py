@@ -2,6 +2,7 @@
 
 import weakref
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -42,8 +43,11 @@ class Skeleton:
         """Where one number of a pose lies in its flat form."""
         return (channel * 3 + axis) * self.size + bone
 
-    def to_model_space(self, pose: "Pose") -> Floats:
-        """(bones, 4, 4). A bone's origin is its pivot."""
+    def to_model_space(self, pose: "Pose", anchors: Mapping[int, Floats] | None = None) -> Floats:
+        """(bones, 4, 4). A bone's origin is its pivot.
+
+        A bone in `anchors` leaves its parent: at rest, its pivot has that matrix instead.
+        """
         rotation, position, scale = pose.values
         local = np.zeros((4, 4, self.size))
         fill_rotations(rotation * _TO_RADIANS, local)
@@ -52,12 +56,25 @@ class Skeleton:
         local[3, 3] = 1.0
 
         world = local.transpose(2, 0, 1).copy()
+        anchored = {
+            bone: anchor @ self._offset(world[bone], bone) for bone, anchor in (anchors or {}).items()
+        }
+        for bone, matrix in anchored.items():
+            world[bone] = matrix
         for depth, (level, parents) in enumerate(self._levels, 1):
             world[level] = world.take(parents, 0) @ world.take(level, 0)
+            for bone, matrix in anchored.items():
+                world[bone] = matrix
             for bone in pose.turning_with_entity:
-                if self._depths[bone] == depth:
+                if self._depths[bone] == depth and bone not in anchored:
                     world[bone, :3, :3] = _unturned(world[self.parents[bone], :3, :3]) @ local[:3, :3, bone]
         return world
+
+    def _offset(self, local: Floats, bone: int) -> Floats:
+        """A bone's local matrix without the step from its parent's pivot to its own."""
+        offset = local.copy()
+        offset[:3, 3] -= self.rest[Channel.POSITION, :, bone] * POINT_SIGNS + self._lift[:, bone]
+        return offset
 
 
 class Pose:

@@ -6,12 +6,23 @@ from ...diagnostics import File, Source
 from ..entry import Entry, Reading
 from ..node import Node
 from ..tolerant_json import load_json
+from .behaviours import list_behaviours
 from .clips import list_clips
 from .controllers import list_controllers
+from .effects import list_effects
 from .entities import list_entities
 from .geometries import list_geometries
+from .render_controllers import list_render_controllers
 
-_LISTERS = (list_entities, list_geometries, list_clips, list_controllers)
+_LISTERS = (
+    list_entities,
+    list_geometries,
+    list_clips,
+    list_controllers,
+    list_render_controllers,
+    list_effects,
+    list_behaviours,
+)
 
 
 def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from ...diagnostics import Code, Speller
 from ...model.geometry import SIDES, Bone, BoxUV, Cube, Face, Locator
 from ...model.space import ORIGIN, flip_angles, flip_point
 from ..node import Node
+from .meshes import read_poly_mesh, read_texture_meshes
 
 MOST_BONES = 20_000
 
@@ -38,7 +39,7 @@ class BoneDraft:
         return self.generations[0][key]
 
 
-def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
+def build_bones(drafts: list[BoneDraft], texture_size: tuple[float, float]) -> tuple[Bone, ...]:
     """In the order written, except that a parent moves ahead of its child."""
     if len(drafts) > MOST_BONES:
         drafts[MOST_BONES].generations[0].report(TOO_MANY_BONES, limit=f"{MOST_BONES:,}")
@@ -58,7 +59,7 @@ def build_bones(drafts: list[BoneDraft]) -> tuple[Bone, ...]:
             ancestor = _parent(ancestor, by_name, speller)
         parent = -1 if ancestor is None else placed.get(ancestor, -1)
         for member in reversed(unplaced):
-            bones.append(_bone(member, parent))
+            bones.append(_bone(member, parent, texture_size))
             parent = placed[member] = len(bones) - 1
     return tuple(bones)
 
@@ -72,23 +73,27 @@ def _parent(draft: BoneDraft, by_name: dict[str, BoneDraft], speller: Speller) -
     return parent
 
 
-def _bone(draft: BoneDraft, parent: int) -> Bone:
+def _bone(draft: BoneDraft, parent: int, texture_size: tuple[float, float]) -> Bone:
     mirror, inflate = draft["mirror"].flag(), draft["inflate"].number()
     locators = {
         locator.name: locator
         for node in reversed(draft.generations)
         for locator in _locators(node["locators"])
     }
+    pivot = flip_point(draft["pivot"].vector(ORIGIN))
     return Bone(
         name=draft.name,
         parent=parent,
         source=draft.generations[0].source,
-        pivot=flip_point(draft["pivot"].vector(ORIGIN)),
+        pivot=pivot,
         rotation=flip_angles(draft["rotation"].vector(ORIGIN)),
         cubes=tuple([_cube(node, mirror, inflate) for node in draft.cubes]),
         locators=tuple(locators.values()),
         bind_pose=flip_angles(draft["bind_pose_rotation"].vector(ORIGIN)),
         never_render=draft["neverRender"].flag(),
+        meshes=tuple(read_poly_mesh(draft["poly_mesh"], texture_size)),
+        texture_meshes=tuple(read_texture_meshes(draft["texture_meshes"], pivot)),
+        binding=draft["binding"].molang(),
     )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from ...diagnostics import Code
 from ...model.entity import Entity, Reference, References
 from ...molang import parse_version
+from ...molang.names import full_name
 from ..entry import Entry, Find, Kind
 from ..node import Node
 from .actions import read_plays, read_script
@@ -36,22 +37,35 @@ def _build(identifier: str, description: Node, _: Find) -> Entity:
     return Entity(
         id=identifier,
         source=description["identifier"].source,
-        geometries=_references(description["geometry"]),
-        textures=_references(description["textures"]),
-        materials=_references(description["materials"]),
-        animations=_references(description["animations"]),
-        particle_effects=_references(description["particle_effects"]),
-        sound_effects=_references(description["sound_effects"]),
+        geometries=read_references(description["geometry"]),
+        textures=read_references(description["textures"]),
+        materials=read_references(description["materials"]),
+        animations=read_references(description["animations"]),
+        particle_effects=read_references(description["particle_effects"]),
+        sound_effects=read_references(description["sound_effects"]),
         initialize=read_script(scripts["initialize"]),
         pre_animation=read_script(scripts["pre_animation"]),
         animate=tuple(read_plays(scripts["animate"])),
-        legacy_controllers=tuple(pair for item in legacy for pair in _references(item).items()),
+        legacy_controllers=tuple(pair for item in legacy for pair in read_references(item).items()),
         scale=scripts["scale"].molang(),
         axis_scales=tuple(any_case.get(f"scale{axis}", scripts[f"scale{axis}"]).molang() for axis in "xyz"),
+        render_controllers=tuple(
+            (Reference(play.name, play.source), play.weight)
+            for play in read_plays(description["render_controllers"])
+        ),
+        public_variables=frozenset(
+            full_name(name.lower())
+            for name, access in scripts["variables"].members()
+            if access.value == "public"
+        ),
+        enables_attachables=description["enable_attachables"].flag(),
+        hides_armor=description["hide_armor"].flag(),
+        items={play.name.lower(): play.weight for play in read_plays(description["item"])},
+        parent_setup=read_script(scripts["parent_setup"]),
     )
 
 
-def _references(node: Node) -> References:
+def read_references(node: Node) -> References:
     references = {}
     for name, written in node.members():
         target = (

@@ -57,10 +57,10 @@ def _build(written: _Written, legacy: bool, find: Find) -> Geometry:
                 drafts.append(BoneDraft(name, node))
 
     width, height = (_declared([generation.size[side] for generation in lineage]) for side in (0, 1))
-    size = (
-        (width or LEGACY_TEXTURE_SIZE, height or LEGACY_TEXTURE_SIZE) if legacy or width or height else None
-    )
-    return Geometry(written.id, written.node.source, build_bones(drafts), size)
+    size = width or LEGACY_TEXTURE_SIZE, height or LEGACY_TEXTURE_SIZE
+    bones = build_bones(drafts, size)
+    is_fixed = legacy or width or height or any(bone.meshes for bone in bones)
+    return Geometry(written.id, written.node.source, bones, size if is_fixed else None)
 
 
 def _lineage(written: _Written, find: Find) -> list[_Written]:

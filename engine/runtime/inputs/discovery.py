@@ -5,15 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...molang import Expression, from_python
+from ...molang import Expression, Scope, Text, compile_expression, from_python
 from ...molang.facts import Facts, QueryUse
 from ...molang.queries import QueryInfo, query_info
+from ...molang.scope import OWNER
 from ..nodes import ClipNode
-from ..program import Program
+from ..program import Program, Relation
 from .camera import CAMERA_QUERIES
 from .shape_queries import SHAPE_QUERIES
-from .tables import engine_variable, supplied_expression, supplied_to
+from .supplies import MODEL_SCALE, Supplies
+from .tables import engine_variable
 
+FIRST_PERSON = "context.is_first_person"
+ALWAYS_SET = ("query.anim_time", "query.delta_time", "query.life_time")
 CLOCK_QUERIES = frozenset(
     (
         "query.all_animations_finished",
@@ -55,10 +59,12 @@ class Input:
 class Inputs:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._supplied = supplied_to(program.entity.id)
+        self._supplies = Supplies(program.circumstances)
         self.expressions = (*program.entity.initialize, *program.frame_expressions())
         every_frame = _distinct_facts(self.expressions[len(program.entity.initialize) :])
+        every_frame += _distinct_facts(_read_by_the_game(program))
         at_start = _distinct_facts(program.entity.initialize)
+        self.reads_holder = any(facts.remote for facts in at_start + every_frame)
 
         states = (state for node in program.controllers for state in node.controller.states)
         self._changing = {name for facts in every_frame for name in facts.writes}
@@ -67,11 +73,29 @@ class Inputs:
         self._struct_prefixes = {prefix for name in self._assigned for prefix in _prefixes(name)}
 
         self.by_name = self.read_by(at_start + every_frame)
-        for name in sorted(self._assigned - self._changing):
+        self.refreshed = [name for name in self._assigned if self._is_simulated(name)]
+        """Variables that scripts assign and the game sets again in every frame."""
+        for name in sorted(self._assigned - self._changing - set(self.refreshed)):
             known = self.by_name.get(name)
             self.by_name[name] = Input(name, Role.INITIALISED, known and known.idle, engine_variable(name))
         uses = {use for facts in at_start + every_frame for use in facts.queries.values()}
         self.camera_queries = tuple(use for use in uses if use.name in CAMERA_QUERIES)
+
+        self.companions = [Inputs(companion.program) for companion in program.companions]
+        self.lent_to: dict[Inputs, list[str]] = {}
+        """For each companion, the inputs that it takes from the subject in every step."""
+        for (relation, _), own in zip(program.companions, self.companions, strict=True):
+            shared = {name: item for name, item in own.by_name.items() if self._lends(item, relation, own)}
+            self.lent_to[own] = list(dict.fromkeys([*shared, "query.life_time", "query.delta_time"]))
+            self.by_name = dict(sorted((shared | self.by_name).items()))
+            self.camera_queries += own.camera_queries
+
+    def first_scope(self, more: Iterable[Input] = ()) -> Scope:
+        """Every input at its idle value."""
+        idle = {item.name: item.idle for item in (*more, *self.by_name.values()) if item.idle is not None}
+        scope = Scope(dict.fromkeys(ALWAYS_SET, 0.0) | idle, self.program.definitions.problems)
+        scope.answer = self.answer
+        return scope
 
     def read_by(self, readers: Iterable[Facts]) -> dict[str, Input]:
         """The inputs that some expressions need, with those that their simulations need in turn."""
@@ -99,7 +123,7 @@ class Inputs:
 
     def simulation_order(self, inputs: Iterable[Input]) -> list[tuple[str, Expression]]:
         simulated = {item.name: item.simulation for item in inputs if item.simulation}
-        return [(name, simulated[name]) for name in self._supplied if name in simulated]
+        return [(name, simulated[name]) for name in self._supplies.order if name in simulated]
 
     def answer(self, name: str, arguments: Sequence[float | str]) -> float:
         """The idle value of a query whose arguments were only known at run time."""
@@ -109,16 +133,40 @@ class Inputs:
     def stateless(self) -> bool:
         """Nothing but plain clocks carries over from one step to the next."""
         program = self.program
-        if self._changing or program.controllers or any(slot.weight for slot in program.slots):
+        if (
+            self._changing
+            or program.controllers
+            or program.companions
+            or any(slot.weight for slot in program.slots)
+        ):
             return False
         return all(_has_plain_clock(node) for node in program.clips)
+
+    def _is_simulated(self, name: str) -> bool:
+        return name in self.by_name and self.by_name[name].role is Role.SIMULATED
+
+    def _lends(self, item: Input, relation: Relation, borrower: "Inputs") -> bool:
+        is_sensed = item.role in (Role.SENSED, Role.SIMULATED) or any(
+            it.key == item.name for it in borrower.camera_queries
+        )
+        if item.name.startswith("variable."):
+            own = self.by_name.get(item.name)
+            is_unset = own is not None and own.idle is None
+            return (
+                is_sensed
+                and relation is not Relation.SERVER
+                and not self.is_assigned(item.name)
+                and not is_unset
+            )
+        return is_sensed
 
     def _query(self, use: QueryUse) -> Input:
         info = query_info(use.name)
         if use.name in SHAPE_QUERIES:
-            return Input(
-                use.key, Role.COMPUTED, SHAPE_QUERIES[use.name](self.program.geometry, use.arguments), info
-            )
+            geometry = self.program.circumstances.geometry or self.program.geometry
+            return Input(use.key, Role.COMPUTED, SHAPE_QUERIES[use.name](geometry, use.arguments), info)
+        if (idle := self._supplies.idle(use)) is not None:
+            return Input(use.key, Role.SENSED, idle, info)
         if use.name in CLOCK_QUERIES or use.name in CAMERA_QUERIES:
             return Input(use.key, Role.COMPUTED, 0.0, info)
         return self._sensed(use.key, info)
@@ -126,21 +174,30 @@ class Inputs:
     def _variable(self, name: str) -> Input | None:
         """None for one that the files compute and the game does not set."""
         info = engine_variable(name)
+        if (slot := self.program.item_slot) and name in ("context.item_slot", "context.owning_entity"):
+            return Input(name, Role.COMPUTED, Text(slot) if name == "context.item_slot" else OWNER, info)
         if not self.is_assigned(name):
             return self._sensed(name, info)
         if info is None or name not in self._assigned:
             return None
         # The game has set it before any script reads it.
-        return Input(name, Role.COMPUTED, self._sensed(name, info).idle, info)
+        supplied = self._sensed(name, info)
+        return supplied if supplied.simulation else Input(name, Role.COMPUTED, supplied.idle, info)
 
     def _sensed(self, name: str, info: QueryInfo | None) -> Input:
         idle = from_python(info.idle) if info else 0.0
-        if name not in self._supplied:
+        if (expression := self._supplies.row(name)) is None:
             return Input(name, Role.SENSED, idle, info)
-        expression = supplied_expression(self._supplied[name])
         if (fixed := expression.fixed_value) is not None:
             return Input(name, Role.SENSED, fixed, info)
         return Input(name, Role.SIMULATED, idle, info, expression)
+
+
+def _read_by_the_game(program: Program) -> list[Expression]:
+    """What posing reads besides the files. Bindings lie in geometries that are not loaded yet."""
+    if program.item_slot is not None:
+        return [compile_expression(name) for name in (FIRST_PERSON, "context.item_slot")]
+    return [compile_expression(MODEL_SCALE)] if program.entity.geometries and program.entity.id else []
 
 
 def _distinct_facts(expressions: Iterable[Expression]) -> list[Facts]:

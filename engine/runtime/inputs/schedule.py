@@ -10,8 +10,6 @@ from ..tick import INSTANT
 from .discovery import Inputs
 from .pins import Formula, Pins
 
-_ALWAYS_SET = ("query.anim_time", "query.delta_time", "query.life_time")
-
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Setting:
@@ -30,8 +28,8 @@ class Schedule:
         values = (key.value for keys in pins.values() for key in keys)
         formulas = [_compiled(value.text) for value in values if isinstance(value, Formula)]
         needed = inputs.read_by(formula.facts for formula in formulas) | inputs.by_name
-        self._idle: dict[str, float] = dict.fromkeys(_ALWAYS_SET, 0.0)
-        self._idle |= {name: item.idle for name, item in needed.items() if item.idle is not None}
+        self._first_scope = inputs.first_scope(needed.values())
+        self._idle = self._first_scope.values
         self._simulations = inputs.simulation_order(needed.values())
         self._key_times = sorted({key.time for keys in pins.values() for key in keys})
         self._settings: dict[int, Setting] = {}
@@ -46,9 +44,7 @@ class Schedule:
         return self.pins.first_difference(other.pins) if self._idle.keys() == other._idle.keys() else 0.0
 
     def first_scope(self) -> Scope:
-        scope = Scope(self._idle.copy(), self.inputs.program.definitions.problems)
-        scope.answer = self.inputs.answer
-        return scope
+        return self._first_scope.copy()
 
     def refresh(self, scope: Scope, before: Setting | None, time: float, delta_time: float) -> Setting:
         """Bring a scope's inputs to `time`. Returns what to pass as `before` in the next step."""

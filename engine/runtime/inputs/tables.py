@@ -26,16 +26,18 @@ def _supplied() -> list[tuple[list[str], str, str]]:
     return [(row["entities"].split(), row["name"], row["value"]) for row in read_table("supplied.tsv")]
 
 
-def supplied_to(entity: str) -> dict[str, str]:
-    """Name -> Molang, in the order in which they are worked out. A later row replaces an earlier one."""
+def supplied_to(entity: str) -> tuple[dict[str, str], dict[str, str]]:
+    """Name -> Molang: from the rows that match an entity by a wildcard, and from those that name it."""
     entity = entity.lower()
-    return {
-        name: value
-        for patterns, name, value in _supplied()
-        if any(fnmatch.fnmatchcase(entity, pattern) for pattern in patterns)
-    }
+    common, particular = {}, {}
+    for patterns, name, value in _supplied():
+        if entity in patterns:
+            particular[name] = value
+        elif any(fnmatch.fnmatchcase(entity, pattern) for pattern in patterns):
+            common[name] = value
+    return common, particular
 
 
-@functools.cache
+@functools.lru_cache(maxsize=1024)
 def supplied_expression(text: str) -> Expression:
     return compile_expression(text)

@@ -81,7 +81,7 @@ def test_a_lone_model_gets_the_clips_and_texture_of_its_pack(tmp_path):
     project = open_project(write_pack(tmp_path, clips=CLIPS) / GEOMETRY_FILE)
     assert listed(project) == [("model", "geometry.mob")]
     assert (turn(project.preview(), 0), turn(project.preview(animation="wave"), 0)) == (0, 45)
-    assert project.preview().program.texture.path == "textures/entity/mob"
+    assert project.preview().frame(0).draws[0].textures[0].path == "textures/entity/mob"
 
 
 def test_a_lone_animation_file_is_shown_on_the_entity_around_it(tmp_path):

@@ -22,7 +22,7 @@ from bonescope.engine import OpenError, open_project
 
 
 def red_of(project):
-    return project.preview().program.texture.pixels[0, 0, 0]
+    return project.preview().frame(0).draws[0].textures[0].pixels[0, 0, 0]
 
 
 def test_vanilla_lends_definitions_but_no_subjects_or_problems(tmp_path):

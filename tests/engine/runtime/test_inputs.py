@@ -181,6 +181,9 @@ def test_controls_fit_how_each_input_is_used(showing):
         it.name: it for it in showing("v.out", initialize=["v.size = 2;"], pre_animation=[script]).controls()
     }
     assert {name: (it.widget, it.role) for name, it in controls.items()} == {
+        "query.hurt_time": (Widget.INTEGER, Role.SENSED),
+        "query.is_on_fire": (Widget.SWITCH, Role.SENSED),
+        "query.model_scale": (Widget.NUMBER, Role.SENSED),
         "query.is_baby": (Widget.SWITCH, Role.SENSED),
         "query.variant": (Widget.INTEGER, Role.SENSED),
         "query.modified_move_speed": (Widget.NUMBER, Role.SIMULATED),

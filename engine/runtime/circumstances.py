@@ -1,0 +1,22 @@
+"""What is known about the entity that queries answer for: the subject, or an attachable's holder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..model.behaviour import Behaviour
+from ..model.geometry import Geometry
+
+HANDS = ("main_hand", "off_hand")
+ARMOUR_SLOTS = ("head", "chest", "legs", "feet", "body")
+SLOTS = (*HANDS, *ARMOUR_SLOTS)
+
+
+@dataclass(frozen=True, eq=False)
+class Circumstances:
+    owner: str = ""
+    """Its identifier. A model with no entity has none."""
+    behaviour: Behaviour | None = None
+    items: Mapping[str, str] = field(default_factory=dict)
+    """Slot -> the identifier of the item in it."""
+    geometry: Geometry | None = None
+    """Its default geometry, when that is not the program's own."""

@@ -1,0 +1,1 @@
+"""From a stepped actor to draws: render controllers, materials, colours and attachables."""

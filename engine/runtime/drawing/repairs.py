@@ -1,0 +1,60 @@
+"""What the game adds to a geometry before drawing it."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ....resources import read_table
+from ...model.extrusion import extruded
+from ...model.geometry import Bone, Geometry, TextureMesh, Triangles
+from ...model.space import ORIGIN, flip_angles, rotations
+from ...model.texture import Texture
+
+
+@functools.cache
+def _bind_poses() -> dict[tuple[str, str], float]:
+    return {(row["geometry"], row["bone"]): float(row["x"]) for row in read_table("bind_poses.tsv")}
+
+
+def with_missing_bind_poses(geometry: Geometry) -> Geometry:
+    """A few published mobs lack the turn that lays their torso flat. A pack's own, level torso is left be."""
+    bones = list(geometry.bones)
+    for (identifier, name), x in _bind_poses().items():
+        index = geometry.find_bone(name) if identifier == geometry.id.lower() else None
+        if index is not None and _stands_on_end(bones[index]):
+            bones[index] = replace(bones[index], bind_pose=flip_angles((x, 0.0, 0.0)))
+    return geometry if bones == list(geometry.bones) else replace(geometry, bones=tuple(bones))
+
+
+def _stands_on_end(bone: Bone) -> bool:
+    if not bone.cubes or {bone.rotation, bone.bind_pose, *(cube.rotation for cube in bone.cubes)} != {ORIGIN}:
+        return False
+    _, height, depth = np.ptp([corner for cube in bone.cubes for corner in (cube.low, cube.high)], axis=0)
+    return bool(height > depth)
+
+
+def with_texture_meshes(geometry: Geometry, image: Callable[[str], Texture]) -> Geometry:
+    """`image` gives the texture of a short name."""
+    if not any(bone.texture_meshes for bone in geometry.bones):
+        return geometry
+
+    def solid(bone: Bone) -> Bone:
+        sheets = (_sheet(mesh, image(mesh.texture), geometry.texture_size) for mesh in bone.texture_meshes)
+        return replace(bone, meshes=(*bone.meshes, *sheets))
+
+    return replace(geometry, bones=tuple(map(solid, geometry.bones)))
+
+
+def _sheet(mesh: TextureMesh, texture: Texture, declared: tuple[float, float] | None) -> Triangles:
+    """Before it is turned it lies in XZ, with the image's top towards -Z and its face upwards."""
+    width, height = declared or texture.size
+    thickness = 1.0 if mesh.one_unit_thick else width / texture.size[0]
+    positions, uvs, *_ = extruded(texture.pixels)
+    lying = positions[..., [0, 2, 1]] * (-width, -thickness, height) * mesh.scale
+    placed = (lying + np.multiply(mesh.local_pivot, (1, 1, -1))) @ rotations(mesh.rotation)[
+        0
+    ].T + mesh.position
+    # Swapping two axes mirrored it, which turned every triangle over.
+    return Triangles(placed[:, ::-1], (uvs * (width, height))[:, ::-1])
