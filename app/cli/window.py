@@ -46,6 +46,8 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
     from ...engine.project import SubjectError
     from ..workspace.workspace import first_subject
 
+    outfit = scene.outfit
+
     def first_choice(project: "Project") -> "Choice | None":
         workspace.first_choice = first_subject
         choice = first_subject(project)
@@ -59,7 +61,7 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
                 choice = choice._replace(animation=scene.animation)
         except SubjectError as error:
             workspace.refused.emit(str(error))
-        return choice and choice._replace(texture=scene.texture, seed=scene.seed)
+        return choice and choice._replace(texture=scene.texture, seed=scene.seed, outfit=outfit)
 
     def on_first_shown() -> None:
         workspace.stage.shown.disconnect(on_first_shown)
@@ -73,5 +75,6 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
             workspace.playhead.seek(scene.time)
 
     workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
+    workspace.shelf.arrangement = sources.arrangement
     workspace.first_choice = first_choice
     workspace.stage.shown.connect(on_first_shown)

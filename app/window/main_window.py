@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         room = self.screen().availableSize()
         self.resize(min(_PREFERRED_SIZE[0], room.width()), min(_PREFERRED_SIZE[1], room.height()))
         self.docks = add_docks(self, workspace)
-        add_menus(self)
+        self.menus = add_menus(self)
         self.setStatusBar(
             StatusBar(workspace, partial(self.show_panel, "problems"), partial(choose_vanilla, self))
         )

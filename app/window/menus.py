@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .main_window import MainWindow
 
 
-def add_menus(window: "MainWindow") -> None:
+def add_menus(window: "MainWindow") -> dict[str, QMenu]:
     workspace, bar = window.workspace, window.menuBar()
     view, stage = workspace.view, workspace.stage
     open_folder = action(
@@ -61,7 +61,8 @@ def add_menus(window: "MainWindow") -> None:
     view_menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
     view_menu.addSeparator()
     view_menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-    bar.addMenu(tr("&Playback")).addActions(Transport.of(workspace).actions)
+    playback_menu = bar.addMenu(tr("&Playback"))
+    playback_menu.addActions(Transport.of(workspace).actions)
 
     tools = window.addToolBar(tr("Tools"))
     tools.setObjectName("tools")
@@ -71,6 +72,7 @@ def add_menus(window: "MainWindow") -> None:
     for group in ((open_folder, open_files, reload), (frame, grid), (screenshot,)):
         tools.addActions(group)
         tools.addSeparator()
+    return {"file": file_menu, "view": view_menu, "playback": playback_menu}
 
 
 def choose_vanilla(window: "MainWindow") -> None:

@@ -10,6 +10,8 @@ from ...engine.runtime.inputs.pins import Formula, Key, Pins, PinValue
 from .playhead import Playhead
 from .stage import Stage
 
+PULSE = 0.1
+"""Seconds of the run, not of the wall clock."""
 STROLL = 2.5
 """Blocks per second, for a clip that only moves when its entity walks."""
 
@@ -46,6 +48,12 @@ class InputEditor(QObject):
         """Raises `MolangError`."""
         compile_expression(text)
         self.change(name, Formula(text))
+
+    def pulse(self, name: str) -> None:
+        """Make an input true for a moment, from the playhead."""
+        start = self._playhead.step_time
+        after = self.pins.key_at(name, start + PULSE)
+        self.replace(self.pins.keyed(name, start, 1.0).keyed(name, start + PULSE, after and after.value))
 
     def reset(self, name: str) -> None:
         self.replace(self.pins.held(name, None))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine.diagnostics import Diagnostic
 from ...engine.project import OpenError, Project, open_project
+from ...engine.project.arrangement import Arrangement
 from ..text import tr
 from .worker import Progress, Worker
 
@@ -24,6 +25,7 @@ class Shelf(QObject):
         self.paths: tuple[Path, ...] = ()
         self.vanilla: Path | None = None
         self.platform: str | None = None
+        self.arrangement = Arrangement()
         self.problems: Sequence[Diagnostic] = ()
         self.loader, self.checker = Worker(self), Worker(self)
         self._problems_seen = 0
@@ -31,10 +33,11 @@ class Shelf(QObject):
     def open(self, paths: Sequence[Path], vanilla: Path | None = None) -> None:
         """Returns at once. Without `vanilla`, the one in use stays."""
         named, base, platform = tuple(paths), vanilla or self.vanilla, self.platform
+        arrangement = self.arrangement
 
         def load(progress: Progress) -> Project | str:
             try:
-                project = open_project(named, vanilla=base, platform=platform)
+                project = open_project(named, vanilla=base, platform=platform, arrangement=arrangement)
             except OpenError as error:
                 return str(error)
             project.read_ahead(progress)

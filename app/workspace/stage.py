@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from ...engine.project import OpenError, Project, SubjectError
+from ...engine.project.casting import Outfit
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.inputs.camera import Viewpoint
 from ...engine.runtime.inputs.controls import Control
@@ -25,6 +26,7 @@ class Choice(NamedTuple):
     animation: str | None = None
     texture: Path | None = None
     seed: int = 0
+    outfit: Outfit = Outfit()
 
     @property
     def who(self) -> tuple[str, str]:
@@ -63,7 +65,7 @@ class Stage(QObject):
         def build(progress: Progress) -> tuple[Preview, Sequence[Control]] | str:
             try:
                 preview = project.preview(
-                    choice.subject, choice.kind, choice.animation, choice.texture, choice.seed
+                    choice.subject, choice.kind, choice.animation, choice.texture, choice.seed, choice.outfit
                 )
             except (OpenError, SubjectError) as error:
                 return str(error)

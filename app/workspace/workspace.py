@@ -26,6 +26,10 @@ _SETTLED = 0.1
 class Workspace(QObject):
     refused = Signal(str)
     """Something that the user asked for could not be done, and why."""
+    source_wanted = Signal(object)
+    """The user asked to see a `Source` in their editor."""
+    plot_wanted = Signal(str)
+    """The user asked to plot a Molang expression over the run."""
 
     def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
         super().__init__(parent)
