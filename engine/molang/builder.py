@@ -8,7 +8,7 @@ from ..diagnostics import nearest
 from . import tree
 from .errors import MolangError
 from .functions import ARGUMENT_QUERIES, MATH, PI, arity
-from .names import full_name, read_number
+from .names import full_name, is_foreign, read_number
 from .rules import Rules
 from .tree import Node
 
@@ -100,11 +100,17 @@ class TreeBuilder:
         return _spanning(tree.String(quoted[1:-1]), quoted, quoted)
 
     def _name(self, word: Token) -> Node:
-        return _spanning(_meaning(word), word, word)
+        node = tree.Query(str(word)) if self._is_open(word) else _meaning(word)
+        return _spanning(node, word, word)
+
+    def _is_open(self, word: Token) -> bool:
+        return self._rules.open_names and is_foreign(str(word))
 
     def _call(self, word: Token, *parts: Any) -> Node:
         name, arguments = full_name(str(word)), self._statements(parts)
         members = tuple(parts[-1][1:].split(".")) if parts[-1].type == "MEMBERS" else ()
+        if self._is_open(word) and f"math.{name}" not in MATH:
+            return _spanning(tree.Query(name, arguments, members), word, parts[-1])
         if not arguments and name not in MATH:
             raise MolangError(f"empty brackets are not allowed; write {word}", _start(word) + 1)
         if name.startswith("query.") and name not in ARGUMENT_QUERIES:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from .values import single
 
 _NAMESPACES = {"q": "query", "v": "variable", "t": "temp", "c": "context"}
+_OWN_NAMESPACES = {*_NAMESPACES.values(), "math", "array", "geometry", "texture", "material"}
+_KEYWORDS = {"this", "true", "false", "break", "continue", "loop", "for_each"}
 _DIGITS = re.compile(r"(\d*)\.?(\d*)(e[+-]?\d+)?f?", re.IGNORECASE)
 
 
@@ -14,6 +16,12 @@ def full_name(name: str) -> str:
     """`v.x` -> `variable.x`"""
     namespace, dot, rest = name.partition(".")
     return _NAMESPACES.get(namespace, namespace) + dot + rest if dot else name
+
+
+def is_foreign(name: str) -> bool:
+    """Whether it is a bare name or in some mod's namespace, and so means nothing to the game."""
+    namespace, dot, _ = full_name(name).partition(".")
+    return namespace not in (_OWN_NAMESPACES if dot else _KEYWORDS)
 
 
 def query_key(name: str, arguments: Iterable[float | str]) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...resources import read_table
 from ..diagnostics import nearest
+from .names import is_foreign
 
 MOD_PREFIX = "query.mod."
 """NetEase add-ons register their own queries under this."""
@@ -41,7 +42,8 @@ def query_info(name: str) -> QueryInfo | None:
 
 
 def is_known_query(name: str) -> bool:
-    return name.startswith(MOD_PREFIX) or query_info(name) is not None
+    """A foreign name only parses where the rules welcome it, so it is no mistake."""
+    return name.startswith(MOD_PREFIX) or is_foreign(name) or query_info(name) is not None
 
 
 def nearest_query(name: str) -> str | None:

@@ -17,6 +17,8 @@ class Rules(NamedTuple):
     modern_precedence: bool = True
     signed_division: bool = True
     """Otherwise a divisor that is not a literal loses its sign."""
+    open_names: bool = False
+    """Names that the game lacks (`time`, `ysm.x`, `ctrl.y('a')`) are inputs, as in editors and mods."""
 
     @classmethod
     def of(cls, version: Version | None) -> "Rules":
@@ -37,6 +39,7 @@ class Rules(NamedTuple):
 
 
 NEWEST = Rules()
+OPEN = Rules(open_names=True)
 
 
 def parse_version(written: object) -> Version | None:
