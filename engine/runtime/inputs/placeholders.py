@@ -1,0 +1,142 @@
+"""Blockbench's variable placeholders, as pins and as hints for the controls that set them."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from ...molang import MolangError, compile_expression, to_python
+from ...molang.evaluation import input_name
+from .pins import Formula, Key, Pins, PinValue
+
+if TYPE_CHECKING:
+    from .discovery import Inputs
+
+IMPULSE, LONGEST_IMPULSE = 0.1, 1.0
+
+_CONTROL = re.compile(r"(slider|toggle|impulse)\s*\((.*)\)")
+_STRING_OR_BARE_NAME = re.compile(r"'[^']*'|(?<![\w.])[A-Za-z_]\w*(?![\w.(])")
+_LONGEST_FORMULA, _DEEPEST = 10_000, 30
+
+
+class Hint(NamedTuple):
+    """The control that the author asked for. What they left out is None."""
+
+    kind: Literal["slider", "toggle", "impulse"]
+    label: str
+    step: float | None = None
+    low: float | None = None
+    high: float | None = None
+    seconds: float | None = None
+    """How long an impulse lasts."""
+
+
+class Skipped(NamedTuple):
+    line: int
+    """From 1."""
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Placeholders:
+    pins: Pins = field(default_factory=Pins)
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    """By the input's full name."""
+    skipped: tuple[Skipped, ...] = ()
+
+    def pins_for(self, inputs: "Inputs") -> Pins:
+        """As in Blockbench: a script beats a placeholder, and a query with no arguments stands for all."""
+        kept = {name: keys for name, keys in self.pins.items() if not inputs.is_assigned(name)}
+        plain = ((name, name.partition("(")[0]) for name in (*inputs.by_name, *kept))
+        return Pins(kept | {name: kept[bare] for name, bare in plain if bare in kept})
+
+
+def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
+    """`buttons` is a project's `variable_placeholder_buttons`, unchecked: the controls' last values."""
+    lines: dict[str, tuple[int, str]] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        name, equals, value = line.partition("=")
+        if equals and (name := re.sub(r"[\s;]", "", name)):
+            lines.pop(name, None)  # the last one wins, under any spelling
+            lines[name] = number, value.strip().rstrip("; ")
+
+    stored = _stored_values(buttons)
+    bare = {name: value for name, (_, value) in lines.items() if "." not in name}
+    keys: dict[str, list[Key]] = {}
+    hints: dict[str, Hint] = {}
+    skipped = []
+    for written, (number, value) in lines.items():
+        if written in bare:
+            continue
+        try:
+            name, hint = input_name(written), _hint(value)
+            keys[name] = [Key(0.0, _start(hint, stored) if hint else _value(value, bare, stored))]
+        except MolangError as error:
+            skipped.append(Skipped(number, written, str(error)))
+            continue
+        hints.pop(name, None)
+        hints |= {name: hint} if hint else {}
+    return Placeholders(Pins(keys), hints, tuple(skipped))
+
+
+def _hint(value: str) -> Hint | None:
+    if (call := _CONTROL.match(value)) is None:
+        return None
+    label, *rest = call[2].split(",")
+    label = label.strip().strip("'\"")
+    first, low, high, *_ = *map(_number, rest), None, None, None
+    if call[1] == "slider":
+        return Hint("slider", label, first or None, low, high)
+    if call[1] == "toggle":
+        return Hint("toggle", label)
+    return Hint("impulse", label, seconds=min(first, LONGEST_IMPULSE) if first and first > 0 else IMPULSE)
+
+
+def _start(hint: Hint, stored: Mapping[str, float]) -> float:
+    return 0.0 if hint.kind == "impulse" else stored.get(hint.label, 0.0)
+
+
+def _value(text: str, bare: Mapping[str, str], stored: Mapping[str, float]) -> PinValue:
+    if text.startswith("'"):
+        return text[1:].removesuffix("'")
+    if (number := _number(text or "0")) is not None:
+        return number
+    text = _spelt_out(text, bare, stored)
+    if (fixed := compile_expression(text).fixed_value) is None:
+        return Formula(text)
+    value = to_python(fixed)
+    return value if isinstance(value, str) or math.isfinite(value) else 0.0
+
+
+def _spelt_out(text: str, bare: Mapping[str, str], stored: Mapping[str, float], depth: int = 0) -> str:
+    """Molang has no bare names, so each gives way to what it stands for."""
+
+    def meaning(match: re.Match[str]) -> str:
+        if (name := match[0]) not in bare:
+            return "query.life_time" if name == "time" else name
+        if hint := _hint(bare[name]):
+            return f"({_start(hint, stored):f})"
+        return f"({_spelt_out(bare[name], {**bare, name: '0'}, stored, depth + 1)})"
+
+    if depth > _DEEPEST:
+        raise MolangError("its names stand for each other too deeply")
+    spelt = _STRING_OR_BARE_NAME.sub(meaning, text)
+    if len(spelt) > _LONGEST_FORMULA:
+        raise MolangError("it is too long once its names are spelt out")
+    return spelt
+
+
+def _stored_values(buttons: object) -> dict[str, float]:
+    listed: Iterable[object] = buttons if isinstance(buttons, list | tuple) else ()
+    pairs = ((it.get("id"), _number(it.get("value"))) for it in listed if isinstance(it, dict))
+    return {str(label): value for label, value in pairs if value is not None}
+
+
+def _number(written: object) -> float | None:
+    try:
+        number = float(written) if isinstance(written, str | int | float) else math.nan
+    except (ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
