@@ -8,7 +8,7 @@ from .expression import compile_expression
 from .facts import query_use
 from .parser import parse
 from .queries import is_known_query, nearest_query
-from .rules import Rules, parse_version
+from .rules import NEWEST, Rules, parse_version
 from .scope import Scope
 from .values import Text, from_python, single, to_python
 
@@ -45,12 +45,12 @@ def evaluate(
     return to_python(result if isinstance(result, Text) else single(result))
 
 
-def input_name(written: str) -> str:
+def input_name(written: str, rules: Rules = NEWEST) -> str:
     """The one spelling of a variable's or query's name: `Q.Position_Delta( 0.0 )` has another.
 
     Raises `MolangError` for text that names neither.
     """
-    match parse(written):
+    match parse(written, rules):
         case tree.Variable(name):
             return name
         case tree.Query(members=()) as query if use := query_use(query):

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from ..model.clip import Clip
 from ..molang import compile_expression
 from ..molang.evaluation import input_name
+from ..molang.names import is_foreign
+from ..molang.rules import NEWEST, OPEN
 from .events import Event
 from .frame import Frame
 from .inputs.camera import Viewpoint
@@ -62,6 +64,11 @@ class Preview:
     def inputs(self) -> Inputs:
         return self._run.schedule.inputs
 
+    @property
+    def has_open_names(self) -> bool:
+        """Whether names that the game lacks, such as `time` and `ysm.x`, can be pinned."""
+        return not self.program.entity.id or any(map(is_foreign, self.inputs.by_name))
+
     def controls(self) -> Sequence[Control]:
         """Every input worth offering to a user, with the kind of control that fits it."""
         return controls_of(self.inputs)
@@ -93,7 +100,7 @@ class Preview:
         self._pin(name, None, at)
 
     def _pin(self, name: str, value: PinValue, at: float | None) -> None:
-        key = input_name(name)
+        key = input_name(name, OPEN if self.has_open_names else NEWEST)
         self.pins = self.pins.held(key, value) if at is None else self.pins.keyed(key, _seconds(at), value)
 
     # Time
