@@ -3,9 +3,9 @@
 import enum
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from ..diagnostics import Problems, Source
+from ..diagnostics import File, Problems, Source
 from ..molang import Rules, Version
 
 
@@ -21,11 +21,42 @@ class Kind(enum.Enum):
     BEHAVIOUR = "behaviour"
 
 
+class Neighbours(Protocol):
+    """The only way from one file to another: within what was opened and the folders around it.
+
+    Case and the kind of slash are ignored.
+    """
+
+    def at(self, origin: File, relative: str) -> File | None:
+        """By a path from the folder of `origin`. An absolute path or a network share gives None."""
+        ...
+
+    def ending_in(self, origin: File, tail: str) -> File | None:
+        """The nearest file whose path ends in these whole names, such as `textures/block/ore.png`."""
+        ...
+
+    def find(self, origin: File, written: str) -> File | None:
+        """By a path as its author wrote it, or else by the file name at its end."""
+        ...
+
+
+class _Alone:
+    def at(self, origin: File, relative: str) -> None:
+        return None
+
+    def ending_in(self, origin: File, tail: str) -> None:
+        return None
+
+    def find(self, origin: File, written: str) -> None:
+        return None
+
+
 class Reading(NamedTuple):
     """What a format needs besides the file."""
 
     rules: Rules
     problems: Problems
+    neighbours: Neighbours = _Alone()
 
 
 Find = Callable[[Kind, str], "Entry | None"]
@@ -46,3 +77,5 @@ class Entry:
     """In lower case. Lets clips be matched with geometries without building either."""
     raw: Any = field(default=None, repr=False)
     """For other entries of the same format, which may inherit from this one."""
+    stored: tuple["Entry", ...] = field(default=(), repr=False)
+    """The clips and controllers in a model's own file. Only that model knows them, so names never clash."""

@@ -1,17 +1,22 @@
 """One animation. Its numbers keep the signs of a Bedrock animation file."""
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from ..diagnostics import Source
 from ..molang import Expression
 from .action import Action, scripts_among
+from .space import ORIGIN, Floats, Vec3
 
 Axis = float | Expression
 Vector = tuple[Axis, Axis, Axis]
+
+_EASING_SAMPLES = 2201  # lands on every corner of the bounce curves
 
 
 class Channel(enum.IntEnum):
@@ -34,6 +39,35 @@ class Loop(enum.Enum):
 class Interpolation(enum.IntEnum):
     LINEAR = 0
     CATMULL_ROM = 1
+    STEP = 2
+    BEZIER = 3
+
+
+class Handles(NamedTuple):
+    """A key's Bezier handles, for each axis, in seconds and in value from the key."""
+
+    left_time: Vec3 = (-0.1, -0.1, -0.1)
+    left_value: Vec3 = ORIGIN
+    right_time: Vec3 = (0.1, 0.1, 0.1)
+    right_value: Vec3 = ORIGIN
+
+
+@dataclass(frozen=True, eq=False)
+class Easing:
+    """Turns the fraction of a segment's time into the fraction of its way, along straight lines."""
+
+    times: Floats
+    """From 0 to 1, never falling. A time that is there twice is a jump."""
+    ways: Floats
+
+    @classmethod
+    def of(cls, curve: Callable[[float], float]) -> "Easing":
+        """Takes a millisecond, so share the result among keys."""
+        times = np.linspace(0.0, 1.0, _EASING_SAMPLES)
+        return cls(times, np.array([curve(time) for time in times.tolist()], float))
+
+    def at(self, fraction: float) -> float:
+        return float(np.interp(fraction, self.times, self.ways))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +84,12 @@ class Keys:
     interpolations: tuple[Interpolation, ...]
     numeric: bool
     """No value is an expression."""
+    easings: tuple[Easing | None, ...] = ()
+    """For the segment that arrives at each key. Empty where none has one."""
+    handles: tuple[Handles, ...] = ()
+    """Needed only where some key is a Bezier key."""
+    signs: Vec3 = (1.0, 1.0, 1.0)
+    """Values are as their author wrote them. Multiplying by these gives them a Bedrock file's signs."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..diagnostics import Source
 from ..molang import Expression
 from .material import CUT_OUT, Material
 from .space import ORIGIN, Flags, Floats, Vec3
-from .texture import Texture
+from .texture import Flipbook, Texture
 
 SIDES = ("north", "south", "east", "west", "up", "down")
 
@@ -74,7 +74,23 @@ class Surface:
     texture: Texture
     material: Material = CUT_OUT
     uv_size: tuple[float, float] | None = None
-    """In place of the geometry's `texture_size`."""
+    """In place of the geometry's `texture_size`. With a flipbook it spans one frame."""
+    flipbook: Flipbook | None = None
+    glows: bool = False
+    """It is fully bright, whatever the light."""
+
+
+def surface_material(
+    shaded: bool = True, blend: Literal["cut-out", "blended", "additive"] = "cut-out"
+) -> Material:
+    """Two-sided. The faces of one that is not `shaded` are equally bright whichever way they look."""
+    return Material(
+        id=blend if shaded else f"{blend}, unshaded",
+        defines=CUT_OUT.defines - ({"ALPHA_TEST"} if blend != "cut-out" else set())
+        | (set() if shaded else {"UNSHADED"}),
+        states=CUT_OUT.states | (set() if blend == "cut-out" else {"Blending"}),
+        blend_destination="One" if blend == "additive" else CUT_OUT.blend_destination,
+    )
 
 
 class Locator(NamedTuple):
@@ -120,6 +136,8 @@ class Geometry:
     """What UVs are divided by. None means the image's own size."""
     surfaces: tuple[Surface, ...] = ()
     """What a face's `surface` counts in. Empty where the texture comes from outside the file."""
+    placeholders: str = ""
+    """What its inputs start as, in Blockbench's `name = value` lines."""
 
     @cached_property
     def solid_bones(self) -> Flags:

@@ -1,5 +1,7 @@
 """Images, decoded on first use."""
 
+import bisect
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +27,24 @@ class Texture:
     def size(self) -> tuple[int, int]:
         """Width and height."""
         return self.pixels.shape[1], self.pixels.shape[0]
+
+
+@dataclass(frozen=True)
+class Flipbook:
+    """An image that is frames of one size, stacked from the top, and shown in turn for ever."""
+
+    count: int
+    order: tuple[int, ...]
+    """At least one frame's number."""
+    seconds: tuple[float, ...]
+    """For each item of `order`: more than 0."""
+
+    @cached_property
+    def _ends(self) -> list[float]:
+        return list(itertools.accumulate(self.seconds))
+
+    def frame_at(self, time: float) -> int:
+        return self.order[bisect.bisect_right(self._ends, (time + 1e-9) % self._ends[-1])]
 
 
 def _chequered(first: tuple[int, int, int], second: tuple[int, int, int]) -> Pixels:

@@ -96,6 +96,9 @@ class Library:
         return self._built[entry]
 
     def animation(self, reference: Reference) -> Clip | Controller | None:
+        stored = (entry for pack in self.stack.all for entry in pack.stored_in(reference.source.file))
+        if own := next((entry for entry in stored if entry.id == reference.target), None):
+            return self.build(own)
         kinds = (Kind.CLIP, Kind.CONTROLLER)
         likeliest_first = kinds[::-1] if reference.target.lower().startswith("controller.") else kinds
         return self._resolve(reference, likeliest_first, MISSING_ANIMATION)

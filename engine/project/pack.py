@@ -13,6 +13,7 @@ from ..formats.node import Node
 from ..formats.tolerant_json import load_json
 from ..molang import Rules, Version
 from .manifest import Manifest
+from .neighbours import Nearby
 from .sources import Tree
 
 REPEATED_IDENTIFIER = Code("repeated-identifier", "warning", "{id} is defined again in {other}, which wins")
@@ -30,6 +31,8 @@ FOLDERS = {
 }
 """Where the game looks for each kind, at any depth."""
 
+_GAME_SUFFIXES = (".json", ".material")
+"""Any other format is a modeller's file: one model, wherever it lies."""
 _TEXTURE_SET = ".texture_set.json"
 
 
@@ -41,7 +44,7 @@ class Pack:
         self.subpack = manifest.default_subpack
         """The folder that lies over the root. Choose it before anything is read."""
         self._list_files = files
-        self._reading = Reading(Rules.of(manifest.version), problems)
+        self._reading = Reading(Rules.of(manifest.version), problems, Nearby(lambda: self.files))
         self._listed: dict[File, list[Entry]] = {}
         self._indices: dict[tuple[Kind, Version | None], dict[str, Entry]] = {}
 
@@ -95,13 +98,22 @@ class Pack:
         return {
             name: file
             for name, file in self.files.items()
-            if name[: len(folder)].lower() == folder and file.suffix in FORMATS
+            if file.suffix in FORMATS
+            and (
+                name[: len(folder)].lower() == folder
+                if file.suffix in _GAME_SUFFIXES
+                else kind is Kind.GEOMETRY
+            )
         }
 
     def entries_in(self, file: File) -> list[Entry]:
         if file not in self._listed:
             self._listed[file] = list(FORMATS[file.suffix](file, self._reading))
         return self._listed[file]
+
+    def stored_in(self, file: File) -> list[Entry]:
+        """The clips and controllers of the models in a file, if this layer has read it."""
+        return [stored for entry in self._listed.get(file, ()) for stored in entry.stored]
 
     def index(self, kind: Kind, engine_version: Version | None) -> dict[str, Entry]:
         """The definitions that win within this layer, by identifier in lower case."""
@@ -138,7 +150,8 @@ class LooseFiles(Pack):
     """Files in no pack. Any of them may define anything, and none hides another."""
 
     def sources(self, kind: Kind) -> dict[str, File]:
-        return {name: file for name, file in self.files.items() if file.suffix in FORMATS}
+        suffixes = FORMATS if kind is Kind.GEOMETRY else _GAME_SUFFIXES
+        return {name: file for name, file in self.files.items() if file.suffix in suffixes}
 
     def _winners(self, listed: list[tuple[str, Entry]], engine_version: Version | None) -> dict[str, Entry]:
         """The first keeps a repeated identifier. A later one goes by its path."""

@@ -119,7 +119,7 @@ class Project:
 
     def _animations_of(self, entry: Entry) -> tuple[str, ...]:
         if entry.kind is Kind.GEOMETRY:
-            return self._pairing.clips_for(entry)
+            return (*(stored.id for stored in entry.stored), *self._pairing.clips_for(entry))
         if entry.kind is Kind.PARTICLE:
             return ()
         return tuple(str(found.source.path[-1]) for found in self.library.build(entry).animations.values())
@@ -131,9 +131,17 @@ class Project:
             return Entity("", entry.source)
         if entry.kind is not Kind.GEOMETRY:
             return self.library.build(entry)
-        texture = self._pairing.texture_for(entry) if needs_texture else None
+        geometry = self.library.build(entry)
+        texture = (
+            self._pairing.texture_for(entry)
+            if needs_texture and not (geometry and geometry.surfaces)
+            else None
+        )
+        stored = {it.id.lower(): Reference(it.id, it.source) for it in entry.stored}
         geometries = {"default": Reference(entry.id, entry.source)}
-        return Entity("", entry.source, geometries, textures={"default": texture} if texture else {})
+        return Entity(
+            "", entry.source, geometries, textures={"default": texture} if texture else {}, animations=stored
+        )
 
     def _alone(self, subject: Subject, entity: Entity, name: str) -> tuple[str, Reference]:
         """A short name, an identifier, or the end of the identifier of one of a model's clips."""
@@ -161,6 +169,8 @@ class Project:
 
     def _check_entry(self, entry: Entry) -> None:
         built = self.library.build(entry)
+        for stored in entry.stored:
+            self.library.build(stored)
         if isinstance(built, Entity):
             check_program(self._casting.bare(built, is_attachable=entry.kind is Kind.ATTACHABLE))
 

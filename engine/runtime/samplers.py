@@ -14,7 +14,7 @@ from ..model.space import ANGLE_SIGNS, Floats, Indices, euler_angles, rotations
 from ..molang import Expression, Scope
 from ..molang.batch import Batch, BatchRun
 from ..molang.values import single
-from .curves import CurveTable, interpolate, keys_in_force
+from .curves import CurveTable, keys_in_force
 from .skeleton import Pose
 
 KEY_FRAME_LERP_TIME = "query.key_frame_lerp_time"
@@ -96,11 +96,12 @@ class MolangKeys:
         self._places, self._is_scale, self._keys, self._loops = places, is_scale, keys, loops
 
     def apply(self, pose: Pose, scope: Scope, time: float, weight: float) -> None:
-        vectors, fraction = keys_in_force(self._keys, time, self._loops)
-        scope.supply(KEY_FRAME_LERP_TIME, single(fraction))
+        in_force, signs = keys_in_force(self._keys, time, self._loops), self._keys.signs
+        scope.supply(KEY_FRAME_LERP_TIME, single(in_force.fraction))
         for axis, place in enumerate(self._places):
-            scope.this = this = pose.cells[place]
-            value = interpolate([_now(vector[axis], scope) for vector in vectors], fraction)
+            this, sign = pose.cells[place], signs[axis]
+            scope.this = this * sign
+            value = sign * in_force.value(axis, [_now(vector[axis], scope) for vector in in_force.vectors])
             pose.cells[place] = this * (1 + weight * (value - 1)) if self._is_scale else this + weight * value
         scope.supply(KEY_FRAME_LERP_TIME, 0.0)
 

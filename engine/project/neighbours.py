@@ -1,0 +1,105 @@
+"""Finding the files that a model names. A name is only ever compared with listings, never opened."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from ..diagnostics import File
+from .sources import Tree, disk_file
+
+FARTHEST_ASSETS = 7
+"""How many folders up a mod's `assets` is looked for."""
+MOST_LISTED = 50_000
+
+_ABSOLUTE = re.compile(r"/|[a-z][a-z0-9+.-]*:")
+
+_ByName = dict[str, list[File]]
+
+
+class Nearby:
+    """What was opened and, where that has nothing, the folders around the file that asks."""
+
+    def __init__(self, opened: Callable[[], Tree]) -> None:
+        self._list_opened = opened
+        self._around: dict[Path, _ByName] = {}
+
+    def at(self, origin: File, relative: str) -> File | None:
+        if _ABSOLUTE.match(written := _plain(relative)):
+            return None
+        wanted = posixpath.normpath(posixpath.join(posixpath.dirname(_place(origin)), written))
+        return next(iter(self._matching(origin, wanted, lambda place: place == wanted)), None)
+
+    def ending_in(self, origin: File, tail: str) -> File | None:
+        wanted, here = "/" + _plain(tail).lstrip("/"), _place(origin).split("/")
+
+        def distance(file: File) -> tuple[int, int]:
+            there = _place(file).split("/")
+            return -len(os.path.commonprefix([here, there])), len(there)
+
+        found = self._matching(origin, wanted, lambda place: place.endswith(wanted))
+        return min(found, key=distance, default=None)
+
+    def find(self, origin: File, written: str) -> File | None:
+        return self.at(origin, written) or self.ending_in(origin, posixpath.basename(_plain(written)))
+
+    def _matching(self, origin: File, path: str, fits: Callable[[str], bool]) -> list[File]:
+        name = posixpath.basename(path)
+        if found := [file for file in self._opened.get(name, ()) if fits(_place(file))]:
+            return found
+        folder = Path(os.path.abspath(origin.path)).parent
+        if folder not in self._around:
+            # An archive's member has no folder on disk, and so nothing around it.
+            self._around[folder] = _by_name(_files_around(folder) if folder.is_dir() else ())
+        return [file for file in self._around[folder].get(name, ()) if fits(_place(file))]
+
+    @cached_property
+    def _opened(self) -> _ByName:
+        return _by_name(self._list_opened().values())
+
+
+def _plain(path: str) -> str:
+    return path.strip().replace("\\", "/").lower()
+
+
+def _place(file: File) -> str:
+    return _plain(os.path.abspath(file.path))
+
+
+def _by_name(files: Iterable[File]) -> _ByName:
+    found = defaultdict(list)
+    for file in files:
+        found[file.name.lower()].append(file)
+    return found
+
+
+def _files_around(folder: Path) -> Iterator[File]:
+    yield from _listed(folder, depth=2)
+    yield from _listed(folder.parent, depth=0)
+    for above in folder.parents[:2]:
+        yield from _listed(above / "textures", depth=4)
+    if assets := next((it for it in folder.parents[:FARTHEST_ASSETS] if it.name.lower() == "assets"), None):
+        yield from _listed(assets, depth=10)
+
+
+def _listed(root: Path, depth: int) -> Iterator[File]:
+    """Nearest first. Links are left out, since they may lead anywhere."""
+    pending, seen = deque([] if root.is_symlink() else [(str(root), depth)]), 0
+    while pending and seen < MOST_LISTED:
+        folder, deeper = pending.popleft()
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(
+                    (it for it in listing if not it.name.startswith(".")), key=lambda it: it.name
+                )
+        except OSError:
+            continue
+        seen += len(entries)
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                yield disk_file(entry.path)
+            elif deeper and entry.is_dir(follow_symlinks=False):
+                pending.append((entry.path, deeper - 1))
