@@ -21,6 +21,8 @@ class ClipLayer(NamedTuple):
     """As it was when the clip's turn came. Later scripts of the same step do not show in it."""
     rate: float = 1.0
     """How fast its clock ran in the last whole step, against seconds."""
+    muted: bool = False
+    """It plays, but is left out of the pose."""
 
 
 class Branch(NamedTuple):
@@ -40,16 +42,48 @@ class ControllerLayer(NamedTuple):
 
 Layer = ClipLayer | ControllerLayer
 
+NodeKey = tuple[str, str]
+"""A clip's or controller's short name and identifier, which outlast a reload."""
+
+
+def node_key(node: ClipNode | ControllerNode) -> NodeKey:
+    return node.name, node.clip.id if isinstance(node, ClipNode) else node.controller.id
+
+
+class Mixer(NamedTuple):
+    """Which clips reach the pose. Clocks, states and variables run as they would without it."""
+
+    muted: frozenset[NodeKey] = frozenset()
+    soloed: frozenset[NodeKey] = frozenset()
+    """If there are any, all that they do not play is muted. Muting beats a solo."""
+
+    @property
+    def is_active(self) -> bool:
+        return bool(self.muted or self.soloed)
+
+    def applied(self, layers: Iterable[Layer], above: frozenset[NodeKey] = frozenset()) -> list[Layer]:
+        """The same layers, with the clips that are left out marked. `above` are their controllers."""
+        marked: list[Layer] = []
+        for layer in layers:
+            path = above | {node_key(layer.node)}
+            if isinstance(layer, ClipLayer):
+                is_outshone = bool(self.soloed) and path.isdisjoint(self.soloed)
+                marked.append(layer._replace(muted=is_outshone or not path.isdisjoint(self.muted)))
+            else:
+                branches = [it._replace(layers=self.applied(it.layers, path)) for it in layer.branches]
+                marked.append(layer._replace(branches=branches))
+        return marked
+
 
 def apply_layers(layers: Iterable[Layer], pose: Pose, geometry: Geometry) -> None:
     """Call it with numpy's warnings off."""
     for layer in layers:
         if isinstance(layer, ClipLayer):
-            node, time, weight, scope, _ = layer
-            if node.assigns:
-                scope = scope.copy()
-            scope.draws = node.place
-            node.bindings.on(geometry).apply(pose, scope, time, weight)
+            if not layer.muted:
+                node = layer.node
+                scope = layer.scope.copy() if node.assigns else layer.scope
+                scope.draws = node.place
+                node.bindings.on(geometry).apply(pose, scope, layer.time, layer.weight)
         elif len(layer.branches) == 1:
             apply_layers(layer.branches[0].layers, pose, geometry)
         else:
