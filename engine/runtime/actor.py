@@ -69,28 +69,32 @@ class Actor:
         if not self.companions:
             return Stepped(moment.time, events, self._play(moment, events, records))
 
-        related = list(
-            zip((companion.relation for companion in self.program.companions), self.companions, strict=True)
-        )
-        holder = next((actor for relation, actor in related if relation is Relation.HOLDER), self)
-        layers: dict[Actor, list[Layer]] = {}
-        for actor in sorted([self, *self.companions], key=lambda actor: actor is not holder):
-            if actor is not self:
-                actor._sense(self, seed + 1 + self.companions.index(actor), moment.step)
-            if actor.program.item_slot is not None:
-                actor.scope.owner = actor._seen_of(holder)
-            is_server = (Relation.SERVER, actor) in related
-            layers[actor] = (
-                actor._serve(moment, events) if is_server else actor._play(moment, events, records)
-            )
-        return Stepped(moment.time, events, layers[self], tuple(layers[actor] for actor in self.companions))
+        # The holder goes first, because what it wears reads its variables.
+        holder = self
+        layers: list[list[Layer]] = [[] for _ in self.companions]
+        cast = list(enumerate(zip(self.program.companions, self.companions, strict=True)))
+        for place, ((relation, _), actor) in cast:
+            actor._sense(self, seed + 1 + place, moment.step)
+            if relation is Relation.HOLDER:
+                holder, layers[place] = actor, actor._play(moment, events, records)
+        own = self._play(moment, events, records, holder)
+        for place, ((relation, _), actor) in cast:
+            if relation is Relation.WORN:
+                layers[place] = actor._play(moment, events, records, holder)
+            elif relation is Relation.SERVER:
+                actor._serve(moment, events)
+        return Stepped(moment.time, events, own, tuple(layers))
 
     def states(self) -> dict[str, str]:
         """Controller identifier -> current state."""
         return {player.node.controller.id: player.state.name for player in self.playlist.controllers()}
 
-    def _play(self, moment: Moment, events: list[Event], records: bool) -> list[Layer]:
+    def _play(
+        self, moment: Moment, events: list[Event], records: bool, holder: "Actor | None" = None
+    ) -> list[Layer]:
         program, scope = self.program, self.scope
+        if holder is not None and program.item_slot is not None:
+            scope.owner = self._seen_of(holder)
         if self.step < 0:
             supplied = {name: scope.values[name] for name in self.inputs.refreshed}
             for script in program.entity.initialize:
@@ -106,12 +110,11 @@ class Actor:
         events += tick.events
         return tick.open_layers[0] if records else []
 
-    def _serve(self, moment: Moment, events: list[Event]) -> list[Layer]:
+    def _serve(self, moment: Moment, events: list[Event]) -> None:
         if moment.step % STEPS_PER_SERVER_TICK == 0 and abs(moment.time - moment.step * STEP) <= INSTANT:
             elapsed = moment.elapsed * STEPS_PER_SERVER_TICK
             self.scope.values["query.delta_time"] = single(elapsed)
             self._play(moment._replace(elapsed=elapsed, delta_time=elapsed), events, records=False)
-        return []
 
     def _sense(self, subject: "Actor", seed: int, step: int) -> None:
         """Begin a companion's step with the subject's inputs."""

@@ -18,7 +18,7 @@ from .drawing.passes import draws_of
 from .frame import Frame, Posed
 from .inputs.discovery import FIRST_PERSON, MODEL_SCALE
 from .layers import Layer, apply_layers, clip_layers
-from .program import Relation
+from .program import Program, Relation
 from .skeleton import Pose, skeleton_of
 
 NOT_A_NUMBER = Code(
@@ -54,7 +54,8 @@ def _frame_of(actor: Actor, layers: Sequence[Layer], time: float, holder: Frame 
 
     def pose(geometry: Geometry) -> Posed:
         if geometry not in posed:
-            anchors = holder and anchors_on(holder.body, geometry, scope, scale)
+            made_for = holder and _outgrown_body(program, geometry, holder)
+            anchors = holder and anchors_on(holder.body, geometry, scope, scale, made_for)
             posed[geometry] = pose_geometry(geometry, layers, scope.problems, anchors)
         return posed[geometry]
 
@@ -62,6 +63,14 @@ def _frame_of(actor: Actor, layers: Sequence[Layer], time: float, holder: Frame 
     draws = () if out_of_sight else tuple(draws_of(program.wardrobe, scope, pose, time))
     body = draws[0].posed if draws else pose(program.geometry)
     return Frame(time, body, draws, scale, actor.states(), scope.values, layers)
+
+
+def _outgrown_body(armour: Program, geometry: Geometry, holder: Frame) -> Geometry | None:
+    """The adult's geometry, where a baby with one of its own wears armour that has no baby form."""
+    adult = armour.circumstances.geometry
+    is_adult_armour = armour.item_slot in ARMOUR_SLOTS and geometry is armour.geometry
+    is_other_body = holder.values.get("query.is_baby") and holder.body.geometry is not adult
+    return adult if is_adult_armour and is_other_body else None
 
 
 def pose_geometry(

@@ -27,7 +27,9 @@ def list_behaviours(document: Node) -> Iterator[Entry]:
 
 def _build(identifier: str, node: Node, _: Find) -> Behaviour:
     description, base = node["description"], node["components"]
-    groups = [group for _, group in node["component_groups"].members() if isinstance(group.value, dict)]
+    named = {name: it for name, it in node["component_groups"].members() if isinstance(it.value, dict)}
+    groups = list(named.values())
+    grown = [group for name, group in named.items() if "adult" in name.lower()]
     babies = [group for group in groups if group["minecraft:is_baby"].present]
     adult = [base, *(group for group in groups if group not in babies)]
     source = description["identifier"].source
@@ -53,7 +55,7 @@ def _build(identifier: str, node: Node, _: Find) -> Behaviour:
         },
         values=values,
         choices={query: found for query, name in _LOOKS.items() if (found := _all([base, *groups], name))},
-        scale=_first([base], "minecraft:scale") or 1.0,
+        scale=_first([*grown, base], "minecraft:scale") or 1.0,
         baby_scale=_first(babies, "minecraft:scale"),
         collision_box=(box[0] or 0.6, box[1] or 1.8) if any(box) else None,
         components=frozenset(name for group in (base, *groups) for name, _ in group.members()),

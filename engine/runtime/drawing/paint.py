@@ -51,12 +51,10 @@ def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
     """What `paint_of` reads besides the render controller, so that it is found among the inputs."""
     defines = {define for material in materials for define in material.defines}
     names = [_IS_HURT, _IS_BURNING]
-    names += (
-        [DYE]
-        if not defines.isdisjoint(("USE_COLOR_MASK", "COLOR_SECOND_TEXTURE", "MULTI_COLOR_TINT"))
-        else []
-    )
-    names += [SECOND_DYE] if not defines.isdisjoint(("MULTIPLICATIVE_TINT", "MULTI_COLOR_TINT")) else []
+    if defines & {"USE_COLOR_MASK", "COLOR_SECOND_TEXTURE", "MULTI_COLOR_TINT"}:
+        names.append(DYE)
+    if defines & {"MULTIPLICATIVE_TINT", "MULTI_COLOR_TINT"}:
+        names.append(SECOND_DYE)
     return map(compile_expression, names)
 
 

@@ -9,30 +9,34 @@ import numpy as np
 from ....resources import read_table
 from ...model.extrusion import extruded
 from ...model.geometry import Bone, Geometry, TextureMesh, Triangles
-from ...model.space import ORIGIN, flip_angles, rotations
+from ...model.space import ORIGIN, Vec3, flip_angles, rotations
 from ...model.texture import Texture
 
 
 @functools.cache
-def _bind_poses() -> dict[tuple[str, str], float]:
-    return {(row["geometry"], row["bone"]): float(row["x"]) for row in read_table("bind_poses.tsv")}
+def _bind_poses() -> list[dict[str, str]]:
+    return read_table("bind_poses.tsv")
 
 
 def with_missing_bind_poses(geometry: Geometry) -> Geometry:
-    """A few published mobs lack the turn that lays their torso flat. A pack's own, level torso is left be."""
+    """A few published mobs lack the turn that lays a torso, a tail or a hat's brim flat."""
     bones = list(geometry.bones)
-    for (identifier, name), x in _bind_poses().items():
-        index = geometry.find_bone(name) if identifier == geometry.id.lower() else None
-        if index is not None and _stands_on_end(bones[index]):
-            bones[index] = replace(bones[index], bind_pose=flip_angles((x, 0.0, 0.0)))
+    for row in _bind_poses():
+        index = geometry.find_bone(row["bone"]) if row["geometry"] == geometry.id.lower() else None
+        if index is not None and _is_as_published(bones[index], _vector(row["cube"])):
+            bones[index] = replace(bones[index], bind_pose=flip_angles(_vector(row["turn"])))
     return geometry if bones == list(geometry.bones) else replace(geometry, bones=tuple(bones))
 
 
-def _stands_on_end(bone: Bone) -> bool:
+def _vector(text: str) -> Vec3:
+    x, y, z = map(float, text.split())
+    return x, y, z
+
+
+def _is_as_published(bone: Bone, size: Vec3) -> bool:
     if not bone.cubes or {bone.rotation, bone.bind_pose, *(cube.rotation for cube in bone.cubes)} != {ORIGIN}:
         return False
-    _, height, depth = np.ptp([corner for cube in bone.cubes for corner in (cube.low, cube.high)], axis=0)
-    return bool(height > depth)
+    return np.allclose(np.subtract(bone.cubes[0].high, bone.cubes[0].low), size)
 
 
 def with_texture_meshes(geometry: Geometry, image: Callable[[str], Texture]) -> Geometry:
@@ -53,8 +57,7 @@ def _sheet(mesh: TextureMesh, texture: Texture, declared: tuple[float, float] | 
     thickness = 1.0 if mesh.one_unit_thick else width / texture.size[0]
     positions, uvs, *_ = extruded(texture.pixels)
     lying = positions[..., [0, 2, 1]] * (-width, -thickness, height) * mesh.scale
-    placed = (lying + np.multiply(mesh.local_pivot, (1, 1, -1))) @ rotations(mesh.rotation)[
-        0
-    ].T + mesh.position
+    (turn,) = rotations(mesh.rotation)
+    placed = (lying + np.multiply(mesh.local_pivot, (1, 1, -1))) @ turn.T + mesh.position
     # Swapping two axes mirrored it, which turned every triangle over.
     return Triangles(placed[:, ::-1], (uvs * (width, height))[:, ::-1])

@@ -15,6 +15,7 @@ from ...model.texture import PLAIN, Texture, missing_pixels
 from ...molang import Expression, Text
 from ..definitions import Definitions
 from . import paint
+from .assembly import assembled
 from .pass_node import PassNode
 from .repairs import with_missing_bind_poses, with_texture_meshes
 
@@ -124,4 +125,6 @@ class Wardrobe:
             reference = self.entity.textures.get(name) or default_of(self.entity.textures)
             return self.chosen_texture or (self._definitions.texture(reference) if reference else PLAIN)
 
-        return with_texture_meshes(with_missing_bind_poses(geometry), image)
+        if self.entity.id:  # a model on its own is shown as its file has it
+            geometry = with_missing_bind_poses(assembled(geometry))
+        return with_texture_meshes(geometry, image)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ...molang import Expression, from_python
 from ...molang.facts import QueryUse
 from ..circumstances import Circumstances
-from .items import ITEM_QUERIES
+from ..drawing.paint import DYE
+from .items import ITEM_QUERIES, item_fact
 from .tables import supplied_expression, supplied_to
 
 MODEL_SCALE = "query.model_scale"
@@ -20,6 +21,8 @@ class Supplies:
         # Written as simulations, because the game sets these in every frame, whatever `initialize` did.
         held = (name for name, slot in HELD.items() if slot in circumstances.items)
         self._rows |= dict.fromkeys(held, "query.life_time >= 0")
+        for dye in filter(None, (item_fact(item, "dye") for item in circumstances.items.values())):
+            self._rows.setdefault(DYE, f"'{dye}'")
 
     @property
     def order(self) -> Sequence[str]:
@@ -54,6 +57,5 @@ class Supplies:
         adult, baby = (
             f"{scale / 16:.8f}" for scale in (behaviour.scale, behaviour.baby_scale or behaviour.scale)
         )
-        if behaviour.baby_scale or behaviour.scale != 1:
-            rows[MODEL_SCALE] = adult if adult == baby else f"query.is_baby ? {baby} : {adult}"
+        rows[MODEL_SCALE] = adult if adult == baby else f"query.is_baby ? {baby} : {adult}"
         return rows

@@ -2,6 +2,7 @@
 
 import fnmatch
 import functools
+import re
 from collections.abc import Mapping
 
 from ....resources import read_table
@@ -23,7 +24,16 @@ def _engine_variables() -> tuple[Mapping[str, QueryInfo], list[QueryInfo]]:
 
 @functools.cache
 def _supplied() -> list[tuple[list[str], str, str]]:
-    return [(row["entities"].split(), row["name"], row["value"]) for row in read_table("supplied.tsv")]
+    rows = read_table("supplied.tsv")
+    return [(row["entities"].split(), *it) for row in rows for it in _counted(row["name"], row["value"])]
+
+
+def _counted(name: str, value: str) -> list[tuple[str, str]]:
+    """A name with `{0..23}` stands for 24 rows, with `{n}` in the value as the number."""
+    if not (span := re.search(r"\{(\d+)\.\.(\d+)\}", name)):
+        return [(name, value)]
+    numbers = map(str, range(int(span[1]), int(span[2]) + 1))
+    return [(name.replace(span[0], number), value.replace("{n}", number)) for number in numbers]
 
 
 def supplied_to(entity: str) -> tuple[dict[str, str], dict[str, str]]:
