@@ -11,7 +11,9 @@ from ...engine.runtime.layers import clip_layers
 from ...engine.runtime.preview import Preview
 from ...resources import resource_path
 from ..settings import Settings
+from .aids import Aids
 from .input_editor import InputEditor
+from .inspection import Inspection
 from .playhead import Playhead
 from .shelf import Shelf
 from .stage import Choice, Stage
@@ -39,6 +41,8 @@ class Workspace(QObject):
         self.stage = Stage(self.playhead, self)
         self.inputs = InputEditor(self.stage, self.playhead, self)
         self.view = View(self)
+        self.inspection = Inspection(self.stage, self)
+        self.aids = Aids(self.stage, self)
         self.first_choice: Callable[[Project], Choice | None] = first_subject
         """What to show when something new has been opened."""
         self._chosen_vanilla: Path | None = None
@@ -83,6 +87,7 @@ class Workspace(QObject):
     def close(self) -> None:
         self.playhead.set_playing(False)
         self.stage.close()
+        self.aids.close()
         self.shelf.close()
 
     def _on_opened(self, again: bool) -> None:

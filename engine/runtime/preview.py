@@ -15,6 +15,7 @@ from .inputs.controls import Control, controls_of
 from .inputs.discovery import Inputs
 from .inputs.pins import Formula, Pins, PinValue
 from .inputs.schedule import Schedule
+from .layers import Mixer
 from .nodes import ClipNode
 from .posing import build_frame
 from .program import Program
@@ -31,6 +32,8 @@ class Preview:
     def __init__(self, run: Run, alone: bool = False) -> None:
         self._run = run
         self._alone = alone
+        self.mixer = Mixer()
+        """Mutes clips in the poses of this preview. A fork starts without it."""
         self.viewpoint: Viewpoint | None = None
         """What the camera queries answer. It reaches the frame being shown, and never a kept step."""
 
@@ -109,6 +112,9 @@ class Preview:
         """The frame `time` seconds after the entity appeared."""
         seen = self.viewpoint.answers(self.inputs.camera_queries) if self.viewpoint else {}
         actor, stepped = self._run.reach(_seconds(time), seen)
+        if self.mixer.is_active:
+            own, *others = map(self.mixer.applied, (stepped.layers, *stepped.companions))
+            stepped = stepped._replace(layers=own, companions=tuple(others))
         return build_frame(actor, stepped, float(time))
 
     def catch_up(self, time: float, most_steps: int) -> bool:
