@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model.controller import Polyline, State
-from ..molang import Scope
+from ..molang import Scope, Text
 from ..molang.values import single
 from .clip_player import ClipPlayer
-from .events import Transitioned
+from .events import FORCED_EXIT, Transitioned
 from .layers import Branch, ControllerLayer
 from .nodes import ClipNode, ControllerNode, Slot
-from .tick import INSTANT, Tick
+from .tick import INSTANT, Tick, Trial
 
 STATE_TIME = "query.state_time"
 ALL_FINISHED = "query.all_animations_finished"
 ANY_FINISHED = "query.any_animation_finished"
+
+FORCED = "forced:"
+"""With a controller's identifier, the name of a pin that holds it in the state which the pin's value names."""
 
 MOST_FADING = 4
 """States that one controller fades out at once. Beyond it the faintest is dropped."""
@@ -27,7 +30,7 @@ _STATE_QUERIES = (STATE_TIME, ALL_FINISHED, ANY_FINISHED)
 class Playlist:
     """`scripts.animate`, or one visit to a state."""
 
-    __slots__ = ("players", "playing", "slots")
+    __slots__ = ("players", "playing", "slots", "trials")
 
     def __init__(self, slots: tuple[Slot, ...]) -> None:
         self.slots = slots
@@ -35,6 +38,8 @@ class Playlist:
         """By slot, from the step in which its weight was first not 0."""
         self.playing: list[int] | None = None
         """The slots whose weight was not 0 in the last step. None before the first."""
+        self.trials: list[Trial] | None = None
+        """A debugger sets this on an actor's own playlist, to be given every test. Copies do not keep it."""
 
     def copy(self) -> "Playlist":
         twin = Playlist(self.slots)
@@ -44,6 +49,8 @@ class Playlist:
 
     def advance(self, tick: Tick, weight: float) -> None:
         scope, players = tick.scope, self.players
+        if self.trials is not None:
+            tick.trials = self.trials
         self.playing = playing = []
         for place, (node, own_weight, _) in enumerate(self.slots):
             if factor := 1.0 if own_weight is None else own_weight.run(scope):
@@ -76,9 +83,11 @@ class Visit(NamedTuple):
     playlist: Playlist
     entered: float
     """On the controller's own clock."""
+    cause: Transitioned | None = None
+    """None for the state that the controller started in."""
 
     def copy(self) -> "Visit":
-        return Visit(self.state, self.playlist.copy(), self.entered)
+        return Visit(self.state, self.playlist.copy(), self.entered, self.cause)
 
 
 class Fade(NamedTuple):
@@ -96,7 +105,8 @@ class ControllerPlayer:
         self.node = node
         self.clock = 0.0
         """Seconds for which its weight has not been 0."""
-        self.started = False
+        self.started: float | None = None
+        """The time of the run at which it first played."""
         self.visit = visit or self._new_visit(node.controller.initial)
         self.fade: Fade | None = None
 
@@ -111,6 +121,11 @@ class ControllerPlayer:
     def state(self) -> State:
         return self.node.controller.states[self.visit.state]
 
+    @property
+    def since(self) -> float:
+        """The time of the run at which its state was entered."""
+        return self.visit.cause.time if self.visit.cause else self.started or 0.0
+
     def all_finished(self) -> bool:
         return self.visit.playlist.all_finished()
 
@@ -121,13 +136,14 @@ class ControllerPlayer:
         """Test the transitions, take at most one, then play."""
         values = tick.scope.values
         outer = {name: values[name] for name in _STATE_QUERIES if name in values}
-        if self.started:
+        if self.started is not None:
             self.clock += tick.elapsed
         else:
-            self.started = True
+            self.started = tick.time
             tick.perform(self.state.on_entry, self.node, self.state)
-        if self.state.transitions:
-            self._try_transitions(tick)
+        forced = self._forced_state(tick.scope) if tick.scope.pinned else None
+        if self.state.transitions or forced is not None or tick.trials is not None:
+            self._try_transitions(tick, forced)
         if self.fade:
             tick.fading += len(self.fade.mix)
             if tick.fading > MOST_FADING_IN_ALL:
@@ -150,23 +166,38 @@ class ControllerPlayer:
             tick.open_layers[-1].append(ControllerLayer(self.node, branches, shortest_path))
         values.update(outer)
 
-    def _new_visit(self, state: int) -> Visit:
-        return Visit(state, Playlist(self.node.slots[state]), self.clock)
+    def _new_visit(self, state: int, cause: Transitioned | None = None) -> Visit:
+        return Visit(state, Playlist(self.node.slots[state]), self.clock, cause)
 
-    def _try_transitions(self, tick: Tick) -> None:
-        scope = tick.scope
-        shadowed = self._step_inside(self.visit, scope)
-        for place, transition in enumerate(self.state.transitions):
-            if transition.condition.run(scope):
-                _restore(shadowed, scope)
-                tick.events.append(
-                    Transitioned(tick.time, self.node, self.visit.state, place, transition.target)
-                )
-                self._go_to(transition.target, tick)
-                return
+    def _forced_state(self, scope: Scope) -> int | None:
+        controller = self.node.controller
+        if (pin := FORCED + controller.id) in scope.pinned and isinstance(name := scope.values[pin], Text):
+            return next((at for at, state in enumerate(controller.states) if state.name == name.text), None)
+        return None
+
+    def _try_transitions(self, tick: Tick, forced: int | None) -> None:
+        visit, taken = self.visit, None
+        # A state with no exits is only here to be looked at, and its variables must draw no random number.
+        scope = tick.scope if self.state.transitions else tick.scope.copy()
+        shadowed = self._step_inside(visit, scope)
+        seen = None if tick.trials is None else scope.copy()
+        if forced is None:
+            for place, transition in enumerate(self.state.transitions):
+                if transition.condition.run(scope):
+                    taken = Transitioned(tick.time, self.node, visit.state, place, transition.target)
+                    break
+        elif forced != visit.state:
+            taken = Transitioned(tick.time, self.node, visit.state, FORCED_EXIT, forced)
         _restore(shadowed, scope)
+        if tick.trials is not None and seen is not None:
+            tick.trials.append(
+                Trial(self.node, visit.state, seen, self.since, visit.cause, taken, forced is not None)
+            )
+        if taken:
+            tick.events.append(taken)
+            self._go_to(taken, tick)
 
-    def _go_to(self, target: int, tick: Tick) -> None:
+    def _go_to(self, taken: Transitioned, tick: Tick) -> None:
         """The blend belongs to the state that is left."""
         left = self.state
         tick.perform(left.on_exit, self.node, left)
@@ -178,7 +209,7 @@ class ControllerPlayer:
             self.fade = Fade(rescaled, left.fade, left.fades_by_shortest_path)
         else:
             self.fade = None
-        self.visit = self._new_visit(target)
+        self.visit = self._new_visit(taken.entered, taken)
         if STATE_TIME in tick.scope.values:
             tick.scope.supply(STATE_TIME, 0.0)
         tick.perform(self.state.on_entry, self.node, self.state)
@@ -208,6 +239,20 @@ class ControllerPlayer:
             shadowed[name] = values.get(name)
             scope.supply(name, single(remap.at(value) if remap else value))
         return shadowed
+
+
+def as_if_entered(node: ControllerNode, state: int, scope: Scope) -> Scope:
+    """A copy of `scope` as a state that has only just begun would see it."""
+    player, seen = ControllerPlayer(node), scope.copy()
+    player._step_inside(player._new_visit(state), seen)
+    return seen
+
+
+def lend_forced_states(subject: Scope, companion: Scope) -> None:
+    """Pins are the subject's, but one may force a controller of its attachables or its behaviour pack."""
+    if subject.pinned or companion.pinned:
+        companion.pinned = frozenset(name for name in subject.pinned if name.startswith(FORCED))
+        companion.values.update({name: subject.values[name] for name in companion.pinned})
 
 
 def _restore(shadowed: dict[str, float | None], scope: Scope) -> None:

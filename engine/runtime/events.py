@@ -6,6 +6,9 @@ from ..model.action import Action
 from ..model.controller import State
 from .nodes import ClipNode, ControllerNode
 
+FORCED_EXIT = -1
+"""The `exit` of a transition that the user forced."""
+
 
 class Fired(NamedTuple):
     """A script that ran, or a sound, particle or command that is due."""
@@ -22,7 +25,7 @@ class Transitioned(NamedTuple):
     node: ControllerNode
     left: int
     exit: int
-    """Which of that state's transitions was taken."""
+    """Which of that state's transitions was taken, or `FORCED_EXIT`."""
     entered: int
 
 

@@ -1,0 +1,44 @@
+"""bonescope trace"""
+
+import dataclasses
+
+import click
+
+from .options import Scene, Sources, json_option, report_problems, scene_options, source_options
+from .terminal import say_json, say_table, warn
+
+USUAL_LENGTH = 10.0
+
+
+@click.command("trace")
+@source_options()
+@scene_options
+@json_option
+def command(sources: Sources, scene: Scene, as_json: bool) -> None:
+    """Print a run's transitions and events with their reasons.
+
+    The run lasts until --time, or else 10 seconds.
+    """
+    from ...engine.debug.trace import trace
+
+    origin = click.get_current_context().get_parameter_source("time")
+    end = scene.time or (USUAL_LENGTH if origin is click.core.ParameterSource.DEFAULT else 0.0)
+    project = sources.open()
+    records = list(trace(dataclasses.replace(scene, time=0.0).preview(project), end))
+    report_problems(project)
+    if as_json:
+        say_json({"time": end, "events": records})
+    elif records:
+        rows = (
+            (
+                f"{it['time']:.3f}",
+                it["kind"],
+                it["by"] + ("" if it["actor"] == "subject" else f" ({it['actor']})"),
+                it["what"],
+                it["reason"],
+            )
+            for it in records
+        )
+        say_table([("time", "kind", "by", "what", "why"), *rows])
+    else:
+        warn(f"note: nothing happens in the first {end:g} s; change an input with --set NAME=VALUE@SECONDS")

@@ -1,0 +1,72 @@
+"""Where the play button stops."""
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.debug.breakpoints import Breakpoint, Hit, Watch, WhenTrue
+from ...engine.molang import compile_expression
+from ...engine.runtime.run import last_step_to
+from .playhead import Playhead
+from .stage import Stage
+
+_LONGEST_STRIDE = 0.3
+"""Seconds at full speed. A longer move of the playhead is a seek, which passes no breakpoint."""
+
+
+class Breakpoints(QObject):
+    changed = Signal()
+    paused = Signal(object)
+    """Carries the `Hit`."""
+
+    def __init__(self, stage: Stage, playhead: Playhead, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._stage, self._playhead = stage, playhead
+        self._by_subject: dict[tuple[str, str], tuple[Breakpoint, ...]] = {}
+        self._watch: Watch | None = None
+        self._watched: tuple[object, ...] = ()
+        self._last_time = 0.0
+        playhead.moved.connect(self._on_moved)
+
+    @property
+    def all(self) -> tuple[Breakpoint, ...]:
+        """Those of the subject being shown."""
+        choice = self._stage.choice
+        return self._by_subject.get(choice.who, ()) if choice else ()
+
+    def switch(self, point: Breakpoint, on: bool) -> None:
+        """Raises `MolangError`."""
+        if isinstance(point, WhenTrue):
+            compile_expression(point.text)
+        if choice := self._stage.choice:
+            others = tuple(it for it in self.all if it != point)
+            self._by_subject[choice.who] = (*others, point) if on else others
+            self.changed.emit()
+
+    def _on_moved(self) -> None:
+        playhead = self._playhead
+        before, now, self._last_time = self._last_time, playhead.time, playhead.time
+        if not (playhead.playing and self.all):
+            return
+        stride, (start, end) = _LONGEST_STRIDE * max(playhead.speed, 1.0), playhead.loop_range
+        hit = None
+        if 0 <= now - before <= stride:
+            hit = self._first_hit(_step_at(before) + 1, _step_at(now))
+        elif playhead.looping and start <= now < before <= end and (end - before) + (now - start) <= stride:
+            hit = self._first_hit(_step_at(before) + 1, _step_at(end))
+            hit = hit or self._first_hit(last_step_to(start), _step_at(now))
+        if hit:
+            playhead.set_playing(False)
+            playhead.seek(hit.time)
+            self.paused.emit(hit)
+
+    def _first_hit(self, first: int, last: int) -> Hit | None:
+        if (preview := self._stage.preview) is None or first > last:
+            return None
+        watched = preview, preview.run.schedule, self.all
+        if self._watch is None or self._watch.step != first or self._watched != watched:
+            self._watch, self._watched = Watch(preview, self.all, first), watched
+        return self._watch.until(last)
+
+
+def _step_at(time: float) -> int:
+    """The last whole one."""
+    return last_step_to(time + 1e-6) - 1

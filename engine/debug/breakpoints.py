@@ -1,0 +1,107 @@
+"""Watching a run for the step in which a state is entered, or an expression becomes true."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..molang import Expression, Scope, compile_expression
+from ..runtime.actor import Actor
+from ..runtime.events import Transitioned
+from ..runtime.nodes import ControllerNode
+from ..runtime.preview import Preview
+from ..runtime.run import last_step_to
+from ..runtime.tick import STEPS_PER_SECOND
+from .conditions import quiet_copy
+from .explain import actor_before, moment_of
+
+
+class OnEntering(NamedTuple):
+    """By name, so that it outlives a reload."""
+
+    controller: str
+    state: str
+
+
+class WhenTrue(NamedTuple):
+    text: str
+
+
+Breakpoint = OnEntering | WhenTrue
+
+
+class Hit(NamedTuple):
+    time: float
+    breakpoint: Breakpoint
+
+
+class Watch:
+    """Plays beside a preview, from `step` on, with the pins of this moment. Raises `MolangError`."""
+
+    def __init__(self, preview: Preview, breakpoints: Sequence[Breakpoint], step: int) -> None:
+        self._run = preview.run.fork()
+        self._actor = actor_before(self._run, step)
+        self._states = {it for it in breakpoints if isinstance(it, OnEntering)}
+        self._tests = {it: compile_expression(it.text) for it in breakpoints if isinstance(it, WhenTrue)}
+        self._held = self._holding() if step else []
+
+    @property
+    def step(self) -> int:
+        """The next one to look at."""
+        return self._actor.step + 1
+
+    def until(self, last: int) -> Hit | None:
+        """Stops at the first hit, and can go on from there."""
+        while self.step <= last:
+            time = self._actor.advance(moment_of(self.step), self._run.schedule, self._run.seed).time
+            before, self._held = self._held, self._holding()
+            hits = [
+                *_entered(self._actor, time, self._states),
+                *(it for it in self._held if it not in before),
+            ]
+            if hits:
+                return Hit(time, hits[0])
+        return None
+
+    def _holding(self) -> list[WhenTrue]:
+        return [point for point, test in self._tests.items() if _value(test, self._actor.scope)]
+
+
+def _entered(subject: Actor, time: float, wanted: set[OnEntering]) -> list[OnEntering]:
+    players = (it for actor in (subject, *subject.companions) for it in actor.playlist.controllers())
+    entered = (OnEntering(it.node.controller.id, it.state.name) for it in players if it.since == time)
+    return [it for it in entered if it in wanted]
+
+
+def _value(test: Expression, live: Scope) -> float:
+    scope = quiet_copy(live)
+    for key, use in test.facts.queries.items():
+        if key not in scope.values:
+            scope.values[key] = scope.answer(*use)
+    return test.run(scope)
+
+
+class Blend(NamedTuple):
+    start: float
+    seconds: float
+    """0 when the state that is left has no `blend_transition`."""
+
+
+def find_blend(
+    preview: Preview,
+    node: ControllerNode,
+    edge: tuple[int, int],
+    near: float,
+    end: float,
+    progress: Callable[[int, int], None] | None = None,
+) -> Blend | None:
+    """The time that the arrow `edge` was last taken before `near`, or else the first after, up to `end`."""
+    found, last = None, last_step_to(max(near, end))
+    for actor, stepped in preview.run.fork().steps(0, last):
+        if progress and actor.step % STEPS_PER_SECOND == 0:
+            progress(actor.step, last + 1)
+        if found is not None and stepped.time > near:
+            break
+        for event in stepped.events:
+            if isinstance(event, Transitioned) and event.node is node and (event.left, event.entered) == edge:
+                found = event.time
+    fade = node.controller.states[edge[0]].fade
+    return None if found is None else Blend(found, fade.xs[-1] if fade else 0.0)

@@ -1,0 +1,168 @@
+"""Why a controller is in its state, and why it takes or does not take each exit."""
+
+import enum
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..diagnostics import Problems
+from ..model.controller import Transition
+from ..molang import Scope
+from ..runtime.actor import STEPS_PER_SERVER_TICK, Actor, Moment, Stepped
+from ..runtime.controller_player import as_if_entered
+from ..runtime.events import FORCED_EXIT, Transitioned
+from ..runtime.preview import Preview
+from ..runtime.program import Relation
+from ..runtime.run import Run, last_step_to
+from ..runtime.tick import INSTANT, STEP, STEPS_PER_SECOND, Trial
+from .conditions import Part, implies, quiet_copy, take_apart
+from .machines import Leg, Machine, players_along
+
+
+class Verdict(enum.Enum):
+    WINS = "wins"
+    """The first whose condition holds."""
+    BLOCKED = "blocked"
+    BEATEN = "beaten"
+    """Its condition holds, but so does an earlier one."""
+
+
+class Exit(NamedTuple):
+    place: int
+    transition: Transition
+    condition: Part
+    verdict: Verdict
+    shadowed_by: int | None
+    """An earlier exit that holds whenever this one does, so that this one can never win."""
+
+
+class Entry(NamedTuple):
+    time: float
+    cause: Transitioned | None
+    """None when the controller started in the state."""
+    condition: Part | None
+    """As it was then. None without a cause, and when the state was forced."""
+
+
+class Idle(NamedTuple):
+    """Why a controller is not playing."""
+
+    leg: Leg
+    weight: Part | None
+    """The weight of `leg`, which is 0. None when `leg` plays, but is in another state."""
+
+
+class Explanation(NamedTuple):
+    """One state at one instant."""
+
+    state: int
+    exits: list[Exit]
+    """In order of priority."""
+    was_tested: bool
+    """The controller tested these in this step. Otherwise they are as if the state had just begun."""
+    current: int | None
+    """The controller's state after this step; None while it is not playing."""
+    entry: Entry | None
+    """Into `state`, if that is the current one or was until this step."""
+    ways_in: list[Exit]
+    """The current state's exits to this one."""
+    is_forced: bool
+    idle: Idle | None
+
+
+def explain(preview: Preview, machine: Machine, state: int, time: float) -> Explanation:
+    """Replays the step on a copy, so the preview is left as it is."""
+    run, node = preview.run.fork(), machine.node
+    seen = preview.viewpoint.answers(preview.inputs.camera_queries) if preview.viewpoint else {}
+    if machine.relation is Relation.SERVER:
+        ticks = math.floor((time + INSTANT) * STEPS_PER_SECOND) // STEPS_PER_SERVER_TICK
+        time = ticks * STEPS_PER_SERVER_TICK / STEPS_PER_SECOND
+    subject, trials = _witness(run, time, seen)
+    actor = machine.actor_in(subject)
+    trial = next((it for it in reversed(trials) if it.node is node), None)
+    was_tested = trial is not None and trial.state == state
+    if trial and was_tested:
+        exits = exits_of(trial)
+    else:
+        exits = _judged(node.controller.states[state].transitions, as_if_entered(node, state, actor.scope))
+    if trial is None:
+        return Explanation(state, exits, False, None, None, [], False, _why_idle(machine, actor))
+
+    current = trial.taken.entered if trial.taken else trial.state
+    entry = None
+    if trial.taken and current == state:
+        entry = Entry(time, trial.taken, condition_taken(trial))
+    elif was_tested:
+        then = _witness(run, trial.since, {})[1] if trial.cause else []
+        condition = next((condition_taken(it) for it in then if it.taken == trial.cause), None)
+        entry = Entry(trial.since, trial.cause, condition)
+    ways_in = [] if was_tested else [it for it in exits_of(trial) if it.transition.target == state]
+    return Explanation(state, exits, was_tested, current, entry, ways_in, trial.is_forced, None)
+
+
+def exits_of(trial: Trial) -> list[Exit]:
+    return _judged(trial.node.controller.states[trial.state].transitions, trial.scope)
+
+
+def condition_taken(trial: Trial) -> Part | None:
+    if trial.taken is None or trial.taken.exit == FORCED_EXIT:
+        return None
+    return exits_of(trial)[trial.taken.exit].condition
+
+
+def actor_before(run: Run, step: int) -> Actor:
+    """A copy of its own, which reports no problems."""
+    if step:
+        actor, _ = next(run.steps(step - 1, step - 1))
+    else:
+        actor = Actor(run.schedule.inputs, run.schedule.first_scope())
+    for one in (actor, *actor.companions):
+        one.scope.problems = Problems()
+    return actor
+
+
+def moment_of(step: int) -> Moment:
+    elapsed = STEP if step else 0.0
+    return Moment(step, step / STEPS_PER_SECOND, elapsed, elapsed)
+
+
+def advance_watched(actor: Actor, moment: Moment, run: Run) -> tuple[Stepped, list[Trial]]:
+    trials: list[Trial] = []
+    for one in (actor, *actor.companions):
+        one.playlist.trials = trials
+    return actor.advance(moment, run.schedule, run.seed), trials
+
+
+def _witness(run: Run, time: float, seen: Mapping[str, float]) -> tuple[Actor, list[Trial]]:
+    moment = moment_of(step := last_step_to(time))
+    if abs(moment.time - time) > INSTANT:
+        elapsed = time - (step - 1) / STEPS_PER_SECOND
+        moment = Moment(step, time, elapsed, elapsed)
+    actor = actor_before(run, step)
+    for name, value in seen.items():
+        actor.scope.supply(name, value)
+    return actor, advance_watched(actor, moment, run)[1]
+
+
+def _judged(transitions: tuple[Transition, ...], seen: Scope) -> list[Exit]:
+    scope, exits, is_decided = quiet_copy(seen), [], False
+    for place, transition in enumerate(transitions):
+        condition = take_apart(transition.condition, scope)
+        holds = bool(transition.condition.run(scope))  # the next one sees what this one assigned and drew
+        verdict = Verdict.BLOCKED if not holds else Verdict.BEATEN if is_decided else Verdict.WINS
+        is_decided = is_decided or holds
+        earlier = (at for at in range(place) if implies(transition.condition, transitions[at].condition))
+        exits.append(Exit(place, transition, condition, verdict, next(earlier, None)))
+    return exits
+
+
+def _why_idle(machine: Machine, actor: Actor) -> Idle | None:
+    routes = machine.routes(machine.node.controller.initial)
+    if not routes:
+        return None
+    route = max(routes, key=lambda route: len(players_along(route, actor)))
+    players = players_along(route, actor)
+    if players and (len(players) == len(route) or players[-1].visit.state != route[len(players) - 1].state):
+        return Idle(route[len(players) - 1], None)
+    leg = route[len(players)]
+    return Idle(leg, leg.slot.weight and take_apart(leg.slot.weight, actor.scope))

@@ -1,0 +1,383 @@
+"""Searching for input keys that lead to a state through the real transitions."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..model.action import scripts_among
+from ..model.controller import State
+from ..molang import Expression, to_python
+from ..runtime.actor import Actor
+from ..runtime.controller_player import FORCED, ControllerPlayer
+from ..runtime.inputs.pins import Pins, PinValue
+from ..runtime.inputs.schedule import Schedule
+from ..runtime.nodes import ClipNode, ControllerNode
+from ..runtime.preview import Preview
+from ..runtime.run import last_step_to
+from ..runtime.tick import STEPS_PER_SECOND
+from .conditions import Part, take_apart
+from .explain import actor_before, moment_of
+from .levers import Choice, Demand, Solver, Wiring, demand
+from .machines import Leg, Machine, machines_of, players_along
+
+MOST_STEPS = 6000
+"""Played in one search. Counted rather than timed, so that the answer is the same on every machine."""
+
+_FIRST_WAIT = 4
+_LONGEST_WAIT = 30 * STEPS_PER_SECOND
+_CHOICES_PER_EXIT = 4
+_VISITS_PER_SITUATION = 3
+_STEPS_PER_PLAN = 15
+"""What working out the moves from one situation is charged."""
+_LINGER = 0.25
+"""Seconds past the blend at which to look at a state, if it lasts that long."""
+
+Progress = Callable[[int, int], None]
+
+
+class Target(NamedTuple):
+    machine: Machine
+    state: int
+    left: int | None = None
+    """The state that it must be entered from, to take one arrow."""
+
+
+class NewKey(NamedTuple):
+    name: str
+    time: float
+    value: PinValue
+
+
+class Way(NamedTuple):
+    pins: Pins
+    """The earlier ones, with `keys`."""
+    keys: tuple[NewKey, ...]
+    entered: float
+    time: float
+    """When to look: the blend is over, or the state is about to end."""
+
+
+class Obstacle(NamedTuple):
+    """Where the search came closest."""
+
+    node: ControllerNode
+    state: int | None
+    """The state that it could not leave. None when the controller's weight stayed 0."""
+    wanted: int
+    exit: int | None
+    """None when no chain of transitions leads to `wanted`."""
+    condition: Part | None
+    beaten_by: int | None = None
+    """An earlier exit that held as well."""
+
+
+def find_way(
+    preview: Preview, target: Target, time: float, progress: Progress | None = None
+) -> Way | Obstacle:
+    """From `time` on if it can be, or else from the start of the run. The preview is left as it is."""
+    step = last_step_to(time)
+    starts = [step + 1, 0] if step else [0]
+    obstacles = []
+    for first in starts:
+        search = _Search(preview, MOST_STEPS // len(starts), progress)
+        start = _Attempt(actor_before(preview.run.fork(), first), preview.run.schedule, ())
+        for arrival in search.arrivals(start, target):
+            if way := _confirmed(preview, target, arrival):
+                return way
+        obstacles.append(search.obstacle(target))
+    return obstacles[0]
+
+
+def force(preview: Preview, target: Target, time: float) -> Way:
+    """Hold the controller in the state from `time` on, and those that play it in theirs."""
+    start = last_step_to(time) / STEPS_PER_SECOND
+    routes = target.machine.routes(target.state)
+    keys = tuple(
+        NewKey(FORCED + leg.node.controller.id, start, leg.node.controller.states[leg.state].name)
+        for leg in (routes[0] if routes else ())
+    )
+    forced = preview.fork()
+    forced.pins = _with_keys(preview.pins, keys)
+    # Forcing cannot start a controller whose weight is 0, but an input may.
+    way = find_way(forced, target._replace(left=None), start)
+    return (
+        way._replace(keys=keys + way.keys) if isinstance(way, Way) else Way(forced.pins, keys, start, start)
+    )
+
+
+def released(pins: Pins) -> Pins:
+    return Pins({name: keys for name, keys in pins.items() if not name.startswith(FORCED)})
+
+
+def _with_keys(pins: Pins, keys: tuple[NewKey, ...]) -> Pins:
+    for name, time, value in keys:
+        pins = pins.keyed(name, time, value)
+    return pins
+
+
+def _arrived(target: Target, route: tuple[Leg, ...], subject: Actor) -> ControllerPlayer | None:
+    players = players_along(route, target.machine.actor_in(subject))
+    if len(players) < len(route) or (visit := players[-1].visit).state != target.state:
+        return None
+    return players[-1] if target.left is None or (visit.cause and visit.cause.left == target.left) else None
+
+
+def _confirmed(preview: Preview, target: Target, arrival: "_Attempt") -> Way | None:
+    """Play the keys as the window will."""
+    replay, routes = preview.fork(), target.machine.routes(target.state)
+    replay.pins = pins = arrival.schedule.pins
+    first, way = arrival.actor.step, None
+    for actor, stepped in replay.run.steps(first, first + 2 * STEPS_PER_SECOND):
+        player = next(filter(None, (_arrived(target, route, actor) for route in routes)), None)
+        if player is None:
+            break
+        way = Way(pins, arrival.keys, player.since, stepped.time)
+        if not player.fade and stepped.time >= player.since + _LINGER:
+            break
+    return way
+
+
+@dataclass
+class _Attempt:
+    actor: Actor
+    schedule: Schedule
+    keys: tuple[NewKey, ...]
+    route: tuple[Leg, ...] = ()
+    situation: tuple[int, ...] = ()
+    """The states along the route when it set out."""
+    waited: int = 0
+
+
+class _Search:
+    """Best first. An attempt plays until a controller on its route moves, waiting longer at each turn."""
+
+    def __init__(self, preview: Preview, steps: int, progress: Progress | None) -> None:
+        self._inputs, self._seed, self._progress = preview.inputs, preview.run.seed, progress
+        self._steps = self._steps_left = steps
+        self._wirings: dict[int | None, Wiring] = {}
+        self._closest: tuple[int, _Attempt] | None = None
+
+    def arrivals(self, start: _Attempt, target: Target, is_errand: bool = False) -> Iterator[_Attempt]:
+        queue: list[tuple[float, int, _Attempt]] = []
+        order, visits = itertools.count(), dict[object, int]()
+        give_up = self._steps_left * 3 // 4 if is_errand else 0
+
+        def branch(at: _Attempt, route: tuple[Leg, ...]) -> None:
+            situation = self._situation(at.actor, target, route)
+            seen = visits[id(route), situation] = visits.get((id(route), situation), 0) + 1
+            if seen > _VISITS_PER_SITUATION:
+                return
+            self._spend(_STEPS_PER_PLAN)
+            distance = _distance(target, route, situation)
+            if (
+                not is_errand
+                and at.actor.step >= 0
+                and (self._closest is None or distance < self._closest[0])
+            ):
+                self._closest = distance, _Attempt(at.actor.copy(), at.schedule, at.keys, route, situation)
+            for rank, choice in enumerate(self._moves(at, target, route, situation)):
+                time = (at.actor.step + 1) / STEPS_PER_SECOND
+                keys = tuple(NewKey(name, time, to_python(value)) for name, value in choice.items())
+                schedule = Schedule(self._inputs, _with_keys(at.schedule.pins, keys)) if keys else at.schedule
+                attempt = _Attempt(at.actor.copy(), schedule, at.keys + keys, route, situation)
+                heapq.heappush(queue, (distance + seen + rank / 2, next(order), attempt))
+
+        routes = target.machine.routes(target.state)
+        if start.actor.step >= 0 and any(_arrived(target, route, start.actor) for route in routes):
+            yield start
+        for route in routes:
+            branch(start, route)
+        errands = iter(()) if is_errand else self._errands(start, target, routes)
+        while self._steps_left > give_up:
+            if not queue or self._steps_left < self._steps * 2 // 3:
+                if done := next(errands, None):
+                    visits.clear()
+                    for route in routes:
+                        branch(done, route)
+                if not queue:
+                    return
+            cost, _, attempt = heapq.heappop(queue)
+            if self._play(attempt, target):
+                if _arrived(target, attempt.route, attempt.actor):
+                    yield attempt
+                else:
+                    branch(attempt, attempt.route)
+                continue
+            if attempt.waited == _FIRST_WAIT:  # a variable may need two keys, one after the other
+                branch(attempt, attempt.route)
+            if attempt.waited < _LONGEST_WAIT:
+                heapq.heappush(queue, (cost + 1.5, next(order), attempt))
+
+    def obstacle(self, target: Target) -> Obstacle:
+        if self._closest is None:
+            return Obstacle(target.machine.node, None, target.state, None, None)
+        at = self._closest[1]
+        level, is_playing = _level(at.route, at.situation)
+        leg, scope = at.route[level], target.machine.actor_in(at.actor).scope
+        if not is_playing:
+            return Obstacle(
+                leg.node, None, leg.state, None, leg.slot.weight and take_apart(leg.slot.weight, scope)
+            )
+        state = at.situation[level]
+        place = next(iter(_useful_exits(target, at.route, level, state)), None)
+        if place is None:
+            return Obstacle(leg.node, state, leg.state, None, None)
+        exits = leg.node.controller.states[state].transitions
+        parts = [take_apart(it.condition, scope) for it in exits[: place + 1]]
+        solver = self._solver(at, target.machine)
+        wanted = demand(exits[place].condition, True)
+        rivals = (
+            earlier
+            for earlier in range(place if any(True for _ in solver.choices([wanted])) else 0)
+            if next(solver.choices([wanted, demand(exits[earlier].condition, False)]), None) is None
+        )
+        return Obstacle(leg.node, state, exits[place].target, place, parts[place], next(rivals, None))
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._progress:
+            self._progress(min(self._steps - self._steps_left, self._steps), self._steps)
+
+    def _situation(self, subject: Actor, target: Target, route: tuple[Leg, ...]) -> tuple[int, ...]:
+        return tuple(player.visit.state for player in players_along(route, target.machine.actor_in(subject)))
+
+    def _play(self, attempt: _Attempt, target: Target) -> bool:
+        """True once something has changed."""
+        actor, route = attempt.actor, attempt.route
+        for _ in range(min(max(attempt.waited * 2, _FIRST_WAIT), 4 * STEPS_PER_SECOND)):
+            actor.advance(moment_of(actor.step + 1), attempt.schedule, self._seed)
+            attempt.waited += 1
+            self._spend(1)
+            if self._situation(actor, target, route) != attempt.situation or _arrived(target, route, actor):
+                return True
+        return False
+
+    def _solver(self, at: _Attempt, machine: Machine) -> Solver:
+        actor = machine.actor_in(at.actor)
+        if machine.companion not in self._wirings:
+            self._wirings[machine.companion] = Wiring(actor.inputs, self._inputs)
+        scope = actor.scope.copy()
+        if actor is not at.actor:
+            scope.values = at.actor.scope.values | scope.values
+        return Solver(self._wirings[machine.companion], scope, at.actor.scope.pinned)
+
+    def _moves(
+        self, at: _Attempt, target: Target, route: tuple[Leg, ...], situation: tuple[int, ...]
+    ) -> list[Choice]:
+        if at.actor.step < 0:
+            return self._opening_moves(at, target, route)
+        level, is_playing = _level(route, situation)
+        leg, solver = route[level], self._solver(at, target.machine)
+        states = leg.node.controller.states
+        keep = _keeping(route, level)
+        plans = [] if is_playing else [(keep, _staying(states[leg.node.controller.initial], leg))]
+        for place in _useful_exits(target, route, level, situation[level]) if is_playing else ():
+            exits = states[situation[level]].transitions
+            needed = [
+                demand(exits[place].condition, True),
+                *(demand(it.condition, False) for it in exits[:place]),
+            ]
+            plans.append(([*needed, *keep], _staying(states[exits[place].target], leg)))
+        found: list[Choice] = []
+        for needed, staying in plans:
+            own = list(itertools.islice(solver.choices([*needed, *staying]), 1 if staying else 0))
+            for choice in itertools.islice(solver.choices(needed), 10 * _CHOICES_PER_EXIT):
+                if choice not in own and len(own) < _CHOICES_PER_EXIT:
+                    own.append(choice)
+            found += (choice for choice in own if choice not in found)
+        return found if {} in found else [*found, {}]
+
+    def _opening_moves(self, at: _Attempt, target: Target, route: tuple[Leg, ...]) -> list[Choice]:
+        """An initial state may be left in the very first step, unless keys at 0 keep it."""
+        after = _Attempt(at.actor.copy(), at.schedule, at.keys)
+        after.actor.advance(moment_of(0), at.schedule, self._seed)
+        depth = sum(1 for _ in itertools.takewhile(lambda it: it.state == it.node.controller.initial, route))
+        keep = _keeping(route, min(depth, len(route) - 1))
+        if depth == len(route):
+            keep += _staying(route[-1].node.controller.states[route[-1].state], route[-1])
+        choices = itertools.islice(self._solver(after, target.machine).choices(keep), _CHOICES_PER_EXIT)
+        return [{}, *filter(None, choices)]
+
+    def _errands(self, start: _Attempt, target: Target, routes: list[tuple[Leg, ...]]) -> Iterator[_Attempt]:
+        """Visits to states that set a variable which the way to the target reads."""
+        wiring = self._wirings.get(target.machine.companion)
+        tests = [it for route in routes for leg in route for it in _tests_of(leg)]
+        read = {name for test in tests for name in wiring.behind(test.root)[0]} if wiring else set[str]()
+        for machine in machines_of(self._inputs.program):
+            if machine.companion == target.machine.companion:
+                for state in range(len(machine.node.slots)):
+                    if any(not it.facts.writes.isdisjoint(read) for it in _scripts_of(machine.node, state)):
+                        errand = self.arrivals(start, Target(machine, state), is_errand=True)
+                        yield from itertools.islice(errand, 1)
+
+
+def _tests_of(leg: Leg) -> Iterator[Expression]:
+    yield from [leg.slot.weight] if leg.slot.weight else []
+    yield from (it.condition for state in leg.node.controller.states for it in state.transitions)
+
+
+def _scripts_of(node: ControllerNode, state: int) -> Iterator[Expression]:
+    written = node.controller.states[state]
+    yield from scripts_among(written.on_entry + written.on_exit)
+    for slot in node.slots[state]:
+        if isinstance(slot.node, ClipNode):
+            yield from scripts_among(cue.action for cue in slot.node.clip.cues)
+
+
+def _level(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, bool]:
+    """The leg to work on, and whether its controller is playing."""
+    last = len(situation) - 1
+    if situation and (len(situation) == len(route) or situation[last] != route[last].state):
+        return last, True
+    return len(situation), False
+
+
+def _keeping(route: tuple[Leg, ...], level: int) -> list[Demand]:
+    """What keeps the controller at `level` playing."""
+    weights = [demand(leg.slot.weight, True) for leg in route[: level + 1] if leg.slot.weight]
+    return weights + [
+        it for leg in route[:level] for it in _staying(leg.node.controller.states[leg.state], leg)
+    ]
+
+
+def _staying(state: State, leg: Leg) -> list[Demand]:
+    """What keeps a state from being left, if it is the one wanted."""
+    if state is not leg.node.controller.states[leg.state]:
+        return []
+    return [demand(it.condition, False) for it in state.transitions if not it.condition.fixed_value]
+
+
+def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:
+    """For each state that leads to `goal`, the fewest transitions that it takes."""
+    hops, pending = {goal: 0}, [goal]
+    for later in pending:
+        for at, state in enumerate(node.controller.states):
+            if at not in hops and any(it.target == later for it in state.transitions):
+                hops[at] = hops[later] + 1
+                pending.append(at)
+    return hops
+
+
+def _waypoint(target: Target, route: tuple[Leg, ...], level: int) -> int:
+    return target.left if target.left is not None and level == len(route) - 1 else route[level].state
+
+
+def _useful_exits(target: Target, route: tuple[Leg, ...], level: int, state: int) -> list[int]:
+    """Most direct first."""
+    node, goal = route[level].node, _waypoint(target, route, level)
+    hops = {target.state: 0} if state == goal else _hops_to(node, goal)
+    exits = node.controller.states[state].transitions
+    return sorted(
+        (at for at, it in enumerate(exits) if it.target in hops), key=lambda at: hops[exits[at].target]
+    )
+
+
+def _distance(target: Target, route: tuple[Leg, ...], situation: tuple[int, ...]) -> int:
+    level, is_playing = _level(route, situation)
+    total = 0 if is_playing else 1
+    for at, leg in enumerate(route[level:], level):
+        state = situation[at] if at < len(situation) else leg.node.controller.initial
+        total += _hops_to(leg.node, _waypoint(target, route, at)).get(state, len(leg.node.slots)) + 1
+    return total

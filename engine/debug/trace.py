@@ -1,0 +1,86 @@
+"""A run as a list of what happened, each thing with its reason."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ..diagnostics import Source
+from ..model.action import Command, Particle, Sound
+from ..runtime.events import Fired, Transitioned
+from ..runtime.nodes import ClipNode
+from ..runtime.preview import Preview
+from ..runtime.tick import INSTANT, STEPS_PER_SECOND, Trial
+from .conditions import Part, shown
+from .explain import actor_before, advance_watched, condition_taken, moment_of
+
+Record = dict[str, Any]
+"""Plain, finite JSON. Each has `time`, `kind`, `actor`, `by`, `what`, `reason`, `file` and `line`."""
+
+
+def trace(preview: Preview, end: float) -> Iterator[Record]:
+    """In the order in which they happen, from the start of the run."""
+    run, program = preview.run.fork(), preview.program
+    actor = actor_before(run, 0)
+    for one in (actor, *actor.companions):
+        one.scope.problems = one.program.definitions.problems
+    owners = {
+        node: relation.value
+        for relation, own in program.companions
+        for node in (*own.clips, *own.controllers)
+    }
+    for step in range(math.floor((end + INSTANT) * STEPS_PER_SECOND) + 1):
+        stepped, trials = advance_watched(actor, moment_of(step), run)
+        for event in stepped.events:
+            if isinstance(event, Transitioned):
+                node, record = event.node, _transition(event, next(it for it in trials if it.taken is event))
+            else:
+                node, record = event.by, _fired(event)
+            by = node.clip.id if isinstance(node, ClipNode) else node.controller.id
+            yield {"time": round(event.time, 6), "actor": owners.get(node, "subject"), "by": by} | record
+
+
+def _transition(event: Transitioned, trial: Trial) -> Record:
+    states = event.node.controller.states
+    left, entered = states[event.left], states[event.entered]
+    record = {
+        "kind": "transition",
+        "what": f"{left.name} -> {entered.name}",
+        "from": left.name,
+        "to": entered.name,
+    }
+    if (condition := condition_taken(trial)) is None:
+        return record | {"reason": "forced", "exit": None, "condition": None} | _place(entered.source)
+    values = ", ".join(
+        f"{text} is {'not set' if value is None else shown(value)}"
+        for text, value in condition.readings().items()
+    )
+    reason = values if condition.text in condition.readings() else f"{condition.text} ({values or 'always'})"
+    details = {"reason": reason, "exit": event.exit + 1, "condition": _plain(condition)}
+    return record | details | _place(left.transitions[event.exit].source)
+
+
+def _fired(event: Fired) -> Record:
+    action = event.action
+    if isinstance(action, Sound | Particle):
+        kind, what = "sound" if isinstance(action, Sound) else "particle", action.effect
+    else:
+        kind, what = "command" if isinstance(action, Command) else "script", action.text
+    if isinstance(event.by, ClipNode):
+        cue = next(cue for cue in event.by.clip.cues if cue.action is action)
+        reason = f"the clip reached {cue.time:g} s"
+    else:
+        assert event.state is not None
+        is_entry = any(action is it for it in event.state.on_entry)
+        reason = f"{'entering' if is_entry else 'leaving'} {event.state.name}"
+    return {"kind": kind, "what": what, "reason": reason} | _place(action.source)
+
+
+def _place(source: Source | None) -> Record:
+    return {"file": source and source.file.path, "line": source and source.locate()[0]}
+
+
+def _plain(part: Part) -> Record:
+    value = (
+        shown(part.value) if isinstance(part.value, float) and not math.isfinite(part.value) else part.value
+    )
+    return {"text": part.text, "value": value, "parts": [_plain(it) for it in part.parts]}
