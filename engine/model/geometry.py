@@ -1,6 +1,7 @@
 """Bones and what hangs on them, at rest, in model space. Pivots and corners are absolute."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -84,13 +85,16 @@ def surface_material(
     shaded: bool = True, blend: Literal["cut-out", "blended", "additive"] = "cut-out"
 ) -> Material:
     """Two-sided. The faces of one that is not `shaded` are equally bright whichever way they look."""
-    return Material(
-        id=blend if shaded else f"{blend}, unshaded",
-        defines=CUT_OUT.defines - ({"ALPHA_TEST"} if blend != "cut-out" else set())
-        | (set() if shaded else {"UNSHADED"}),
-        states=CUT_OUT.states | (set() if blend == "cut-out" else {"Blending"}),
-        blend_destination="One" if blend == "additive" else CUT_OUT.blend_destination,
-    )
+    material = replace(CUT_OUT, id=blend)
+    if blend == "blended":
+        material = replace(
+            material, defines=material.defines - {"ALPHA_TEST"}, states=material.states | {"Blending"}
+        )
+    elif blend == "additive":
+        material = replace(
+            material, states=material.states | {"Blending"}, blend_source="One", blend_destination="One"
+        )
+    return material if shaded else replace(material, defines=material.defines | {"UNSHADED"})
 
 
 class Locator(NamedTuple):
@@ -126,6 +130,18 @@ class Bone:
         return not self.never_render and (has_faces or bool(self.meshes))
 
 
+class IkChain(NamedTuple):
+    """Bones that turn to follow another, whenever a clip plays."""
+
+    goal: int
+    bones: tuple[int, ...]
+    """From the base down, each the parent of the next."""
+    end: Vec3
+    """What the last bone points at, at rest."""
+    locked: int | None = None
+    """A child of the last bone that keeps its orientation."""
+
+
 @dataclass(frozen=True, eq=False)
 class Geometry:
     id: str
@@ -138,6 +154,11 @@ class Geometry:
     """What a face's `surface` counts in. Empty where the texture comes from outside the file."""
     placeholders: str = ""
     """What its inputs start as, in Blockbench's `name = value` lines."""
+    placeholder_values: Mapping[str, float] = field(default_factory=dict)
+    """Where the author left the sliders and toggles of `placeholders`, by label."""
+    ik_chains: tuple[IkChain, ...] = ()
+    case_matters: bool = False
+    """Names that differ only in case are different bones."""
 
     @cached_property
     def solid_bones(self) -> Flags:
@@ -145,11 +166,17 @@ class Geometry:
 
     def find_bone(self, name: str) -> int | None:
         """The game ignores case in bone names. Of two with one name, the first."""
+        if self.case_matters and name in self._exact_indices:
+            return self._exact_indices[name]
         return self._bone_indices.get(name.lower())
 
     def find_locator(self, name: str) -> tuple[int, Locator] | None:
         """A locator and its bone's index."""
         return self._locators.get(name.lower())
+
+    @cached_property
+    def _exact_indices(self) -> dict[str, int]:
+        return {bone.name: index for index, bone in reversed(list(enumerate(self.bones)))}
 
     @cached_property
     def _bone_indices(self) -> dict[str, int]:

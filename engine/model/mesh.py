@@ -132,7 +132,9 @@ def _corners(cubes: list[Cube]) -> Floats:
 
 def _corner_uvs(cubes: list[Cube], surface: int | None) -> tuple[Floats, np.ndarray]:
     """(faces, 4, 2), and which of those faces are drawn."""
-    faces = [it if it and surface in (None, it.surface) else _ABSENT for cube in cubes for it in _faces(cube)]
+    faces = [
+        it if it and surface in (None, it.surface) else _ABSENT for cube in cubes for it in faces_of(cube)
+    ]
     rectangles = np.array([face.uv for face in faces], float).reshape(-1, 4)
     turns = np.array([face.quarter_turns for face in faces], np.intp)
 
@@ -144,7 +146,8 @@ def _corner_uvs(cubes: list[Cube], surface: int | None) -> tuple[Floats, np.ndar
     return rectangles[np.arange(len(faces))[:, None, None], taken], turns >= 0
 
 
-def _faces(cube: Cube) -> tuple[Face | None, ...]:
+def faces_of(cube: Cube) -> tuple[Face | None, ...]:
+    """In the order of `SIDES`, with box UV unfolded."""
     if not isinstance(cube.uv, BoxUV):
         return cube.uv
     u, v, mirror, surface = cube.uv

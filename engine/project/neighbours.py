@@ -38,7 +38,8 @@ class Nearby:
 
         def distance(file: File) -> tuple[int, int]:
             there = _place(file).split("/")
-            return -len(os.path.commonprefix([here, there])), len(there)
+            shared = sum(here[:count] == there[:count] for count in range(len(there)))
+            return -shared, len(there)
 
         found = self._matching(origin, wanted, lambda place: place.endswith(wanted))
         return min(found, key=distance, default=None)

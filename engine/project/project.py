@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from ..checks import check_program
 from ..diagnostics import Diagnostic, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.image import decode_image
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
+from ..runtime.inputs.placeholders import read_placeholders
 from ..runtime.preview import Preview
 from .casting import Casting, Outfit
+from .checking import check_work, own_problems
 from .library import Library
 from .pack import Pack
 from .pairing import Pairing
@@ -21,8 +22,6 @@ from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
 
 Progress = Callable[[int, int], None]
 """Told how many pieces of work are done, and how many there are. It may raise to cancel."""
-
-_SEVERITIES = ("error", "warning", "note")
 
 
 class Project:
@@ -76,8 +75,14 @@ class Project:
         if chosen.kind == "attachable":
             program = self._casting.on_holder(entity, alone, outfit, own_texture, skin)
         else:
-            program = self._casting.dressed(entity, alone, outfit, own_texture or skin)
-        return Preview.of(program, seed, alone=animation is not None)
+            program = self._casting.dressed(
+                entity, alone, outfit, own_texture or skin or self._texture_opened_with(chosen)
+            )
+        preview = Preview.of(program, seed, alone=animation is not None)
+        if chosen.kind == "model" and (geometry := program.geometry).placeholders:
+            buttons = [{"id": label, "value": value} for label, value in geometry.placeholder_values.items()]
+            preview.pins = read_placeholders(geometry.placeholders, buttons).pins_for(preview.inputs)
+        return preview
 
     def read_ahead(self, progress: Progress | None = None) -> None:
         """Read now the files that listing subjects needs, which is otherwise done on first use."""
@@ -91,24 +96,12 @@ class Project:
 
     def check(self, progress: Progress | None = None) -> list[Diagnostic]:
         """Read everything that was opened, and return all that is wrong with it, worst first."""
-        library = self.library
-        entries = [entry for kind in Kind for entry in library.entries(kind, library.stack.own).values()]
-        work: list[Callable[[], object]] = [partial(self._check_entry, entry) for entry in entries]
-        for kind in (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER):
-            work += (
-                partial(self.servers.build, it)
-                for it in self.servers.entries(kind, self.servers.stack.own).values()
-            )
-        _work_through(work, progress)
+        _work_through(check_work(self.library, self.servers, self._casting), progress)
         return self.problems()
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
-        stack = self.library.stack
-        others = stack.base + stack.built_in + self.servers.stack.base
-        borrowed = {file for pack in others for file in pack.files.values()}
-        found = [problem for problem in self.library.problems if problem.source.file not in borrowed]
-        return sorted(found, key=lambda it: (_SEVERITIES.index(it.severity), it.file, it.line, it.message))
+        return own_problems(self.library, self.servers)
 
     def _subjects_in(self, layers: list[Pack]) -> tuple[Subject, ...]:
         return tuple(
@@ -157,6 +150,16 @@ class Project:
                 return identifier, Reference(identifier, subject.entry.source)
         raise no_such("animation", name, subject.animations)
 
+    def _texture_opened_with(self, subject: Subject) -> Texture | None:
+        """An image that was named along with a model replaces the model's own, unless it is one of them."""
+        opened = [path for pack in self.library.stack.named for path, _ in pack.images.values()]
+        geometry = self.library.build(subject.entry) if opened and subject.kind == "model" else None
+        if not (geometry and geometry.surfaces):
+            return None
+        own = {Path(surface.texture.path).stem.lower() for surface in geometry.surfaces}
+        others = (path for path in opened if Path(path).stem.lower() not in own)
+        return next(map(self.library.find_texture, others), None)
+
     def _chosen_texture(self, texture: str | os.PathLike[str]) -> Texture:
         path = Path(texture)
         if not path.exists() and (in_pack := self.library.find_texture(str(texture))):
@@ -166,13 +169,6 @@ class Project:
         except UnreadableFile as error:
             raise OpenError(f"{path}: {error}") from None
         return Texture(path.stem, lambda: pixels)
-
-    def _check_entry(self, entry: Entry) -> None:
-        built = self.library.build(entry)
-        for stored in entry.stored:
-            self.library.build(stored)
-        if isinstance(built, Entity):
-            check_program(self._casting.bare(built, is_attachable=entry.kind is Kind.ATTACHABLE))
 
 
 def _work_through(work: list[Callable[[], object]], progress: Progress | None) -> None:

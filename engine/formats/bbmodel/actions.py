@@ -1,0 +1,54 @@
+"""Scripts, sounds and particles, as a project's effect tracks and controller states write them."""
+
+from collections.abc import Iterator
+
+from ...model.action import Action, Command, Particle, Sound
+from ...molang import Expression, MolangError, compile_expression
+from ..node import Node
+from .document import label
+
+
+def optional_molang(node: Node) -> Expression | None:
+    """A field that was left empty is saved as blank text."""
+    return None if isinstance(node.value, str) and not node.value.strip() else node.molang()
+
+
+def read_script(node: Node) -> Iterator[Action]:
+    """Plug-ins keep their own languages here, so a line that is not Molang is logged like a command."""
+    text = (node.text() or "").strip()
+    if text and (whole := _script(text, node)):
+        yield whole
+        return
+    for line in filter(None, map(str.strip, text.splitlines())):
+        yield _script(line, node) or Command(line, node.source)
+
+
+def read_sound(node: Node) -> Iterator[Action]:
+    if effect := _effect(node):
+        yield Sound(effect, node.source, label(node["locator"]) or None)
+
+
+def read_particle(node: Node) -> Iterator[Action]:
+    if effect := _effect(node):
+        script = optional_molang(node["script"]) or optional_molang(node["pre_effect_script"])
+        yield Particle(
+            effect, node.source, label(node["locator"]) or None, script, node["bind_to_actor"].flag(True)
+        )
+
+
+def _effect(node: Node) -> str:
+    """With no name, that of its file, which is never opened."""
+    return (
+        label(node["effect"]) or label(node["file"]).replace("\\", "/").rpartition("/")[2].partition(".")[0]
+    )
+
+
+def _script(text: str, node: Node) -> Expression | None:
+    """None for text that is not Molang, and for a mere word or call, which could change nothing."""
+    for spelling in (text, f"{text};"):
+        try:
+            script = compile_expression(spelling, node.reading.rules, node.source)
+        except MolangError:
+            continue
+        return script if script.facts.writes else None
+    return None

@@ -1,0 +1,197 @@
+"""A project's animations as clips."""
+
+import re
+from collections.abc import Iterator
+
+from ...diagnostics import Code
+from ...model.clip import (
+    Axis,
+    Channel,
+    Clip,
+    ClipBone,
+    Cue,
+    Handles,
+    Interpolation,
+    Keys,
+    Loop,
+    Track,
+    Vector,
+)
+from ...model.space import ANGLE_SIGNS, POINT_SIGNS
+from ...molang import Expression, MolangError, compile_expression
+from ..entry import Find
+from ..node import LARGEST, Node, as_number
+from .actions import optional_molang, read_particle, read_script, read_sound
+from .animators import Animator, Keyframe, read_animators
+from .document import Document
+
+BAD_KEY_VALUE = Code(
+    "bad-key-value",
+    "warning",
+    "in {animation}, the {channel} of {bone} at {time} s is '{value}', which is read as 0: {reason}",
+)
+ORPHANED_KEYS = Code(
+    "orphaned-keys", "note", "{animation} has keys for {bone}, which is no longer in the model"
+)
+QUATERNION_KEYS = Code(
+    "quaternion-keys",
+    "note",
+    "in {animation}, {bone} asks for quaternion interpolation; it turns axis by axis",
+)
+
+_INTERPOLATIONS = {
+    "linear": Interpolation.LINEAR,
+    "catmullrom": Interpolation.CATMULL_ROM,
+    "step": Interpolation.STEP,
+    "bezier": Interpolation.BEZIER,
+}
+_LOOPS = {"loop": Loop.LOOP, "true": Loop.LOOP, "hold": Loop.HOLD, "hold_on_last_frame": Loop.HOLD}
+_CUE_READERS = {
+    "sound": read_sound,
+    "particle": read_particle,
+    "timeline": lambda it: read_script(it["script"] if it["script"].present else it["instructions"]),
+}
+_SAME_SIGNS = (1.0, 1.0, 1.0)
+_SIGNS_FROM_5 = {Channel.ROTATION: ANGLE_SIGNS, Channel.POSITION: POINT_SIGNS, Channel.SCALE: _SAME_SIGNS}
+_BARE_WORD = re.compile(r"-?\s*([A-Za-z_]\w*)")
+
+
+def build_clip(document: Document, name: str, _: Find) -> Clip:
+    node = document.animations[name]
+    animators = list(read_animators(node))
+    bones, tracks = [], []
+    for bone, animator in _matched(document, name, [it for it in animators if not it.is_effects]):
+        own = list(_TrackReader(document, name, bone).tracks(animator))
+        is_global = animator.node["rotation_global"].flag()
+        if own or is_global:
+            bones.append(ClipBone(bone, animator.node.source, is_global))
+            tracks += own
+        if own and animator.node["quaternion_interpolation"].flag():
+            animator.node.report(QUATERNION_KEYS, animation=name, bone=bone)
+    latest = max([0.0, *(it.keyframes[-1].time for it in animators if it.keyframes)])
+    cues = (cue for animator in animators if animator.is_effects for cue in _cues(animator))
+    return Clip(
+        id=name,
+        source=node.source,
+        length=max(node["length"].number(), 0.0) or latest,
+        loop=_LOOPS.get(str(node["loop"].value).lower(), Loop.ONCE),
+        bones=tuple(bones),
+        tracks=tuple(tracks),
+        cues=tuple(sorted(cues, key=lambda cue: cue.time)),
+        time_update=optional_molang(node["anim_time_update"]),
+        start_delay=optional_molang(node["start_delay"]),
+        loop_delay=optional_molang(node["loop_delay"]),
+        blend_weight=optional_molang(node["blend_weight"]),
+        overrides_previous=node["override"].flag(),
+    )
+
+
+def _matched(document: Document, animation: str, animators: list[Animator]) -> Iterator[tuple[str, Animator]]:
+    """By uuid. One whose group is gone takes a group of its name that has no animator."""
+    by_uuid = {part.uuid: name for part, name in document.bone_names}
+    animated = {animator.uuid for animator in animators}
+    free = {
+        part.name.lower(): name for part, name in reversed(document.bone_names) if part.uuid not in animated
+    }
+    for animator in animators:
+        if bone := by_uuid.get(animator.uuid) or free.pop(animator.name.lower(), None):
+            yield bone, animator
+        elif animator.keyframes and all(it.uuid != animator.uuid for it in document.outliner.elements):
+            animator.node.report(ORPHANED_KEYS, animation=animation, bone=animator.name)
+
+
+def _cues(animator: Animator) -> Iterator[Cue]:
+    for keyframe in animator.keyframes:
+        if read := _CUE_READERS.get(keyframe.channel):
+            yield from (Cue(keyframe.time, action) for point in keyframe.points for action in read(point))
+
+
+class _TrackReader:
+    def __init__(self, document: Document, animation: str, bone: str) -> None:
+        self._document, self._animation, self._bone = document, animation, bone
+
+    def tracks(self, animator: Animator) -> Iterator[Track]:
+        for channel in Channel:
+            key = channel.key
+            if by_time := {it.time: it for it in animator.keyframes if it.channel == key}:
+                keyframes = list(by_time.values())
+                yield Track(self._bone, channel, self._keys(keyframes, channel), keyframes[0].node.source)
+
+    def _keys(self, keyframes: list[Keyframe], channel: Channel) -> Keys:
+        jumps = tuple(len(it.points) > 1 for it in keyframes)
+        pre = tuple(self._vector(it, it.points[0]) for it in keyframes)
+        post = tuple(
+            self._vector(it, it.points[-1]) if jump else same
+            for it, jump, same in zip(keyframes, jumps, pre, strict=True)
+        )
+        interpolations = tuple(map(_interpolation, keyframes))
+        return Keys(
+            times=tuple(it.time for it in keyframes),
+            pre=pre,
+            post=post,
+            jumps=jumps,
+            interpolations=interpolations,
+            numeric=not any(isinstance(axis, Expression) for vector in pre + post for axis in vector),
+            handles=tuple(map(_handles, keyframes)) if Interpolation.BEZIER in interpolations else (),
+            signs=_SIGNS_FROM_5[channel] if self._document.version >= (5, 0, 0) else _SAME_SIGNS,
+        )
+
+    def _vector(self, keyframe: Keyframe, point: Node) -> Vector:
+        x, y, z = (
+            number
+            if (number := as_number(point.value.get(axis))) is not None
+            else self._axis(keyframe, point[axis])
+            for axis in "xyz"
+        )
+        return x, y, z
+
+    def _axis(self, keyframe: Keyframe, node: Node) -> Axis:
+        """For all that is not a plain number."""
+        if not node.present:
+            return float(keyframe.channel == "scale")
+        if not isinstance(node.value, str):
+            return self._unreadable(keyframe, node, "it is not a usable number")
+        if not node.value.strip():
+            return 0.0
+        try:
+            expression = compile_expression(node.value, node.reading.rules, node.source)
+        except MolangError as error:
+            return self._unreadable(keyframe, node, error.reason)
+        if (fixed := expression.fixed_value) is not None:
+            return (
+                float(fixed)
+                if abs(fixed) < LARGEST
+                else self._unreadable(keyframe, node, "it is not a usable number")
+            )
+        word = _BARE_WORD.fullmatch(node.value.strip())
+        if word and word[1].lower() not in (
+            "time",
+            "this",
+            *re.findall(r"\w+", self._document.placeholders.lower()),
+        ):
+            return self._unreadable(keyframe, node, "no placeholder has that name")
+        return expression
+
+    def _unreadable(self, keyframe: Keyframe, node: Node, reason: str) -> float:
+        node.report(
+            BAD_KEY_VALUE,
+            animation=self._animation,
+            bone=self._bone,
+            channel=keyframe.channel,
+            time=f"{keyframe.time:g}",
+            value=" ".join(str(node.value).split()),
+            reason=reason,
+        )
+        return 0.0
+
+
+def _interpolation(keyframe: Keyframe) -> Interpolation:
+    if keyframe.interpolation not in _INTERPOLATIONS:
+        keyframe.node["interpolation"].reject("linear, catmullrom, step or bezier")
+    return _INTERPOLATIONS.get(keyframe.interpolation, Interpolation.LINEAR)
+
+
+def _handles(keyframe: Keyframe) -> Handles:
+    return Handles(
+        *(keyframe.node[f"bezier_{field}"].vector(it) for field, it in Handles()._asdict().items())
+    )

@@ -1,0 +1,127 @@
+"""Cubes and meshes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...diagnostics import Code
+from ...model.geometry import SIDES, BoxUV, Cube, Face, Triangles
+from ...model.mesh import faces_of
+from ...model.space import ORIGIN, Floats, Vec3, rotations
+from ..node import Node
+from .document import Document, label
+from .textures import Lighting, Surfaces
+
+BAD_EMISSION = Code(
+    "bad-light-emission", "warning", "light_emission must be a whole number from 0 to 15; it is ignored"
+)
+MISSING_VERTEX = Code("missing-vertex", "warning", "a face names the vertex '{vertex}', which its mesh lacks")
+
+_NO_UV = (0.0, 0.0, 0.0, 0.0)
+
+
+def read_cube(document: Document, node: Node, surfaces: Surfaces) -> Iterator[Cube]:
+    all_boxed = document.root["meta"]["box_uv"].flag()
+    shaded, mirrored = node["shade"].flag(True), node["mirror_uv"].flag()
+    if all_boxed and document.version < (4, 5, 0):  # then, one switch stood for both
+        shaded, mirrored = True, mirrored or not shaded
+    lighting = Lighting(shaded, _glows(node["light_emission"]))
+    faces = [node["faces"][side] for side in SIDES]
+    numbers = [surfaces.number_for(face, lighting) for face in faces]
+    cube = Cube(
+        low=node["from"].vector(ORIGIN),
+        high=node["to"].vector(ORIGIN),
+        uv=(),
+        inflate=node["inflate"].number(),
+        pivot=node["origin"].vector(ORIGIN),
+        rotation=node["rotation"].vector(ORIGIN),
+    )
+    if node["box_uv"].flag(all_boxed):
+        u, v = node["uv_offset"].numbers(2) or (0.0, 0.0)
+        cube = cube._replace(uv=BoxUV(u, v, mirrored, numbers[0] or 0))
+        if numbers[0] is None or len(set(numbers)) > 1:
+            pairs = zip(faces_of(cube), numbers, strict=True)
+            cube = cube._replace(
+                uv=tuple(None if it is None else face and face._replace(surface=it) for face, it in pairs)
+            )
+    else:
+        cube = cube._replace(uv=tuple(map(_face, faces, numbers)))
+    yield _rescaled(cube) if node["rescale"].flag() else cube
+
+
+def _face(node: Node, surface: int | None) -> Face | None:
+    if surface is None:
+        return None
+    u1, v1, u2, v2 = node["uv"].numbers(4) or _NO_UV
+    return Face((u1, v1, u2, v2), round(node["rotation"].number() / 90) % 4, surface)
+
+
+def _glows(node: Node) -> bool:
+    if node.present and node.value not in range(16):
+        node.report(BAD_EMISSION)
+        return False
+    return bool(node.value)
+
+
+def _rescaled(cube: Cube) -> Cube:
+    """A turned cube is stretched across its axis, to span as much as it did unturned."""
+    turned = next((axis for axis, angle in enumerate(cube.rotation) if angle), None)
+    if turned is None:
+        return cube
+    off_square = abs((cube.rotation[turned] + 45) % 90 - 45)
+    stretch = np.where(np.arange(3) == turned, 1.0, 1 / math.cos(math.radians(off_square)))
+    corners = np.array([np.subtract(cube.low, cube.inflate), np.add(cube.high, cube.inflate)])
+    low, high = ((corners - cube.pivot) * stretch + cube.pivot).tolist()
+    return cube._replace(low=tuple(low), high=tuple(high), inflate=0.0, uv=faces_of(cube))
+
+
+def read_mesh(node: Node, surfaces: Surfaces) -> Iterator[Triangles]:
+    """One `Triangles` for each surface."""
+    vertices = {name: vertex.vector(ORIGIN) for name, vertex in node["vertices"].members()}
+    corners: defaultdict[int, list[tuple[str, tuple[float, ...]]]] = defaultdict(list)
+    for _, face in node["faces"].members():
+        names = [label(item) for item in face["vertices"].items()]
+        if missing := [name for name in names if name not in vertices]:
+            face.report(MISSING_VERTEX, vertex=missing[0])
+        elif len(names) >= 3 and (surface := surfaces.number_for(face, Lighting())) is not None:
+            if len(names) == 4:
+                names = [names[place] for place in _around([vertices[name] for name in names])]
+            ring = [(name, face["uv"][name].numbers(2) or (0.0, 0.0)) for name in names]
+            corners[surface] += (ring[at] for far in range(2, len(ring)) for at in (0, far - 1, far))
+
+    about_x, about_y, about_z = rotations(np.diag(node["rotation"].vector(ORIGIN)))
+    turn, origin = (about_x @ about_y @ about_z).T, node["origin"].vector(ORIGIN)
+    for surface, listed in corners.items():
+        positions = np.array([vertices[name] for name, _ in listed]).reshape(-1, 3, 3) @ turn + origin
+        uvs = np.array([uv for _, uv in listed]).reshape(-1, 3, 2)
+        is_smooth = node["shading"].value == "smooth"
+        normals = _smooth_normals(positions, [name for name, _ in listed]) if is_smooth else None
+        yield Triangles(positions, uvs, normals, surface)
+
+
+def _around(quad: Sequence[Vec3]) -> tuple[int, int, int, int]:
+    """The order that goes round a quad, whose corners may be stored in any."""
+    a, b, c, d = quad
+    if _are_apart(a, d, b, c):
+        return 2, 0, 1, 3
+    return (0, 2, 1, 3) if _are_apart(c, d, a, b) else (0, 1, 2, 3)
+
+
+def _are_apart(first: Vec3, second: Vec3, start: Vec3, end: Vec3) -> bool:
+    """Whether two points lie on opposite sides of a line."""
+    p, q, line = ([a - b for a, b in zip(point, start, strict=True)] for point in (first, second, end))
+    return _dot(p, q) * _dot(line, line) < _dot(p, line) * _dot(q, line)
+
+
+def _dot(a: Sequence[float], b: Sequence[float]) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def _smooth_normals(positions: Floats, vertex_names: list[str]) -> Floats:
+    flat = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
+    names, shared = np.unique(vertex_names, return_inverse=True)
+    sums = np.zeros((len(names), 3))
+    np.add.at(sums, shared, np.repeat(flat, 3, axis=0))
+    return (sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30))[shared].reshape(-1, 3, 3)

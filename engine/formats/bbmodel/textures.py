@@ -1,0 +1,140 @@
+"""Which surface each face is drawn with."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ...diagnostics import Code
+from ...model.geometry import Surface, surface_material
+from ...model.texture import PLAIN, Flipbook, Texture
+from ..node import Node, as_number
+from .document import Document, label
+from .images import pixels_of, stacked
+
+UNKNOWN_TEXTURE = Code(
+    "unknown-texture", "warning", "a face uses the texture {texture}, which the project lacks"
+)
+
+TICK = 1 / 20
+
+_ONE_TEXTURE = frozenset(
+    (
+        "bedrock",
+        "bedrock_old",
+        "modded_entity",
+        "optifine_entity",
+        "optifine_part",
+        "skin",
+        "animated_entity_model",
+        "geckolib_model",
+    )
+)
+"""The kinds of project in which every face shows the same texture."""
+_ONE_UV_SIZE = _ONE_TEXTURE | {"java_block", "bedrock_block"}
+_LISTED_FRAME = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
+
+
+class Lighting(NamedTuple):
+    shaded: bool = True
+    glows: bool = False
+
+
+class Surfaces:
+    """Numbers them as faces ask, so a texture that nothing shows is never decoded."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._textures = document.textures
+        self._has_one_texture = document.model_format in _ONE_TEXTURE
+        self._numbers: dict[tuple[int | None, Lighting], int] = {}
+        self._images: dict[int, Texture] = {}
+        self._unknown: set[str] = set()
+
+    def number_for(self, face: Node, lighting: Lighting) -> int | None:
+        """None for a face that was removed."""
+        if isinstance(face.value, dict) and face.value.get("texture", False) is None:
+            return None
+        return self._numbers.setdefault((self._place(face["texture"]), lighting), len(self._numbers))
+
+    def used(self) -> tuple[Surface, ...]:
+        """None at all for a project with no textures, which can then be paired with an image."""
+        return tuple(self._surface(*key) for key in self._numbers) if self._textures else ()
+
+    def _place(self, written: Node) -> int | None:
+        """A face gives a place in the list, or now and then a uuid."""
+        if not self._textures:
+            return None
+        if self._has_one_texture and self._default is not None:
+            return self._default
+        number = as_number(written.value)
+        if number is not None and 0 <= number < len(self._textures):
+            return int(number)
+        if name := label(written):
+            for place, texture in enumerate(self._textures):
+                if texture["uuid"].value == name:
+                    return place
+            if name not in self._unknown:
+                self._unknown.add(name)
+                written.report(UNKNOWN_TEXTURE, texture=name)
+        return 0 if self._has_one_texture else self._default
+
+    @cached_property
+    def _default(self) -> int | None:
+        return next((place for place, it in enumerate(self._textures) if it["use_as_default"].flag()), None)
+
+    def _surface(self, place: int | None, lighting: Lighting) -> Surface:
+        if place is None:
+            return Surface(PLAIN, surface_material(lighting.shaded), glows=lighting.glows)
+        node, texture = self._textures[place], self._image(place)
+        mode = node["render_mode"].value
+        is_lit_by_itself = mode in ("emissive", "additive")
+        material = surface_material(
+            lighting.shaded and not is_lit_by_itself, "additive" if mode == "additive" else "cut-out"
+        )
+        if node["render_sides"].value == "front":
+            material = replace(material, states=material.states - {"DisableCulling"})
+        uv_size = self._uv_size(node)
+        flipbook = _flipbook(node, texture.size, uv_size) if not self._has_one_texture else None
+        return Surface(texture, material, uv_size, flipbook, lighting.glows or is_lit_by_itself)
+
+    def _image(self, place: int) -> Texture:
+        if place not in self._images:
+            node = self._textures[place]
+            layers = [
+                it
+                for it in self._textures
+                if it["render_mode"].value == "layered" and it["visible"].flag(True)
+            ]
+            if layers and self._has_one_texture:
+                pixels = stacked([pixels_of(it) for it in (layers if node in layers else [node, *layers])])
+            else:
+                pixels = pixels_of(node)
+            name = label(node["name"], "texture").replace("\\", "/").rpartition("/")[2]
+            self._images[place] = Texture(name.removesuffix(".png"), lambda: pixels)
+        return self._images[place]
+
+    def _uv_size(self, texture: Node) -> tuple[float, float]:
+        width, height = texture["uv_width"].number(), texture["uv_height"].number()
+        has_its_own = width > 0 and height > 0 and self._document.model_format not in _ONE_UV_SIZE
+        return (width, height) if has_its_own else self._document.resolution
+
+
+def _flipbook(texture: Node, size: tuple[int, int], uv_size: tuple[float, float]) -> Flipbook | None:
+    """An image is animated when it is a whole number of times as tall as its UV space."""
+    frames = size[1] / size[0] * uv_size[0] / uv_size[1]
+    if not 1.5 < frames <= size[1] or abs(frames - (count := round(frames))) > 0.05:
+        return None
+    ticks, forwards = max(texture["frame_time"].number(1.0), 1.0), list(range(count))
+    match texture["frame_order_type"].value:
+        case "backwards":
+            shown = [(frame, ticks) for frame in reversed(forwards)]
+        case "back_and_forth":
+            shown = [(frame, ticks) for frame in forwards + forwards[-2:0:-1]]
+        case "custom":
+            listed = _LISTED_FRAME.findall(label(texture["frame_order"]))
+            shown = [(int(frame), int(own or 0) or ticks) for frame, own in listed if int(frame) < count]
+        case _:
+            shown = []
+    order, durations = zip(*(shown or [(frame, ticks) for frame in forwards]), strict=True)
+    return Flipbook(count, order, tuple(duration * TICK for duration in durations))
