@@ -15,6 +15,7 @@ COMMANDS = {
     "open": "window",
     "pose": "pose",
     "render": "render",
+    "trace": "trace",
 }
 """Each command, and the module that holds it as `command`. Only the one that is called is imported."""
 

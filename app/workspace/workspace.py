@@ -12,6 +12,8 @@ from ...engine.runtime.preview import Preview
 from ...resources import resource_path
 from ..settings import Settings
 from .aids import Aids
+from .breakpoints import Breakpoints
+from .guide import Guide
 from .input_editor import InputEditor
 from .inspection import Inspection
 from .playhead import Playhead
@@ -41,6 +43,8 @@ class Workspace(QObject):
         self.stage = Stage(self.playhead, self)
         self.inputs = InputEditor(self.stage, self.playhead, self)
         self.view = View(self)
+        self.breakpoints = Breakpoints(self.stage, self.playhead, self)
+        self.guide = Guide(self.stage, self.playhead, self.inputs, self)
         self.inspection = Inspection(self.stage, self)
         self.aids = Aids(self.stage, self)
         self.first_choice: Callable[[Project], Choice | None] = first_subject
@@ -86,6 +90,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.playhead.set_playing(False)
+        self.guide.close()
         self.stage.close()
         self.aids.close()
         self.shelf.close()
