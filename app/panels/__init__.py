@@ -13,7 +13,9 @@ class PanelSpec(NamedTuple):
 
 PANELS = (
     PanelSpec("browser", "Browser", "left"),
+    PanelSpec("packs", "Packs", "left"),
     PanelSpec("inputs", "Inputs", "right"),
+    PanelSpec("outfit", "Outfit", "right"),
     PanelSpec("states", "State graph", "lower right"),
     PanelSpec("problems", "Problems", "lower right"),
     PanelSpec("timeline", "Timeline", "bottom"),

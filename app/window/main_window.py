@@ -13,6 +13,7 @@ from ..panels.widgets import column
 from ..text import tr
 from ..workspace import Workspace
 from .docks import add_docks
+from .installed import VanillaOffer
 from .menus import add_menus, choose_vanilla
 from .screenshot import ScreenshotDialog
 from .status import Banner, StatusBar
@@ -27,8 +28,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = workspace
         self.viewport, self.banner = Viewport(workspace), Banner()
+        self.vanilla_offer = VanillaOffer(workspace, partial(choose_vanilla, self))
         self.setCentralWidget(centre := QWidget())
-        centre.setLayout(column(self.banner, self.viewport, stretch=1))
+        centre.setLayout(column(self.banner, self.vanilla_offer, self.viewport, stretch=2))
         room = self.screen().availableSize()
         self.resize(min(_PREFERRED_SIZE[0], room.width()), min(_PREFERRED_SIZE[1], room.height()))
         self.docks = add_docks(self, workspace)

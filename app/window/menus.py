@@ -16,6 +16,7 @@ from ..panels.widgets import action
 from ..render.camera import Camera
 from ..text import tr
 from ..workspace import Workspace
+from .installed import add_installed_packs
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
@@ -41,6 +42,7 @@ def add_menus(window: "MainWindow") -> dict[str, QMenu]:
 
     file_menu = bar.addMenu(tr("&File"))
     file_menu.addActions([open_folder, open_files])
+    add_installed_packs(file_menu, workspace)
     recent = file_menu.addMenu(tr("Open recent"))
     recent.aboutToShow.connect(partial(_list_recent, recent, workspace))
     file_menu.addActions([action(window, tr("Open the demo pack"), workspace.open_demo), reload])

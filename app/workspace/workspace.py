@@ -32,6 +32,8 @@ class Workspace(QObject):
     """Something that the user asked for could not be done, and why."""
     source_wanted = Signal(object)
     """The user asked to see a `Source` in their editor."""
+    closing = Signal()
+    """Whatever works in the background must stop."""
     plot_wanted = Signal(str)
     """The user asked to plot a Molang expression over the run."""
 
@@ -49,6 +51,8 @@ class Workspace(QObject):
         self.aids = Aids(self.stage, self)
         self.first_choice: Callable[[Project], Choice | None] = first_subject
         """What to show when something new has been opened."""
+        self.makes_thumbnails = self.seeks_vanilla = False
+        """Both reach beyond what was opened, so only the real application switches them on."""
         self._chosen_vanilla: Path | None = None
         self._needs_framing = self._needs_check = self._keeps_place = False
 
@@ -89,6 +93,7 @@ class Workspace(QObject):
         return [[Path(str(path)) for path in paths] for paths in stored]
 
     def close(self) -> None:
+        self.closing.emit()
         self.playhead.set_playing(False)
         self.guide.close()
         self.stage.close()
@@ -135,6 +140,7 @@ class Workspace(QObject):
         self._check_once()
 
     def _on_frame(self) -> None:
+        self.view.follow(self.stage.frame)
         if self._needs_framing:
             self._needs_framing = False
             self.view.look_at(self.stage.frame)
