@@ -30,6 +30,8 @@ class TreeBuilder:
         first = statements[0]
         needs_one = has_semicolon or any(isinstance(n, tree.Assign | tree.Block) for n in tree.walk(first))
         if needs_one and not text[:end].endswith(";"):
+            if self._rules.open_names:
+                return tree.Block((*statements[:-1], _returned(statements[-1])), end=end)
             raise MolangError("an expression with '=' or ';' in it must end with ';'", end + 1)
         if has_semicolon:
             return tree.Block(statements, end=end)
@@ -145,6 +147,12 @@ def _start(token: Token) -> int:
 def _spanning(node: Node, first: Token, last: Token) -> Node:
     node.start, node.end = _start(first), _start(last) + len(last)
     return node
+
+
+def _returned(statement: Node) -> Node:
+    if isinstance(statement, tree.Return):
+        return statement
+    return tree.Return(statement, start=statement.start, end=statement.end)
 
 
 def _choice(test: Node, yes: Node, no: Node | None) -> Node:

@@ -18,7 +18,10 @@ class Rules(NamedTuple):
     signed_division: bool = True
     """Otherwise a divisor that is not a literal loses its sign."""
     open_names: bool = False
-    """Names that the game lacks (`time`, `ysm.x`, `ctrl.y('a')`) are inputs, as in editors and mods."""
+    """Names that the game lacks (`time`, `ysm.x`, `ctrl.y('a')`) are inputs, as in editors and mods.
+
+    As there, the last statement needs no ';', and then gives the value.
+    """
 
     @classmethod
     def of(cls, version: Version | None) -> "Rules":

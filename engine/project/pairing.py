@@ -3,14 +3,19 @@
 import re
 from functools import cached_property
 
+from ..diagnostics import File
 from ..formats import Entry, Kind
 from ..model.entity import Entity, Reference, default_of
 from ..model.geometry import Geometry
 from .library import Library
 from .pack import Pack
+from .ysm import Kit, kit_of
 
 LEAST_FIT = 0.6
 """The share of a clip's bones that a geometry must have, when nothing else ties the two."""
+
+_OVERLAY_ENDINGS = ("_glowmask", "_glow", "_emissive", "_e", "_n", "_s", "_mer", "_normal")
+"""Images that go over a texture, and are none themselves."""
 
 
 class Pairing:
@@ -26,14 +31,16 @@ class Pairing:
         declared = {
             found.target.lower() for entity in self._wearers(entry) for found in entity.animations.values()
         }
-        names = _names(entry)
+        names, kit = _names(entry), self._kit(entry)
         ranked = []
         for key, (clip, moved) in self._clips.items():
             fit = len(moved & bones) / len(moved) if moved else 0.0
             stored = clip.source.file is entry.source.file
-            related = key in declared or not names.isdisjoint(_names(clip))
+            related = key in declared or clip.source.file.path in kit.animations
+            related = related or not names.isdisjoint(_names(clip))
+            kinship = _kinship(entry, clip.source.file) if related else (False, 0)
             if stored or key in opened or (related and (fit or not moved)) or fit >= LEAST_FIT:
-                ranked.append(((stored, key in opened, related, fit, len(moved & bones)), clip.id))
+                ranked.append(((stored, key in opened, related, kinship, fit, len(moved & bones)), clip.id))
         return tuple(identifier for _, identifier in sorted(ranked, key=lambda pair: pair[0], reverse=True))
 
     def texture_for(self, entry: Entry) -> Reference | None:
@@ -47,8 +54,16 @@ class Pairing:
             reference = entity.textures.get(short_name) or default_of(entity.textures)
             if reference and self._library.find_texture(reference.target):
                 return reference
-        path = _image_named_like(entry, self._near) or self._only_image_beside(entry)
+        path = (
+            next(iter(self._kit(entry).textures), None)
+            or _image_named_like(entry, self._near)
+            or self._only_image_beside(entry)
+            or _variant_image(entry, self._near)
+        )
         return Reference(path, entry.source) if path else None
+
+    def _kit(self, entry: Entry) -> Kit:
+        return kit_of(entry.source.file, self._near, self._library.problems)
 
     @cached_property
     def _clips(self) -> dict[str, tuple[Entry, frozenset[str]]]:
@@ -88,7 +103,32 @@ def _names(entry: Entry) -> set[str]:
 def _image_named_like(entry: Entry, layers: list[Pack]) -> str | None:
     by_file = _stem(entry.source.file.name)
     for name in (by_file, *sorted(_names(entry) - {by_file})):
-        paths = [path for pack in layers for path, _ in pack.images.values() if _stem(path) == name]
-        if paths:
-            return min(paths, key=lambda path: ("entity" not in path, len(path)))
+        if images := [it for pack in layers for it in pack.images.values() if _stem(it[0]) == name]:
+            return _likeliest(entry, images)
     return None
+
+
+def _variant_image(entry: Entry, layers: list[Pack]) -> str | None:
+    """`rat/brown` or `rat_brown`, for a rat that comes in several colours."""
+    name = re.escape(_stem(entry.source.file.name))
+    variant = re.compile(rf"(?:^|/){name}[_/][^/]+$")
+    images = [
+        image
+        for pack in layers
+        for key, image in pack.images.items()
+        if variant.search(key) and not key.endswith(_OVERLAY_ENDINGS)
+    ]
+    return _likeliest(entry, images) if images else None
+
+
+def _likeliest(entry: Entry, images: list[tuple[str, File]]) -> str:
+    return max(images, key=lambda it: (_kinship(entry, it[1])[1], "entity" in it[0], -len(it[0])))[0]
+
+
+def _kinship(entry: Entry, other: File) -> tuple[bool, int]:
+    """Whether a file has the entry's name, and how many folders' names they share.
+
+    Mods mirror their folders: `geo/item/bat` goes with `textures/item/bat`, not `textures/entity/bat`.
+    """
+    own, theirs = (set(re.split(r"[/\\]", file.path.lower())[:-1]) for file in (entry.source.file, other))
+    return _stem(other.name) == _stem(entry.source.file.name), len(own & theirs)

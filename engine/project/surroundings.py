@@ -1,24 +1,29 @@
 """What lies around a file that was opened on its own."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from ..diagnostics import Problems
 from .manifest import MANIFEST_NAMES, Manifest, read_manifest
+from .neighbours import FARTHEST_ASSETS
 from .pack import FOLDERS, LooseFiles, Pack
 from .sources import OpenError, Tree, disk_file, folder_tree
 
 FARTHEST_ROOT = 5
 """How many folders up a pack's root is looked for."""
 
-_KIND_FOLDERS = frozenset((*FOLDERS.values(), "geo", "textures"))
+_KIND_FOLDERS = frozenset((*FOLDERS.values(), "geo", "geckolib", "textures"))
 
 
 def home_of(file: Path) -> Path:
-    """The root of the pack that a file lies in, or else its own folder."""
+    """The root of the pack or of the mod's namespace that a file lies in, or else its own folder."""
     above = file.absolute().parents[:FARTHEST_ROOT]
     for folder in above:
         if _manifest_in(folder) and file.absolute().relative_to(folder).parts[0].lower() in _KIND_FOLDERS:
             return folder
+    for inner, namespace in pairwise(file.absolute().parents[:FARTHEST_ASSETS]):
+        if namespace.parent.name.lower() == "assets" and inner.name.lower() in _KIND_FOLDERS:
+            return namespace
     named_for_kind = [folder for folder in above[:3] if folder.name.lower() in _KIND_FOLDERS]
     return named_for_kind[-1].parent if named_for_kind else above[0]
 

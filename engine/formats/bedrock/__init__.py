@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...diagnostics import File, Source
 from ..entry import Entry, Reading
+from ..geckolib import in_its_dialect
 from ..node import Node
 from ..tolerant_json import load_json
 from .behaviours import list_behaviours
@@ -29,5 +30,6 @@ def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
     """Nothing for JSON of any other kind, which packs are full of."""
     document = load_json(file, reading.problems)
     if isinstance(document, dict):
+        root = in_its_dialect(Node(document, Source(file), reading))
         for lister in _LISTERS:
-            yield from lister(Node(document, Source(file), reading))
+            yield from lister(root)

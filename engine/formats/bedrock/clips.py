@@ -5,12 +5,14 @@ from functools import partial
 
 from ...model.clip import Channel, Clip, ClipBone, Cue, Keys, Loop, Track
 from ..entry import Entry, Find, Kind
+from ..geckolib import LOOP_NAMES, read_instructions, read_mod_particles
 from ..node import Node
 from .actions import read_lines, read_particles, read_sounds
 from .tracks import key_time, read_motion
 
 _CHANNELS = {channel.key: channel for channel in Channel}
 _CUE_READERS = {"timeline": read_lines, "sound_effects": read_sounds, "particle_effects": read_particles}
+_MOD_CUE_READERS = _CUE_READERS | {"timeline": read_instructions, "particle_effects": read_mod_particles}
 _LOOPS = {"true": Loop.LOOP, "false": Loop.ONCE, "hold_on_last_frame": Loop.HOLD}
 
 
@@ -66,7 +68,8 @@ def _turns_with_entity(bone: Node) -> bool:
 
 
 def _cues(node: Node) -> Iterator[Cue]:
-    for field, read in _CUE_READERS.items():
+    readers = _MOD_CUE_READERS if node.reading.rules.open_names else _CUE_READERS
+    for field, read in readers.items():
         for written, actions in node[field].members():
             if (time := key_time(written, actions)) is not None:
                 yield from (Cue(time, action) for action in read(actions))
@@ -75,6 +78,9 @@ def _cues(node: Node) -> Iterator[Cue]:
 def _loop(node: Node) -> Loop:
     if isinstance(node.value, bool):
         return Loop.LOOP if node.value else Loop.ONCE
+    if node.reading.rules.open_names and isinstance(node.value, str):
+        # A mod may register loop types of its own. GeckoLib plays any that it does not know once.
+        return (_LOOPS | LOOP_NAMES).get(node.value, Loop.ONCE)
     if (loop := _LOOPS.get(str(node.value))) is None:
         node.reject('true, false or "hold_on_last_frame"')
     return loop or Loop.ONCE

@@ -3,17 +3,18 @@
 from operator import itemgetter
 
 from ...diagnostics import Code
-from ...model.clip import Axis, Channel, Interpolation, Keys, Turns, Vector
+from ...model.clip import Axis, Channel, Easing, Interpolation, Keys, Turns, Vector
 from ...molang import Expression
+from ..geckolib.easings import read_easing
 from ..node import LARGEST, Node, as_number
 
 BAD_KEY_TIME = Code("bad-key-time", "error", "the time '{time}' is not a number of seconds")
 
 _LERP_MODES = {"linear": Interpolation.LINEAR, "catmullrom": Interpolation.CATMULL_ROM}
 _AXES = {"x": 0, "y": 1, "z": 2}
-_KEY_FIELDS = frozenset(("pre", "post", "value"))
+_KEY_FIELDS = frozenset(("pre", "post", "value", "vector"))
 
-_Key = tuple[float, Vector, Vector, bool, Interpolation]
+_Key = tuple[float, Vector, Vector, bool, Interpolation, Easing | None]
 
 
 def read_motion(node: Node, channel: Channel) -> Vector | Keys | Turns | None:
@@ -47,8 +48,9 @@ def _keys(node: Node) -> Keys | None:
             numeric = numeric and not any(isinstance(axis, Expression) for axis in key[1] + key[2])
     if not keys:
         return None
-    times, pre, post, jumps, interpolations = zip(*sorted(keys.values(), key=itemgetter(0)), strict=True)
-    return Keys(times, pre, post, jumps, interpolations, numeric)
+    in_order = sorted(keys.values(), key=itemgetter(0))
+    times, pre, post, jumps, interpolations, easings = zip(*in_order, strict=True)
+    return Keys(times, pre, post, jumps, interpolations, numeric, easings if any(easings) else ())
 
 
 def _plain_key(value: object, time: float) -> _Key | None:
@@ -60,25 +62,33 @@ def _plain_key(value: object, time: float) -> _Key | None:
         x, y, z = value
         if type(x) is type(y) is type(z) is float and abs(x) + abs(y) + abs(z) < LARGEST:
             vector = x, y, z
-            return time, vector, vector, False, interpolation
+            return time, vector, vector, False, interpolation, None
     return None
 
 
 def _key(node: Node, time: float) -> _Key | None:
     if not isinstance(node.value, dict):
         vector = _vector(node)
-        return vector and (time, vector, vector, False, Interpolation.LINEAR)
-    value = _vector(node["value"])
+        return vector and (time, vector, vector, False, Interpolation.LINEAR, None)
+    value = _vector(node["value"]) or _vector(node["vector"])
     pre, post = _vector(node["pre"]) or value, _vector(node["post"]) or value
     pre, post = pre or post, post or pre
     if pre is None or post is None:
         if _KEY_FIELDS.isdisjoint(node.value):
             node.reject("a value, or an object with 'pre' or 'post'")
         return None
-    mode = node["lerp_mode"]
-    if (interpolation := _LERP_MODES.get(str(mode.value).lower())) is None:
-        mode.reject('"linear" or "catmullrom"')
-    return time, pre, post, _spelling(pre) != _spelling(post), interpolation or Interpolation.LINEAR
+    return time, pre, post, _spelling(pre) != _spelling(post), *_approach(node)
+
+
+def _approach(key: Node) -> tuple[Interpolation, Easing | None]:
+    """To GeckoLib, `easing` and `lerp_mode` are one setting."""
+    mode = key["easing" if "vector" in key.value and "easing" in key.value else "lerp_mode"]
+    if (interpolation := _LERP_MODES.get(str(mode.value).lower())) is not None:
+        return interpolation, None
+    if "vector" in key.value or key.reading.rules.open_names:
+        return Interpolation.LINEAR, read_easing(mode, key["easingArgs"])
+    mode.reject('"linear" or "catmullrom"')
+    return Interpolation.LINEAR, None
 
 
 def _spelling(vector: Vector) -> list[float | str]:
@@ -87,6 +97,8 @@ def _spelling(vector: Vector) -> list[float | str]:
 
 def _vector(node: Node) -> Vector | None:
     """One value stands for all three axes, on every channel."""
+    if isinstance(node.value, dict) and "vector" in node.value:
+        node = node["vector"]
     axes = [_axis(item) for item in node.one_or_many()]
     if len(axes) == 1:
         return axes[0], axes[0], axes[0]

@@ -1,0 +1,116 @@
+"""Java Edition's block and item models. Each element is a bone, under one root that the views move."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from ...diagnostics import Code, File, Problems, Source
+from ...model.clip import Clip
+from ...model.geometry import Bone, Geometry
+from ..entry import Entry, Find, Kind, Reading
+from ..locations import in_namespace
+from ..node import Node
+from ..obj import block_bones
+from ..palette import Palette
+from ..tolerant_json import load_json
+from .display import ROOT, rest_turn, view_clip, views_of
+from .elements import SHIFT, flat_layers, read_element, stand_in_cube
+from .lineage import Lineage, trace
+from .textures import Variables
+
+MOST_ELEMENTS = 20_000
+
+TOO_MANY_ELEMENTS = Code(
+    "too-many-elements", "error", "there are more than {limit} elements; the rest is left out"
+)
+MISSING_OBJ = Code("missing-obj", "error", "there is no file for the model {id}, so a cube stands in for it")
+
+_NOT_IN_MODELS = ("criteria", "outliner", "minecraft:geometry")
+
+
+def list_java(file: File, reading: Reading) -> Iterator[Entry]:
+    """Nothing for other JSON, nor for a parent that only holds textures and views."""
+    document = load_json(file, reading.problems)
+    if not _is_model(document, file):
+        return
+    model = Node(document, Source(file), reading)
+    # Its faults are told when it is built: most models that are listed are only near what was opened.
+    lineage = trace(Node(document, model.source, reading._replace(problems=Problems())))
+    if lineage.has_shape or lineage.is_broken:
+        views = tuple(_view_entry(model, name) for name in views_of(lineage))
+        yield Entry(Kind.GEOMETRY, "", model.source, partial(_build, model), stored=views)
+
+
+def _is_model(document: object, file: File) -> bool:
+    """Advancements have a `parent` too, and many a file has `elements`."""
+    if not isinstance(document, dict) or any(key in document for key in _NOT_IN_MODELS):
+        return False
+    elements = document.get("elements")
+    if isinstance(elements, list) and any(isinstance(it, dict) and "faces" in it for it in elements):
+        return True
+    if "/models/" in file.path.replace("\\", "/") or isinstance(document.get("textures"), dict):
+        return any(key in document for key in ("parent", "elements", "loader"))
+    parent = document.get("parent")
+    return isinstance(parent, str) and parent.rpartition(":")[2].startswith(("block/", "item/"))
+
+
+def _view_entry(model: Node, name: str) -> Entry:
+    identifier, source = f"display.{name}", model["display"][name].source
+
+    def build(_: Find) -> Clip:
+        lineage = trace(model)
+        return view_clip(identifier, name, views_of(lineage)[name], rest_turn(lineage), source)
+
+    return Entry(Kind.CLIP, identifier, source, build)
+
+
+def _build(model: Node, _: Find) -> Geometry:
+    lineage, palette = trace(model), Palette(model.reading)
+    variables = Variables(lineage, palette)
+    root = Bone(ROOT, -1, model.source, (0.0, 8.0, 0.0), rest_turn(lineage))
+    if (parts := _parts(lineage, variables, palette)) is None:
+        parts = [Bone("stand_in", 0, model.source, root.pivot, cubes=(stand_in_cube(variables, palette),))]
+    return Geometry("", model.source, _named_apart([root, *parts]), surfaces=palette.surfaces())
+
+
+def _parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:
+    """None where the shape cannot be had."""
+    blended = "translucent" in str(lineage.field("render_type").value)
+    if lineage.loads_obj:
+        return _obj_parts(lineage, variables, palette)
+    if (elements := lineage.field("elements")).present:
+        if isinstance(elements.value, list) and len(elements.value) > MOST_ELEMENTS:
+            elements.report(TOO_MANY_ELEMENTS, limit=f"{MOST_ELEMENTS:,}")
+        return [
+            Bone(node["name"].text() or "element", 0, node.source, cube.pivot, cubes=(cube,))
+            for node in islice(elements.objects(), MOST_ELEMENTS)
+            if (cube := read_element(node, variables, palette, blended))
+        ]
+    if lineage.is_flat:
+        source, layers = lineage.models[0]["textures"].source, flat_layers(variables, palette, blended)
+        return [Bone(name, 0, source.child(name), (0.0, 8.0, 0.0), meshes=(sheet,)) for name, sheet in layers]
+    return None
+
+
+def _obj_parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:
+    """The OBJ loader of Forge and NeoForge."""
+    named = lineage.field("model")
+    written, origin, neighbours = named.text() or "", named.source.file, named.reading.neighbours
+    file = in_namespace(neighbours, origin, written, "", ".obj") or neighbours.find(origin, written)
+    if file is None:
+        named.report(MISSING_OBJ, id=written)
+        return None
+    flip_v = lineage.field("flip_v").flag() or lineage.field("flip-v").flag()
+    return block_bones(file, named.reading, palette, variables.picture, SHIFT, flip_v)
+
+
+def _named_apart(bones: list[Bone]) -> tuple[Bone, ...]:
+    """A name that is taken gets the bone's number."""
+    named: dict[str, Bone] = {}
+    for number, bone in enumerate(bones):
+        name = bone.name
+        while name.lower() in named:
+            name = f"{name}_{number}"
+        named[name.lower()] = replace(bone, name=name)
+    return tuple(named.values())
