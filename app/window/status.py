@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QToolButton
 
+from ..panels.light import LightSlider
 from ..panels.widgets import icon_button, label, row
 from ..text import tooltip, tr
 from ..theme import MUTED, SEVERITIES, icon
@@ -40,7 +41,8 @@ class StatusBar(QStatusBar):
         self.progress.setFixedSize(140, 8)
         self.vanilla, self.problems = (QToolButton(autoRaise=True) for _ in range(2))
         self.problems.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for widget in (self._doing, self.progress, self.vanilla, self.problems):
+        self.light = LightSlider(workspace.view)
+        for widget in (self._doing, self.progress, self.light, self.vanilla, self.problems):
             self.addPermanentWidget(widget)
 
         self.vanilla.clicked.connect(choose_vanilla)

@@ -3,8 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.runtime.frame import Frame
-from ..render.camera import Camera, outline
+from ..render.camera import Camera, first_person_camera, outline
 from ..render.style import Style
+
+FIRST_PERSON = "variable.is_first_person"
+"""The one input that switches the view. The game's other names for it follow."""
 
 _MARGIN = 1.45
 """Leaves room for the subject to move."""
@@ -19,6 +22,22 @@ class View(QObject):
         self.style = Style(grid=True)
         self.aspect = 4 / 3
         """The viewport's width over its height."""
+        self._orbit: Camera | None = None
+        """The camera to go back to, while the subject is seen through its own eyes."""
+
+    @property
+    def is_first_person(self) -> bool:
+        return self._orbit is not None
+
+    def follow(self, frame: Frame | None) -> None:
+        """The camera goes to the eyes and back with the input, however that was set."""
+        wanted = frame is not None and bool(frame.values.get(FIRST_PERSON))
+        if wanted and self._orbit is None:
+            self._orbit = self.camera
+            self.set_camera(first_person_camera())
+        elif not wanted and self._orbit is not None:
+            orbit, self._orbit = self._orbit, None
+            self.set_camera(orbit)
 
     def set_camera(self, camera: Camera) -> None:
         self.camera = camera
@@ -29,5 +48,7 @@ class View(QObject):
         self.changed.emit()
 
     def look_at(self, frame: Frame | None) -> None:
-        if frame is not None:
+        if self.is_first_person:
+            self.set_camera(first_person_camera())
+        elif frame is not None:
             self.set_camera(self.camera.framing(outline(frame), self.aspect, _MARGIN))

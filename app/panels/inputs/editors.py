@@ -37,7 +37,7 @@ class Switch(Editor):
         super().__init__()
         self.box = QCheckBox()
         self._adopt(control, self.box)
-        self.setLayout(row(self.box, None))
+        self.setLayout(row(self.box))
         self.box.clicked.connect(lambda checked: self.edited.emit(float(checked)))
 
     def show_value(self, value: float | str) -> None:

@@ -1,5 +1,7 @@
 """One input: its name, its control or its Molang expression, and a reset."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
@@ -10,7 +12,7 @@ from ....engine.runtime.inputs.pins import Formula
 from ...text import tooltip, tr
 from ...theme import PINNED, SEVERITIES, TEXT
 from ...workspace.input_editor import InputEditor
-from ..widgets import ElidedLabel, column, icon_button, label, row
+from ..widgets import column, icon_button, label, row
 from .editors import editor_for
 
 _SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
@@ -21,8 +23,11 @@ class InputRow(QWidget):
         super().__init__()
         self.control, self._inputs = control, inputs
         self._shown: tuple[object, ...] = ()
-        namespace, _, rest = control.name.partition(".")
-        self._name = ElidedLabel(title or f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}")
+        self._name = label(title or _breakable(short_name(control.name)))
+        self._name.setWordWrap(True)
+        wrapping = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        wrapping.setHeightForWidth(True)
+        self._name.setSizePolicy(wrapping)
         self._name.setToolTip(tooltip(control.name, control.description))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
@@ -37,7 +42,13 @@ class InputRow(QWidget):
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)
         line.setStretch(0, 1)
-        if control.widget is not Widget.SWITCH:
+        if control.widget is Widget.SWITCH:
+            self.pulse_button = icon_button(
+                "flash-outline", tr("Switch on for a moment"), lambda: inputs.pulse(control.name)
+            )
+            self.pulse_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            line.insertWidget(2, self.pulse_button)
+        else:
             self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.setStretch(1, 1)
         self.setLayout(column(line, self.formula, self._error))
@@ -96,6 +107,19 @@ class InputRow(QWidget):
         self.formula.clearFocus()
         self._inputs.reset(self.control.name)
         self._show_pin(False, None)
+
+
+def short_name(name: str) -> str:
+    """As authors write it. A property goes by its own name."""
+    if match := re.fullmatch(r"query\.property\('(.*)'\)", name):
+        return match[1]
+    namespace, _, rest = name.partition(".")
+    return f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}"
+
+
+def _breakable(name: str) -> str:
+    """Long names differ at their ends, so they wrap and are never cut."""
+    return re.sub(r"[_(:]|(?<=\w\w)\.", "\\g<0>\N{ZERO WIDTH SPACE}", name)
 
 
 def _colour(widget: QWidget, colour: str) -> None:

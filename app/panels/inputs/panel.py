@@ -1,26 +1,37 @@
-"""The list of inputs, under the one slider that makes a mob walk."""
+"""The list of inputs, under the actions and the one slider that makes a mob walk."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from ....engine.molang import to_python
 from ....engine.runtime.frame import Frame
 from ....engine.runtime.inputs.controls import WALKING_SPEED, Control
-from ....engine.runtime.inputs.discovery import Role
+from ....engine.runtime.inputs.groups import Group, grouped
 from ....engine.runtime.layers import clip_layers
 from ....engine.runtime.tick import STEP
-from ...text import tr
+from ...text import tooltip, tr
 from ...workspace import Workspace
-from ..widgets import PanelWidget, column, hint, label, matches, row, search_box
-from .input_row import InputRow
+from ..widgets import PanelWidget, column, hint, matches, row, search_box
+from .action_bar import ActionBar
+from .input_row import InputRow, short_name
+from .section import Section
 
-_SECTIONS = (
-    ("Queries and variables", (Role.SENSED, Role.OPTIONAL)),
-    ("Set once by initialize", (Role.INITIALISED,)),
-    ("Simulated and computed", (Role.SIMULATED, Role.COMPUTED)),
-)
+_TITLES = {
+    Group.OWN: "The pack's own",
+    Group.PROPERTIES: "Properties",
+    Group.APPEARANCE: "Appearance",
+    Group.MOVEMENT: "Movement",
+    Group.STATE: "State",
+    Group.LOOK: "Look",
+    Group.ITEMS: "Items",
+    Group.VIEW: "First person and menus",
+    Group.AUTOMATIC: "Simulated and computed",
+}
+_MOST_UNFOLDED = 24
+"""Rows. Groups start open, in order, while they fit in this."""
 
 
 class Panel(PanelWidget):
@@ -28,20 +39,34 @@ class Panel(PanelWidget):
         super().__init__()
         self._stage, self._inputs = workspace.stage, workspace.inputs
         self.rows: dict[str, InputRow] = {}
+        """Those that have been shown so far."""
+        self.sections: dict[Group, Section] = {}
         self._controls: Sequence[Control] | None = None
-        self._sections: list[tuple[QLabel, list[InputRow]]] = []
+        self._open_at_first: set[Group] = set()
+        self._opened_by_hand: dict[Group, bool] = {}
+        self._changed: frozenset[str] = frozenset()
+        self.action_bar = ActionBar(workspace)
         self.search = search_box(tr("Search inputs"))
-        self.reset_all = QToolButton()
+        self.changed_only, self.reset_all = QToolButton(), QToolButton()
+        self.changed_only.setText(tr("Changed"))
+        self.changed_only.setToolTip(tooltip(tr("Show only the inputs that are pinned")))
+        self.changed_only.setCheckable(True)
         self.reset_all.setText(tr("Reset all"))
-        self._walking = column()
+        self._walking, self._nothing = column(), hint()
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(column(self._walking, row(self.search, self.reset_all), self._scroll, margin=4))
+        filters = row(self.search, self.changed_only, self.reset_all)
+        parts = self.action_bar, self._walking, filters, self._nothing, self._scroll
+        self.setLayout(column(*parts, stretch=4, margin=4))
 
         self.search.textChanged.connect(self._filter)
-        self.reset_all.clicked.connect(self._inputs.reset_all)
+        self.changed_only.toggled.connect(self._filter)
+        self.reset_all.clicked.connect(lambda: self._inputs.reset_all())
+        self._scroll.verticalScrollBar().valueChanged.connect(self._show_values)
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._show_values)
         self.follow(self._list_inputs, self._stage.shown)
-        self.follow(self._show_values, self._stage.frame_changed, self._inputs.changed)
+        self.follow(self._show_changes, self._inputs.changed)
+        self.follow(self._show_values, self._stage.frame_changed)
 
     def _list_inputs(self) -> None:
         if self._stage.controls == self._controls:
@@ -50,39 +75,71 @@ class Panel(PanelWidget):
         if walking := self.rows.get(WALKING_SPEED):
             walking.setParent(None)
             walking.deleteLater()
-        self.rows, self._sections = {}, []
-        for control in controls:
-            title = tr("Walk speed (blocks/s)") if control.name == WALKING_SPEED else ""
-            self.rows[control.name] = InputRow(control, self._inputs, title)
-        if walking := self.rows.get(WALKING_SPEED):
-            self._walking.addWidget(walking)
+        self.rows, self.sections, self._open_at_first = {}, {}, set()
+        self.action_bar.list_actions()
+        if speed := next((it for it in controls if it.name == WALKING_SPEED), None):
+            self._walking.addWidget(self._make_row(speed, tr("Walk speed (blocks/s)")))
 
-        listed = [it for it in self.rows.values() if it is not walking]
-        for title, roles in _SECTIONS:
-            if members := [it for it in listed if it.control.role in roles]:
-                heading = label(tr(title), muted=True)
-                heading.setContentsMargins(0, 8, 0, 2)
-                self._sections.append((heading, members))
-        parts = [part for heading, members in self._sections for part in (heading, *members)]
+        room = _MOST_UNFOLDED
+        for group, members in grouped(it for it in controls if it is not speed).items():
+            self.sections[group] = section = Section(tr(_TITLES[group]), members, self._make_row)
+            section.heading.clicked.connect(partial(self._fold, group))
+            if group is not Group.AUTOMATIC and len(members) <= room:
+                self._open_at_first.add(group)
+                room -= len(members)
         content = QWidget()
-        content.setLayout(column(*parts, None) if controls else column(hint(self._nothing_to_show())))
+        content.setLayout(column(*self.sections.values(), None))
         self._scroll.setWidget(content)
         self._filter()
 
-    def _nothing_to_show(self) -> str:
-        return tr("This reads no queries or variables.") if self._stage.preview else tr("Pick a subject.")
+    def _make_row(self, control: Control, title: str = "") -> InputRow:
+        self.rows[control.name] = InputRow(control, self._inputs, title)
+        return self.rows[control.name]
+
+    def _fold(self, group: Group, *_: object) -> None:
+        self._opened_by_hand[group] = not self.sections[group].is_open
+        self._filter()
 
     def _filter(self) -> None:
-        for heading, members in self._sections:
-            for member in members:
-                member.setVisible(matches(self.search.text(), member.control.name))
-            heading.setVisible(not all(member.isHidden() for member in members))
+        """What a filter finds is shown even in a folded group."""
+        search, changed_only = self.search.text().strip(), self.changed_only.isChecked()
+        self._changed = frozenset(self._inputs.pins)
+        names = (control.name for control in self._controls or ())
+        wanted = {
+            name
+            for name in names
+            if matches(search, f"{name} {short_name(name)}") and (name in self._changed or not changed_only)
+        }
+        for group, section in self.sections.items():
+            is_open = self._opened_by_hand.get(group, group in self._open_at_first)
+            section.show_only(wanted, self._changed, is_open or bool(search) or changed_only)
+        self._nothing.setText(self._why_nothing_shows())
+        self._nothing.setVisible(not wanted)
+        self._show_rows(
+            [it for it in self.rows.values() if not it.isHidden() or it.control.name == WALKING_SPEED]
+        )
+
+    def _why_nothing_shows(self) -> str:
+        if not self._controls:
+            return tr("This reads no queries or variables.") if self._stage.preview else tr("Pick a subject.")
+        return tr("No input matches.") if self.search.text().strip() else tr("No input has been changed.")
+
+    def _show_changes(self) -> None:
+        if self._changed != frozenset(self._inputs.pins):
+            self._filter()
+        else:
+            self._show_values()
 
     def _show_values(self) -> None:
+        self._show_rows([it for it in self.rows.values() if not it.visibleRegion().isEmpty()])
+
+    def _show_rows(self, rows: list[InputRow]) -> None:
         values = _shown_values(self._stage.frame) if self._stage.frame else {}
-        for name, input_row in self.rows.items():
+        for input_row in rows:
+            name = input_row.control.name
             input_row.show_value(to_python(values[name]) if name in values else None)
         self.reset_all.setEnabled(bool(self._inputs.pins))
+        self.action_bar.show_those_in_force()
 
 
 def _shown_values(frame: Frame) -> dict[str, float]:

@@ -5,11 +5,14 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ...model.behaviour import Behaviour, Property
 from ...molang import Expression, Struct, Text, to_python, tree
-from ...molang.facts import query_use
+from ...molang.names import query_key
+from ..drawing.paint import DYE, SECOND_DYE, dyes
 from .discovery import Input, Inputs, Role
+from .influence import Influence, name_read_by
 
 WALKING_SPEED = "query.ground_speed"
 """Blocks per second. The walk queries are simulated from this one input."""
@@ -35,8 +38,10 @@ class Control:
     high: float = 1.0
     """A slider's ends. A typed number may lie beyond them."""
     choices: tuple[str, ...] = ()
-    """The strings that the files compare it with."""
+    """The strings that the files compare it with, an enum's values, or the dyes."""
     description: str = ""
+    stops: tuple[float, ...] = ()
+    """The numbers that mean something: an array's places, a behaviour pack's, those it is compared with."""
 
 
 @dataclass
@@ -46,6 +51,9 @@ class _Usage:
     strings: dict[str, None] = field(default_factory=dict)
     equals: set[float] = field(default_factory=set)
     limits: set[float] = field(default_factory=set)
+    array_length: int = 0
+    given: tuple[float, ...] = ()
+    """By the behaviour pack's component groups."""
 
 
 def controls_of(inputs: Inputs) -> list[Control]:
@@ -58,8 +66,35 @@ def controls_of(inputs: Inputs) -> list[Control]:
     for expression in dict.fromkeys(e for e in inputs.expressions if e in conditions or others[e.shape] is e):
         if not expression.facts.self_contained:
             _note_uses(expression.root, expression in conditions, usages)
+    for name, length in Influence(inputs.program).array_lengths().items():
+        usages[name].array_length = length
+    for name in (DYE, SECOND_DYE):
+        usages[name].strings |= dict.fromkeys(dyes())
+    behaviour = inputs.program.circumstances.behaviour
+    for name, given in behaviour.choices.items() if behaviour else ():
+        usages[name].given = given
+    properties = _properties(behaviour)
     offered = (item for item in inputs.by_name.values() if not isinstance(item.idle, Struct))
-    return [_control(item, usages[item.name]) for item in offered]
+    return [_as_declared(_control(it, usages[it.name]), properties.get(it.name)) for it in offered]
+
+
+def _properties(behaviour: Behaviour | None) -> dict[str, Property]:
+    declared = behaviour.properties if behaviour else {}
+    return {query_key("query.property", [name]): it for name, it in declared.items()}
+
+
+def _as_declared(control: Control, declared: Property | None) -> Control:
+    """What the behaviour pack says of a property beats every guess."""
+    match declared:
+        case Property("enum", _, values):
+            return replace(control, widget=Widget.TEXT, choices=values, stops=())
+        case Property("bool"):
+            return replace(control, widget=Widget.SWITCH, low=0.0, high=1.0, stops=())
+        case Property("int" | "float" as kind, _, _, (low, high)) if 0 < high - low < math.inf:
+            widget = Widget.INTEGER if kind == "int" else Widget.NUMBER
+            stops = tuple(stop for stop in control.stops if low <= stop <= high)
+            return replace(control, widget=widget, low=low, high=high, stops=stops)
+    return control
 
 
 def _conditions(inputs: Inputs) -> Iterable[Expression]:
@@ -70,19 +105,13 @@ def _conditions(inputs: Inputs) -> Iterable[Expression]:
         yield from (play.weight for play in state.plays if play.weight)
 
 
-def _input_name(node: tree.Node) -> str | None:
-    if isinstance(node, tree.Query):
-        return use.key if (use := query_use(node)) else None
-    return node.name if isinstance(node, tree.Variable) else None
-
-
 def _note_uses(root: tree.Node, is_condition: bool, usages: defaultdict[str, _Usage]) -> None:
-    if name := _input_name(root):
+    if name := name_read_by(root):
         usages[name].as_condition |= is_condition
         usages[name].as_quantity |= not is_condition
     for parent in tree.walk(root):
         for part in tree.children(parent):
-            if name := _input_name(part):
+            if name := name_read_by(part):
                 _note_use(usages[name], part, parent)
 
 
@@ -122,7 +151,11 @@ def _control(item: Input, usage: _Usage) -> Control:
         widget = {"bool": Widget.SWITCH, "int": Widget.INTEGER}.get(info.type, Widget.NUMBER)
     else:
         widget = _guessed_widget(item.name, usage)
-    if info and info.low is not None and info.high is not None:
+    is_counted = widget is Widget.INTEGER and (usage.array_length > 1 or len(usage.given) > 1)
+    stops = {*map(float, range(usage.array_length)), *filter(math.isfinite, usage.given), *usage.equals}
+    if is_counted:
+        low, high = min(0.0, *stops), max(0.0, *stops)
+    elif info and info.low is not None and info.high is not None:
         low, high = info.low, info.high
     elif widget is Widget.NUMBER and not compared and _ANGLE_NAME.search(item.name):
         low, high = -180.0, 180.0
@@ -135,12 +168,15 @@ def _control(item: Input, usage: _Usage) -> Control:
         outside = (limit for limit in usage.limits if not low <= limit < high)
         reach = [idle, *usage.equals, *(end + math.copysign(max(abs(end) / 4, 1), end) for end in outside)]
         low, high = min(low, *reach), max(high, low + 1, *reach)
-    return Control(item.name, item.role, widget, to_python(idle), low, high, description=description)
+    meant = tuple(sorted(stops)) if widget is Widget.INTEGER else ()
+    return Control(item.name, item.role, widget, to_python(idle), low, high, (), description, meant)
 
 
 def _guessed_widget(name: str, usage: _Usage) -> Widget:
     compared = usage.equals | usage.limits
     is_tested = usage.as_condition or bool(compared)
+    if usage.array_length > 2 or (usage.array_length == 2 and not _FLAG_NAME.search(name)):
+        return Widget.INTEGER
     if compared <= {0.0, 1.0} and (
         _FLAG_NAME.search(name) or (is_tested and not usage.as_quantity and not usage.limits - {0.0})
     ):

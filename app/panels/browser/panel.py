@@ -1,16 +1,22 @@
 """The subjects that were opened, and the chosen one's animations."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...engine.project import Subject
-from ..text import tooltip, tr
-from ..theme import MUTED, icon
-from ..workspace import Choice, Workspace
-from .widgets import PanelWidget, column, matches, search_box
+from ....engine.project import Subject
+from ....engine.project.casting import Outfit
+from ...text import tooltip, tr
+from ...theme import LINE, MUTED, icon
+from ...workspace import Choice, Workspace
+from ..widgets import PanelWidget, column, matches, search_box
+from .pictures import Pictures
+from .variant_stepper import VariantStepper
 
 _DATA = Qt.ItemDataRole.UserRole
 _TITLE = Qt.ItemDataRole.UserRole + 1
+_THUMBNAIL = QSize(30, 30)
 _KINDS = {
     "entity": ("Entities", "paw"),
     "attachable": ("Attachables", "sword"),
@@ -24,6 +30,7 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace = workspace
         self._listed: Subject | None = None
+        self._outfits: dict[tuple[str, str], Outfit] = {}
         self.search = search_box(tr("Search subjects"))
         self.subjects = QTreeWidget()
         self.subjects.setHeaderHidden(True)
@@ -36,12 +43,17 @@ class Panel(PanelWidget):
             view.setIconSize(QSize(16, 16))
             view.setTextElideMode(Qt.TextElideMode.ElideLeft)
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.variants = VariantStepper(workspace)
+        self._pictures = Pictures(self.subjects, workspace) if workspace.makes_thumbnails else None
+        if self._pictures:
+            self.subjects.setIconSize(_THUMBNAIL)
+            self.subjects.setUniformRowHeights(False)
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for search, view in ((self.search, self.subjects), (self.animation_search, self.animations)):
+        for parts in ((self.search, self.subjects, self.variants), (self.animation_search, self.animations)):
             splitter.addWidget(half := QWidget())
-            half.setLayout(column(search, view))
-        splitter.setSizes([500, 400])
+            half.setLayout(column(*parts))
+        splitter.setSizes([600, 330])
         self.setLayout(column(splitter, margin=4))
 
         self.search.textChanged.connect(self._filter_subjects)
@@ -51,6 +63,11 @@ class Panel(PanelWidget):
         self.animations.currentItemChanged.connect(self._on_animation_picked)
         self.follow(self._list_subjects, workspace.shelf.opened)
         self.follow(self._show_choice, workspace.stage.shown)
+        self.follow(self.variants.find_variants, workspace.stage.shown)
+        self.follow(self.variants.show_place, workspace.inputs.changed, workspace.stage.frame_changed)
+        workspace.stage.shown.connect(self._remember_outfit)
+        workspace.stage.refused.connect(self._forget_outfits)
+        self._remember_outfit()
 
     def _list_subjects(self) -> None:
         project = self._workspace.shelf.project
@@ -59,6 +76,8 @@ class Panel(PanelWidget):
             for kind, (title, icon_name) in _KINDS.items():
                 if subjects := [it for it in (project.subjects if project else ()) if it.kind == kind]:
                     self._add_group(tr(title), icon_name, subjects)
+        if self._pictures:
+            self._pictures.adopt({_who(item): item for item in self._subject_items()})
         self._filter_subjects()
 
     def _add_group(self, title: str, icon_name: str, subjects: list[Subject]) -> None:
@@ -66,7 +85,7 @@ class Panel(PanelWidget):
         group.setData(0, _TITLE, title)
         group.setFlags(Qt.ItemFlag.ItemIsEnabled)
         group.setForeground(0, self.palette().placeholderText())
-        picture = icon(icon_name, MUTED)
+        picture = icon(icon_name, LINE if self._pictures else MUTED)
         for subject in subjects:
             item = QTreeWidgetItem(group, [subject.id])
             item.setIcon(0, picture)
@@ -87,6 +106,8 @@ class Panel(PanelWidget):
             shown = sum(not item.isHidden() for item in _children(group))
             group.setText(0, f"{group.data(0, _TITLE)} ({shown})")
             group.setHidden(not shown)
+        if self._pictures:
+            self._pictures.look_again()
 
     def _choose_best_match(self) -> None:
         """Of the first kind that matches, the shortest name: `pig`, not `piglin`."""
@@ -138,7 +159,25 @@ class Panel(PanelWidget):
 
     def _on_subject_picked(self, item: QTreeWidgetItem | None) -> None:
         if subject := item and item.data(0, _DATA):
-            self._workspace.choose(Choice(subject.id, subject.kind))
+            self._workspace.choose(Choice(subject.id, subject.kind, outfit=self._outfit_for(subject)))
+
+    def _forget_outfits(self) -> None:
+        """A skin or a holder that has gone must not keep a subject from being shown."""
+        self._outfits.clear()
+
+    def _remember_outfit(self) -> None:
+        if choice := self._workspace.stage.choice:
+            self._outfits[choice.who] = choice.outfit
+
+    def _outfit_for(self, subject: Subject) -> Outfit:
+        """Each subject keeps its own, but the holder's skin stays on from one attachable to the next."""
+        outfit, showing = (
+            self._outfits.get((subject.kind, subject.id), Outfit()),
+            self._workspace.stage.choice,
+        )
+        if showing and showing.kind == subject.kind == "attachable":
+            return replace(outfit, skin=showing.outfit.skin, slim=showing.outfit.slim)
+        return outfit
 
     def _on_animation_picked(self, item: QListWidgetItem | None) -> None:
         if item is not None and (choice := self._workspace.stage.choice):

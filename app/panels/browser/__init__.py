@@ -1,0 +1,5 @@
+"""The subjects that were opened, and the chosen one's variants and animations."""
+
+from .panel import Panel
+
+__all__ = ["Panel"]

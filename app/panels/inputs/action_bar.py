@@ -1,0 +1,83 @@
+"""A button for each action that the subject reacts to."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from ....engine.runtime.inputs.actions import Action, actions_for
+from ...text import tooltip, tr
+from ...theme import SELECTED
+from ...workspace import Workspace
+from .input_row import short_name
+
+_COLUMNS = 6
+_TITLES = {
+    "idle": "Idle",
+    "walk": "Walk",
+    "sprint": "Sprint",
+    "sneak": "Sneak",
+    "swim": "Swim",
+    "jump": "Jump",
+    "attack": "Attack",
+    "hurt": "Hurt",
+    "die": "Die",
+    "baby": "Baby",
+    "look": "Look at camera",
+}
+
+
+class ActionBar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._actions: list[Action] = []
+        self.buttons: dict[str, QToolButton] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+        for place in range(_COLUMNS):
+            self._grid.setColumnStretch(place, 1)
+        self.setStyleSheet(
+            f"QToolButton:checked {{ background: {SELECTED}; border: none; border-radius: 2px; }}"
+        )
+
+    def list_actions(self) -> None:
+        for button in self.buttons.values():
+            self._grid.removeWidget(button)
+            button.hide()
+            button.deleteLater()
+        self._actions = actions_for([control.name for control in self._workspace.stage.controls])
+        self.buttons = {action.name: self._button(action) for action in self._actions}
+        place = 0
+        for name, button in self.buttons.items():
+            span = 2 if name == "look" else 1
+            place += place % _COLUMNS + span > _COLUMNS
+            self._grid.addWidget(button, place // _COLUMNS, place % _COLUMNS, 1, span)
+            place += span
+        self.setVisible(bool(self.buttons))
+
+    def show_those_in_force(self) -> None:
+        pins, time = self._workspace.inputs.pins, self._workspace.playhead.time
+        for action in self._actions:
+            self.buttons[action.name].setChecked(action.is_in_force(pins, time))
+
+    def _button(self, action: Action) -> QToolButton:
+        button = QToolButton()
+        button.setText(tr(_TITLES[action.name]))
+        button.setCheckable(True)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        names = ", ".join(dict.fromkeys(short_name(step.name) for step in action.steps))
+        button.setToolTip(
+            tooltip(tr("Sets {names}", names=names) if names else tr("Stand still and look ahead"))
+        )
+        button.clicked.connect(partial(self._perform, action))
+        return button
+
+    def _perform(self, action: Action, *_: object) -> None:
+        inputs, playhead = self._workspace.inputs, self._workspace.playhead
+        # In a running loop the playhead is anywhere, and the action would take up only the rest of each pass.
+        start = playhead.loop_range[0] if playhead.playing and playhead.looping else playhead.step_time
+        inputs.replace(action.performed(inputs.pins, start, self._workspace.view.camera.viewpoint()))
+        self.show_those_in_force()

@@ -1,0 +1,85 @@
+"""Which pack each definition and texture of the subject comes from, and what it overrides."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from ....engine.diagnostics import Source
+from ....engine.project.provenance import Part, parts_of
+from ...text import tooltip, tr
+from ...theme import ACCENT, MUTED, SEVERITIES
+from ...workspace import Workspace
+
+_SOURCE = Qt.ItemDataRole.UserRole
+_KINDS = {
+    "entity": "Entity",
+    "attachable": "Attachables",
+    "behaviour": "Behaviour",
+    "geometry": "Geometries",
+    "texture": "Textures",
+    "material": "Materials",
+    "render controller": "Render controllers",
+    "animation controller": "Animation controllers",
+    "animation": "Animations",
+    "particle effect": "Particle effects",
+}
+_PREFIXES = ("controller.animation.", "controller.render.", "animation.", "geometry.", "textures/")
+_MOST_UNFOLDED = 6
+
+
+class Origins(QTreeWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._sources: list[Source] = []
+        self.setAccessibleName(tr("Origins"))
+        self.setHeaderLabels([tr("Part"), tr("Pack")])
+        self.setIndentation(10)
+        self.setUniformRowHeights(True)
+        self.setExpandsOnDoubleClick(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().resizeSection(1, 84)
+        self.itemDoubleClicked.connect(self._open)
+
+    def list_parts(self) -> None:
+        self.clear()
+        self._sources.clear()
+        project, preview = self._workspace.shelf.project, self._workspace.stage.preview
+        parts = parts_of(project, preview.program) if project and preview else []
+        for kind, title in _KINDS.items():
+            if members := [part for part in parts if part.kind == kind]:
+                group = QTreeWidgetItem(self, [f"{tr(title)} ({len(members)})"])
+                group.setFirstColumnSpanned(True)
+                group.setForeground(0, QColor(MUTED))
+                for part in members:
+                    self._add(part, group)
+                group.setExpanded(
+                    len(members) <= _MOST_UNFOLDED or any(len(it.origins) != 1 for it in members)
+                )
+
+    def _add(self, part: Part, group: QTreeWidgetItem) -> None:
+        prefix = next((prefix for prefix in _PREFIXES if part.id.startswith(prefix)), "")
+        item = QTreeWidgetItem(group, [part.id.removeprefix(prefix), tr("missing")])
+        item.setToolTip(0, tooltip(part.id))
+        if len(part.origins) != 1:
+            item.setForeground(1, QColor(ACCENT if part.origins else SEVERITIES["error"]))
+        project = self._workspace.shelf.project
+        vanilla = project.library.stack.base + project.servers.stack.base if project else []
+        for place, (pack, source) in enumerate(part.origins):
+            line = QTreeWidgetItem(item, [tr("overrides")]) if place else item
+            line.setText(1, tr("Vanilla") if pack in vanilla else pack.name)
+            line.setData(0, _SOURCE, len(self._sources))
+            self._sources.append(source)
+            for cell in range(2):
+                line.setToolTip(cell, tooltip(part.id, pack.name, source.file.path))
+                if place:
+                    line.setForeground(cell, QColor(MUTED))
+        item.setExpanded(True)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if (place := item.data(0, _SOURCE)) is None:
+            item.setExpanded(not item.isExpanded())
+        else:
+            self._workspace.source_wanted.emit(self._sources[place])

@@ -1,0 +1,164 @@
+"""The packs from the top down, and the user's say in that."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QToolButton,
+    QWidget,
+)
+
+from ....engine.project import Project
+from ....engine.project.arrangement import Arrangement
+from ....engine.project.pack import Pack
+from ....engine.project.sources import ARCHIVE_SUFFIXES
+from ...text import tooltip, tr
+from ...theme import MUTED, icon
+from ...workspace import Choice, Workspace
+from ..widgets import action, column, icon_button, label, row
+
+_PATH = Qt.ItemDataRole.UserRole
+
+
+class StackEditor(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._shelf = workspace, workspace.shelf
+        self._packs: list[Pack] = []
+        """Those that can be moved, as they are listed."""
+        self._accepted: tuple[Project | None, Arrangement] = None, self._shelf.arrangement
+        self.list = QListWidget()
+        self.list.setAccessibleName(tr("Packs"))
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.up = icon_button("arrow-up", tr("Move up"), lambda: self._move(-1))
+        self.down = icon_button("arrow-down", tr("Move down"), lambda: self._move(1))
+        add = icon_button("plus", tr("Add a pack"), lambda: None)
+        menu = QMenu(add)
+        menu.addAction(action(menu, tr("Add a folder…"), self._add_folder))
+        menu.addAction(action(menu, tr("Add an archive…"), self._add_archive))
+        add.setMenu(menu)
+        add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.subpack = QComboBox()
+        self.subpack.setAccessibleName(tr("Subpack"))
+        self.subpack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._subpack_row = QWidget()
+        self._subpack_row.setLayout(row(label(tr("Subpack")), self.subpack, stretch=1))
+        heading = row(label(tr("The top one wins"), muted=True), None, self.up, self.down, add)
+        self.setLayout(column(heading, self.list, self._subpack_row))
+
+        self.list.currentRowChanged.connect(self._show_current)
+        self.list.itemChanged.connect(self._switch)
+        self.subpack.activated.connect(self._choose_subpack)
+
+    def add_pack(self, path: Path) -> None:
+        """On top. The subject stays if it can."""
+        workspace, shelf = self._workspace, self._shelf
+        usual, showing = workspace.first_choice, workspace.stage.choice
+
+        def the_same(project: Project) -> Choice | None:
+            workspace.first_choice = usual
+            is_there = showing and any((it.kind, it.id) == showing.who for it in project.subjects)
+            return showing._replace(animation=None) if showing and is_there else usual(project)
+
+        workspace.first_choice = the_same
+        if order := shelf.arrangement.order:
+            shelf.arrangement = replace(shelf.arrangement, order=(str(path.resolve()), *order))
+        shelf.open([path.absolute(), *shelf.paths])
+
+    def list_packs(self) -> None:
+        project = self._shelf.project
+        if project is self._accepted[0] and project is not None:  # the change was refused
+            self._shelf.arrangement = self._accepted[1]
+        self._accepted = project, (arrangement := self._shelf.arrangement)
+        current = pack.path if (pack := self._current()) else None
+        places = {path: place for place, path in enumerate(arrangement.order)}
+        self._packs = sorted(
+            project.found if project else (), key=lambda it: places.get(it.path, len(places))
+        )
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for pack in self._packs:
+                item = self._add_item(pack, pack.name)
+                is_off = pack.path in arrangement.switched_off
+                item.setCheckState(Qt.CheckState.Unchecked if is_off else Qt.CheckState.Checked)
+            if project is not None:
+                self._list_fixed_layers(project)
+            paths = [pack.path for pack in self._packs]
+            self.list.setCurrentRow(paths.index(current) if current in paths else 0 if paths else -1)
+        self._show_current()
+
+    def _list_fixed_layers(self, project: Project) -> None:
+        stack, servers = project.library.stack, project.servers.stack
+        for packs, icon_name, title in (
+            (stack.named, "file-outline", "Opened files in {name} (over all)"),
+            (stack.around, "folder-outline", "Files nearby in {name}"),
+            (stack.base, "cube-outline", "Vanilla: {name}"),
+            (servers.opened, "cog-outline", "Behaviour: {name}"),
+            (servers.base, "cog-outline", "Vanilla behaviour: {name}"),
+        ):
+            for pack in packs:
+                item = self._add_item(pack, tr(title, name=pack.name))
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setIcon(icon(icon_name, MUTED))
+                item.setForeground(QColor(MUTED))
+
+    def _add_item(self, pack: Pack, text: str) -> QListWidgetItem:
+        item = QListWidgetItem(text, self.list)
+        item.setData(_PATH, pack.path)
+        item.setToolTip(tooltip(text, pack.path))
+        return item
+
+    def _current(self) -> Pack | None:
+        place = self.list.currentRow()
+        return self._packs[place] if 0 <= place < len(self._packs) else None
+
+    def _show_current(self) -> None:
+        pack, place = self._current(), self.list.currentRow()
+        self.up.setEnabled(pack is not None and place > 0)
+        self.down.setEnabled(pack is not None and place < len(self._packs) - 1)
+        self.subpack.clear()
+        for subpack in pack.manifest.subpacks if pack else ():
+            self.subpack.addItem(subpack.name, subpack.folder)
+        self.subpack.setCurrentIndex(self.subpack.findData(pack and pack.subpack))
+        self._subpack_row.setVisible(self.subpack.count() > 0)
+
+    def _move(self, by: int) -> None:
+        place = self.list.currentRow()
+        self._packs.insert(place + by, self._packs.pop(place))
+        with QSignalBlocker(self.list):
+            self.list.insertItem(place + by, self.list.takeItem(place))
+            self.list.setCurrentRow(place + by)
+        self._show_current()
+        self._arrange(replace(self._shelf.arrangement, order=tuple(pack.path for pack in self._packs)))
+
+    def _switch(self, item: QListWidgetItem) -> None:
+        arrangement, path = self._shelf.arrangement, {item.data(_PATH)}
+        is_on = item.checkState() is Qt.CheckState.Checked
+        off = arrangement.switched_off - path if is_on else arrangement.switched_off | path
+        self._arrange(replace(arrangement, switched_off=off))
+
+    def _choose_subpack(self) -> None:
+        if pack := self._current():
+            subpacks = {**self._shelf.arrangement.subpacks, pack.path: self.subpack.currentData()}
+            self._arrange(replace(self._shelf.arrangement, subpacks=subpacks))
+
+    def _arrange(self, arrangement: Arrangement) -> None:
+        self._shelf.arrangement = arrangement
+        self._shelf.reload()
+
+    def _add_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Add a pack")):
+            self.add_pack(Path(folder))
+
+    def _add_archive(self) -> None:
+        archives = f"{tr('Packs')} ({' '.join(f'*{suffix}' for suffix in ARCHIVE_SUFFIXES)})"
+        if file := QFileDialog.getOpenFileName(self, tr("Add a pack"), "", archives)[0]:
+            self.add_pack(Path(file))

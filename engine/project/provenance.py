@@ -1,0 +1,52 @@
+"""Where each part of a subject comes from, and what it overrides."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..diagnostics import Source
+from ..formats import Kind
+from ..formats.bedrock.materials import find_material
+from ..runtime.program import Program, Relation
+from .library import Library
+from .pack import Pack
+from .project import Project
+
+TEXTURE = "texture"
+
+
+class Part(NamedTuple):
+    kind: str
+    """A `Kind`'s value, or `TEXTURE`."""
+    id: str
+    origins: tuple[tuple[Pack, Source], ...]
+    """The one that wins, then each that it overrides. None at all for a part that is missing."""
+
+
+def parts_of(project: Project, program: Program) -> list[Part]:
+    """All that a preview's subject declares, and its holder and its attachables too."""
+    cast = [program, *(it.program for it in program.companions if it.relation is not Relation.SERVER)]
+    return list({(it.kind, it.id): it for member in cast for it in _declared(project, member)}.values())
+
+
+def _declared(project: Project, program: Program) -> Iterator[Part]:
+    library, entity = project.library, program.entity
+    if entity.id:
+        yield _part(library, Kind.ATTACHABLE if program.item_slot else Kind.ENTITY, entity.id)
+    if (behaviour := program.circumstances.behaviour) and not program.item_slot:
+        yield _part(project.servers, Kind.BEHAVIOUR, behaviour.id)
+    yield from (_part(library, Kind.GEOMETRY, it.target) for it in entity.geometries.values())
+    for path in (it.target for it in entity.textures.values()):
+        yield Part(TEXTURE, path, tuple((pack, Source(file)) for pack, file in library.texture_origins(path)))
+    for name in (it.target for it in entity.materials.values()):
+        entry = find_material(library.find, name)
+        yield _part(library, Kind.MATERIAL, entry.id if entry else name)
+    yield from (_part(library, Kind.RENDER_CONTROLLER, it.target) for it, _ in entity.render_controllers)
+    for played in (*entity.animations.values(), *(it for _, it in entity.legacy_controllers)):
+        is_controller = library.find(Kind.CONTROLLER, played.target) is not None
+        yield _part(library, Kind.CONTROLLER if is_controller else Kind.CLIP, played.target)
+    yield from (_part(library, Kind.PARTICLE, it.target) for it in entity.particle_effects.values())
+
+
+def _part(library: Library, kind: Kind, identifier: str) -> Part:
+    origins = library.origins(kind, identifier)
+    return Part(kind.value, identifier, tuple((pack, entry.source) for pack, entry in origins))

@@ -1,0 +1,110 @@
+"""One-click actions: several inputs set together over time, from `resources/actions.tsv`."""
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ....resources import read_table
+from ..tick import INSTANT
+from .camera import Viewpoint
+from .pins import Formula, Key, Pins, PinValue
+
+IDLE = "idle"
+GAITS = ("walk", "sprint", "sneak", "swim")
+"""Each ends the others."""
+SWITCHES = ("die", "baby")
+"""Each lasts until it is done again. These and the gaits set only numbers."""
+
+_ENDED_BY_IDLE = (*GAITS, "die", "look")
+_WIDEST_TURN = 75.0
+"""Degrees. A head follows the camera no further round."""
+
+
+class Step(NamedTuple):
+    name: str
+    at: float
+    """Seconds after the action starts."""
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """As it applies to one subject."""
+
+    name: str
+    steps: tuple[Step, ...]
+    ends: frozenset[str] = frozenset()
+    """The inputs of the actions that this one replaces."""
+
+    def is_in_force(self, pins: Pins, time: float) -> bool:
+        """Never true of one that is over in a moment."""
+        if self.name == IDLE:
+            return all(_pinned(pins, name, time) is None for name in self.ends)
+        if self.name not in GAITS + SWITCHES:
+            return False
+        return all(_pinned(pins, step.name, time) == float(step.value) for step in self.steps)
+
+    def performed(self, pins: Pins, start: float, viewpoint: Viewpoint | None = None) -> Pins:
+        """`pins` with its keys from `start`, in place of any that lay among them."""
+        undoes = self.name in SWITCHES and self.is_in_force(pins, start)
+        own = {step.name for step in self.steps}
+        added: dict[str, list[Key]] = {
+            name: [Key(start, None)]
+            for name in (own if undoes else self.ends - own)
+            if _pinned(pins, name, start) is not None
+        }
+        for name, at, text in () if undoes else self.steps:
+            value = _value(text, start, viewpoint) if text else _pinned(pins, name, start + at)
+            added.setdefault(name, []).append(Key(start + at, value))
+        for name, keys in added.items():
+            last = max(key.time for key in keys)
+            keys += [key for key in pins.get(name, ()) if not start - INSTANT <= key.time <= last + INSTANT]
+        return Pins({**pins, **added})
+
+
+def actions_for(inputs: Collection[str]) -> list[Action]:
+    """Those that a subject with these inputs reacts to."""
+    steps: dict[str, list[Step]] = {}
+    cued = set()
+    for row in _rows():
+        for name in inputs:
+            if row["name"] in (name, name.partition("(")[0]):
+                steps.setdefault(row["action"], []).append(Step(name, float(row["at"]), row["value"]))
+                if row["cue"]:
+                    cued.add(row["action"])
+
+    def set_by(actions: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(step.name for action in cued.intersection(actions) for step in steps[action])
+
+    offered = [
+        Action(name, tuple(own), set_by(GAITS) if name in GAITS else frozenset())
+        for name, own in steps.items()
+        if name in cued
+    ]
+    lasting = set_by(_ENDED_BY_IDLE)
+    return [Action(IDLE, (), lasting), *offered] if lasting else offered
+
+
+@functools.cache
+def _rows() -> list[dict[str, str]]:
+    return read_table("actions.tsv")
+
+
+def _pinned(pins: Pins, name: str, time: float) -> PinValue:
+    key = pins.key_at(name, time)
+    return key.value if key else None
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _value(text: str, start: float, viewpoint: Viewpoint | None) -> PinValue:
+    yaw, pitch = (viewpoint.yaw, -viewpoint.pitch) if viewpoint else (0.0, 0.0)
+    yaw = min(max(yaw, -_WIDEST_TURN), _WIDEST_TURN)
+    filled = text.format(t=f"(q.life_time - {start:.6f})", yaw=f"{yaw:.1f}", pitch=f"{pitch:.1f}")
+    return Formula(filled) if (number := _number(filled)) is None else number
