@@ -4,7 +4,7 @@ Each resource is loaded when it is first chosen: an entity may declare hundreds 
 """
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...diagnostics import Code, nearest
 from ...model.entity import Entity, Reference, References, default_of
@@ -81,7 +81,7 @@ class Wardrobe:
 
     def texture(self, value: float | None, by: Expression | None) -> Texture:
         if isinstance(value, Text) and "/" in value.text:  # a path, as the game supplies for armour trims
-            return self._definitions.find_texture(value.text) or Texture(value.text, missing_pixels)
+            return self._definitions.find_texture(value.text) or _missing(value.text)
         if (reference := self._reference("texture", value, by)) is None:
             return PLAIN
         if reference not in self._textures:
@@ -128,3 +128,9 @@ class Wardrobe:
         if self.entity.id:  # a model on its own is shown as its file has it
             geometry = with_missing_bind_poses(assembled(geometry))
         return with_texture_meshes(geometry, image)
+
+
+@lru_cache(maxsize=16)
+def _missing(path: str) -> Texture:
+    """The same one in every frame, so that it is uploaded once."""
+    return Texture(path, missing_pixels)

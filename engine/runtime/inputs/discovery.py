@@ -182,7 +182,9 @@ class Inputs:
             return None
         # The game has set it before any script reads it.
         supplied = self._sensed(name, info)
-        return supplied if supplied.simulation else Input(name, Role.COMPUTED, supplied.idle, info)
+        if supplied.simulation and self.program.item_slot is None and self._supplies.overwrites(name):
+            return supplied
+        return Input(name, Role.COMPUTED, supplied.idle, info)
 
     def _sensed(self, name: str, info: QueryInfo | None) -> Input:
         idle = from_python(info.idle) if info else 0.0

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ....resources import read_table
 from ..circumstances import ARMOUR_SLOTS, HANDS
+from ..drawing.paint import WHITE, dyes
 
 Items = Mapping[str, str]
 Arguments = Sequence[float | str]
@@ -54,11 +55,17 @@ def _armour_texture(items: Items, arguments: Arguments) -> float:
     return float(item_fact(_in_armour_slot(items, arguments), "armour_texture") or (0 if is_body else -1))
 
 
+def _armour_colour(items: Items, arguments: Arguments) -> float:
+    colour = dyes().get(item_fact(_in_armour_slot(items, arguments), "dye"), WHITE)
+    return next((value for channel, value in enumerate(colour) if channel in arguments[1:2]), 1.0)
+
+
 def _longest_use(items: Items, _: Arguments) -> float:
     return float(item_fact(items.get("main_hand", ""), "use_ticks") or 0)
 
 
 ITEM_QUERIES: dict[str, Callable[[Items, Arguments], float | str]] = {
+    "query.armor_color_slot": _armour_colour,
     "query.armor_texture_slot": _armour_texture,
     "query.equipment_count": lambda items, _: sum(slot in items for slot in ARMOUR_SLOTS),
     "query.equipped_item_all_tags": lambda items, asked: all(_tags(items, asked) or [False]),

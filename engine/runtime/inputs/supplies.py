@@ -32,6 +32,10 @@ class Supplies:
     def row(self, name: str) -> Expression | None:
         return supplied_expression(self._rows[name]) if name in self._rows else None
 
+    def overwrites(self, variable: str) -> bool:
+        """Whether the game sets it again after a script has. A pack's own mob may use the name for itself."""
+        return variable in HELD or self._circumstances.owner.startswith("minecraft:")
+
     def idle(self, use: QueryUse) -> float | None:
         """None where the catalogue's idle value holds."""
         known = self._circumstances
