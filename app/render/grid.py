@@ -27,21 +27,27 @@ class Grid:
         )
         strengths = np.concatenate([np.full(len(points), strength) for points, strength in parts])
         self._lines = VertexArray([np.concatenate([points for points, _ in parts]), strengths[:, None]])
+        belt = [_lattice(block_edges + offset, _REACH) for offset in np.arange(4) * UNITS_PER_BLOCK / 4]
+        strengths = np.repeat((0.35, 0.1, 0.1, 0.1), len(belt[0]))
+        self._belt = VertexArray([np.concatenate(belt), strengths[:, None]])
 
-    def draw(self, view_projection: Floats, background: Colour) -> None:
+    def draw(self, view_projection: Floats, background: Colour, travel: float | None = None) -> None:
+        """With `travel`, an even floor that has passed so many units under a subject walking forward."""
         red, green, blue, alpha = background
         ink = 0.5 if alpha < 0.5 else 0.0 if red + green + blue > 1.5 else 1.0
-        self._shader.use(view_projection=view_projection, ink=(ink, ink, ink), reach=_REACH)
+        shift = (travel or 0.0) % UNITS_PER_BLOCK
+        self._shader.use(view_projection=view_projection, ink=(ink, ink, ink), reach=_REACH, shift=shift)
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthMask(False)
-        self._lines.draw(GL.GL_LINES)
+        (self._lines if travel is None else self._belt).draw(GL.GL_LINES)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
     def release(self) -> None:
         self._shader.release()
         self._lines.release()
+        self._belt.release()
 
 
 def _lattice(offsets: Iterable[float], reach: float) -> Floats:

@@ -1,0 +1,82 @@
+"""Every controller and clip of the subject, to mute or solo."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtWidgets import QWidget
+
+from ....engine.debug.rigs import actor_programs
+from ....engine.debug.terms import number
+from ....engine.runtime.frame import Frame
+from ....engine.runtime.layers import ControllerLayer, Layer, clip_layers, node_key
+from ....engine.runtime.nodes import ClipNode, ControllerNode
+from ....engine.runtime.program import Program
+from ...text import tr
+from ...theme import MUTED, SEVERITIES, TEXT
+from ...workspace import Workspace
+from ..widgets import column, matches, row, search_box
+from .movers import weight_text
+from .table import Line, Table
+
+
+class ClipsPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._stage = workspace.stage
+        self.search = search_box(tr("Search clips and controllers"))
+        self.table = Table(
+            workspace, (tr("Name"), tr("State or weight"), tr("Time")), (110, 50), switches=True
+        )
+        self.table.tree.setAccessibleName(tr("Clips and controllers"))
+        self.setLayout(layout := column(row(self.search, margin=3), self.table, stretch=1))
+        layout.setSpacing(0)
+        self.search.textChanged.connect(self.refresh)
+
+    def refresh(self) -> None:
+        frame, preview = self._stage.frame, self._stage.preview
+        actors = (
+            zip(actor_programs(preview.program), (frame, *frame.companions), strict=False)
+            if frame and preview
+            else ()
+        )
+        self.table.show_lines(
+            [line for place, actor in enumerate(actors) for line in self._groups(place, *actor)]
+        )
+
+    def _groups(self, actor: int, program: Program, frame: Frame) -> Iterator[Line]:
+        """In a fixed order, so that a switch does not move from under the pointer."""
+        states = {it.node: it.branches[-1].state for it in _controller_layers(frame.layers)}
+        playing = {layer.node: (layer, share) for layer, share in clip_layers(frame.layers)}
+        controllers, clips = [], []
+        for node in program.controllers:
+            state = node.controller.states[states[node]].name if node in states else ""
+            controllers.append(_line(actor, node, state, "", TEXT if node in states else MUTED))
+        for node in program.clips:
+            layer, share = playing.get(node, (None, 0.0))
+            if layer is None:
+                clips.append(_line(actor, node, "", "", MUTED))
+            elif layer.muted:
+                clips.append(_line(actor, node, tr("muted"), number(layer.time, 2), SEVERITIES["warning"]))
+            else:
+                clips.append(
+                    _line(actor, node, weight_text(layer.weight, share), number(layer.time, 2), TEXT)
+                )
+        for title, lines in ((tr("Controllers"), controllers), (tr("Clips"), clips)):
+            if found := [line for line in lines if matches(self.search.text(), line.cells[0])]:
+                heading = f"{title} · {program.entity.id}" if actor else title
+                yield Line((actor, title), (heading,), is_bold=True, children=found)
+
+
+def _line(actor: int, node: ClipNode | ControllerNode, status: str, time: str, colour: str) -> Line:
+    definition, key = node.clip if isinstance(node, ClipNode) else node.controller, node_key(node)
+    cells = node.name, status, time
+    return Line(
+        (actor, key), cells, lambda: definition.source, notes=lambda: [definition.id], colour=colour, node=key
+    )
+
+
+def _controller_layers(layers: Iterable[Layer]) -> Iterator[ControllerLayer]:
+    for layer in layers:
+        if isinstance(layer, ControllerLayer):
+            yield layer
+            for branch in layer.branches:
+                yield from _controller_layers(branch.layers)

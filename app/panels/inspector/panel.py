@@ -1,0 +1,49 @@
+"""The inspector's pages. Only the one in front does any work."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QTabWidget
+
+from ...text import tr
+from ...workspace import Workspace
+from ..widgets import PanelWidget, column
+from .bones import BonesPage
+from .clips import ClipsPage
+from .console import ConsolePage
+from .variables import VariablesPage
+
+_MILLISECONDS_BETWEEN_UPDATES = 100
+"""During play. Nobody reads numbers faster."""
+
+
+class Panel(PanelWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._playhead = workspace.playhead
+        self.bones, self.clips = BonesPage(workspace), ClipsPage(workspace)
+        self.variables, self.console = VariablesPage(workspace), ConsolePage(workspace)
+        self._pages = self.bones, self.clips, self.variables, self.console
+        self.tabs = QTabWidget(documentMode=True)
+        titles = tr("Bones"), tr("Clips"), tr("Variables"), tr("Console")
+        for page, title in zip(self._pages, titles, strict=True):
+            self.tabs.addTab(page, title)
+        self.setLayout(column(self.tabs))
+
+        self._due = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_UPDATES)
+        self._due.timeout.connect(self._refresh)
+        self.tabs.currentChanged.connect(self._refresh)
+        workspace.inspection.picked.connect(self._show_bones)
+        self.follow(self._refresh, workspace.inspection.changed)
+        self.follow(self._on_frame, workspace.stage.frame_changed)
+
+    def _show_bones(self) -> None:
+        self.tabs.setCurrentWidget(self.bones)
+
+    def _on_frame(self) -> None:
+        if not self._playhead.playing:
+            self._refresh()
+        elif not self._due.isActive():
+            self._due.start()
+
+    def _refresh(self) -> None:
+        self._due.stop()
+        self._pages[self.tabs.currentIndex()].refresh()

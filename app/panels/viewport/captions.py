@@ -1,0 +1,165 @@
+"""The widgets that lie over the picture: two drop-downs, notices, and the names of locators."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from PySide6.QtCore import QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from ....engine.debug import sketches
+from ....engine.debug.trails import walking_speed
+from ....engine.runtime.frame import Frame
+from ...text import tr
+from ...theme import BASE, RAISED, SEVERITIES, TEXT
+from ...workspace import Workspace
+from ...workspace.aids import Aid
+from ..widgets import label, row
+from .actions import ViewportActions
+
+_MARGIN = 8
+_MOST_NAMED = 3
+_MOST_LABELS = 60
+_BUTTON_STYLE = f"""
+QToolButton {{ background: {BASE}; border: none; border-radius: 3px; padding: 3px 8px; }}
+QToolButton:hover {{ background: {RAISED}; }}
+QToolButton::menu-indicator {{ image: none; }}
+"""
+
+
+class Captions(QObject):
+    def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
+        super().__init__(viewport)
+        self._workspace, self._viewport = workspace, viewport
+        self.actions = ViewportActions(workspace, self)
+        self.names = LocatorNames(workspace, viewport)
+        self.aids_button = _drop_down(tr("Aids"), self.actions.aids.values())
+        self.views_button = _drop_down(tr("Views"), self.actions.views)
+        self.restore_button = QToolButton(text=tr("Restore"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.restore_button.setToolTip(tr("Show every bone, and unmute every clip"))
+        self.restore_button.clicked.connect(workspace.inspection.restore)
+        self.warning = label()
+        self.warning.setStyleSheet(_plate(SEVERITIES["warning"]))
+        self._bar = QWidget(viewport)
+        self._bar.setStyleSheet(_BUTTON_STYLE)
+        self._bar.setLayout(row(self.aids_button, self.views_button, self.restore_button, self.warning))
+        self._bar.move(_MARGIN, _MARGIN)
+        self.readout = label()
+        self.readout.setParent(viewport)
+        self.readout.setStyleSheet(_plate(TEXT))
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+        workspace.inspection.changed.connect(self._show_warning)
+        for signal in (workspace.aids.changed, workspace.stage.frame_changed, workspace.inspection.changed):
+            signal.connect(self._show_readout)
+        workspace.view.changed.connect(self.names.update)
+        self._show_warning()
+        self._show_readout()
+
+    def fit(self) -> None:
+        self.names.resize(self._viewport.size())
+        self.readout.adjustSize()
+        self.readout.move(_MARGIN, self._viewport.height() - self.readout.height() - _MARGIN)
+
+    def _show_warning(self) -> None:
+        """A picture that is not the game's always says so."""
+        mixer, masking = self._workspace.inspection.mixer, self._workspace.inspection.masking
+        parts = (
+            (tr("Solo"), [name for name, _ in mixer.soloed]),
+            (tr("Muted"), [name for name, _ in mixer.muted]),
+            (tr("Isolated"), [masking.isolated.name] if masking.isolated else []),
+            (tr("Hidden"), [bone.name for bone in masking.hidden]),
+        )
+        text = "   ".join(f"{title}: {_listed(names)}" for title, names in parts if names)
+        self.warning.setText(text)
+        self.warning.setVisible(bool(text))
+        self.restore_button.setVisible(bool(text))
+        self._bar.adjustSize()
+
+    def _show_readout(self) -> None:
+        frame = self._workspace.stage.frame
+        text = "\n".join(self._remarks(frame)) if frame else ""
+        if text != self.readout.text():
+            self.readout.setText(text)
+            self.fit()
+        self.readout.setVisible(bool(text))
+        self.names.setVisible(Aid.LOCATORS in self._workspace.aids.on)
+        self.names.update()
+
+    def _remarks(self, frame: Frame) -> Iterator[str]:
+        aids, inspection, preview = (
+            self._workspace.aids,
+            self._workspace.inspection,
+            self._workspace.stage.preview,
+        )
+        if (
+            Aid.COLLISION_BOX in aids.on
+            and preview
+            and sketches.collision_box(frame, preview.program) is None
+        ):
+            yield tr("No open behaviour pack gives this subject a collision box.")
+        if Aid.LOCATORS in aids.on and not sketches.locators(frame, inspection.masking):
+            yield tr("There are no locators to show.")
+        if Aid.MOVING_FLOOR not in aids.on:
+            return
+        if not (speed := walking_speed(frame)):
+            yield tr("The floor stands still. Set query.ground_speed in Inputs to walk.")
+        elif not aids.slides:
+            yield tr("Floor {speed:.2f} blocks/s. No foot is planted.", speed=speed)
+        else:
+            chosen = [it for it in aids.slides if it.foot == inspection.bone] or aids.slides
+            ground, pace, slide = np.mean([it[1:] for it in chosen], axis=0)
+            feet = _listed(it.foot.name for it in chosen)
+            yield tr(
+                "Floor {speed:.2f} blocks/s, feet {pace:.2f} ({feet})", speed=speed, pace=pace, feet=feet
+            )
+            share = f" ({slide / abs(ground):.0%})" if ground else ""
+            yield tr("Foot slide {slide:.2f} blocks/s", slide=slide) + share
+
+
+class LocatorNames(QWidget):
+    def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
+        super().__init__(viewport)
+        self._workspace = workspace
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def plates(self) -> list[tuple[str, QRect]]:
+        """Beside each locator, or further down where another name is in the way."""
+        frame, view = self._workspace.stage.frame, self._workspace.view
+        found = sketches.locators(frame, self._workspace.inspection.masking) if frame else []
+        view_projection, plates = view.camera.view_projection(view.aspect), []
+        for name, place in found[:_MOST_LABELS]:
+            x, y, _, w = view_projection @ (*place, 1)
+            if abs(x) < w and abs(y) < w:
+                at = QPoint(round((1 + x / w) * self.width() / 2), round((1 - y / w) * self.height() / 2))
+                plate = QRect(at, self.fontMetrics().size(0, name)).adjusted(8, -8, 14, -8)
+                while any(plate.intersects(other) for _, other in plates):
+                    plate.translate(0, 4)
+                plates.append((name, plate))
+        return plates
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(QColor(TEXT))
+            for name, plate in self.plates():
+                painter.fillRect(plate, QColor(0, 0, 0, 150))
+                painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, name)
+
+
+def _drop_down(text: str, actions: Iterable[QAction]) -> QToolButton:
+    button = QToolButton(text=f"{text} ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setAccessibleName(text)
+    button.setMenu(menu := QMenu(button))
+    menu.addActions(list(actions))
+    return button
+
+
+def _plate(colour: str) -> str:
+    return f"color: {colour}; background: {BASE}; border-radius: 3px; padding: 3px 6px;"
+
+
+def _listed(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    more = f" +{len(ordered) - _MOST_NAMED}" if len(ordered) > _MOST_NAMED else ""
+    return ", ".join(ordered[:_MOST_NAMED]) + more

@@ -1,0 +1,145 @@
+"""The picture in the middle of the window: a thin host around the renderer."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QApplication
+
+from ....engine.debug.picking import pick
+from ....engine.debug.rigs import BoneRef
+from ....engine.model.texture import Pixels
+from ...render.camera import Camera
+from ...render.capture import capture
+from ...render.errors import GraphicsError
+from ...render.grid import Grid
+from ...render.qt_context import surface_format
+from ...render.renderer import Renderer
+from ...render.strokes import StrokePainter
+from ...render.style import Style
+from ...text import tr
+from ...workspace import Workspace
+from ...workspace.aids import Aid
+from .captions import Captions
+from .scene import Scene, masked_frame, scene_of
+
+SAMPLES = 4
+
+_DEGREES_PER_PIXEL = 0.4
+_ZOOM_PER_NOTCH = 1.15
+_PIXELS_PER_NOTCH = 25
+
+
+class Viewport(QOpenGLWidget):
+    """As in Blockbench: a click selects, left-drag orbits, right-drag pans, the wheel or Shift zooms."""
+
+    failed = Signal(str)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._stage, self._view = workspace.stage, workspace.view
+        self._workspace = workspace
+        self._renderer: Renderer | None = None
+        self._strokes: StrokePainter | None = None
+        self._floor: Grid | None = None
+        self._grabbed = QPointF()
+        self._clicked: QPointF | None = None
+        """Where the left button went down, until the pointer has been dragged from there."""
+        self.setFormat(surface_format(SAMPLES))
+        self.setMinimumSize(240, 160)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAccessibleName(tr("Viewport"))
+        self.captions = Captions(workspace, self)
+        for signal in (
+            self._stage.frame_changed,
+            self._view.changed,
+            workspace.inspection.changed,
+            workspace.aids.changed,
+        ):
+            signal.connect(self.update)
+
+    def picture(self, camera: Camera, style: Style, size: tuple[int, int]) -> Pixels:
+        """The current frame at any size, without any aid. Raises `GraphicsError`."""
+        if self._renderer is None:
+            raise GraphicsError("OpenGL did not start")
+        self.makeCurrent()
+        try:
+            return capture(self._renderer, masked_frame(self._workspace), camera, style, size, SAMPLES)
+        finally:
+            self.doneCurrent()
+
+    def bone_at(self, point: QPointF) -> BoneRef | None:
+        if (frame := masked_frame(self._workspace)) is None:
+            return None
+        x, y = 2 * point.x() / self.width() - 1, 1 - 2 * point.y() / self.height()
+        to_model = np.linalg.inv(self._view.camera.view_projection(self._view.aspect))
+        near, far = (end[:3] / end[3] for end in (to_model @ (x, y, depth, 1) for depth in (-1, 1)))
+        return pick(frame, near, far - near)
+
+    def initializeGL(self) -> None:
+        """Called again whenever Qt has had to make a new context."""
+        self._strokes = self._floor = None
+        try:
+            self._renderer = Renderer()
+        except GraphicsError as error:
+            self._renderer = None
+            self.failed.emit(str(error))
+
+    def paintGL(self) -> None:
+        if self._renderer is None:
+            return
+        view, aids, scene = self._view, self._workspace.aids, scene_of(self._workspace)
+        view_projection, floor_moves = view.camera.view_projection(view.aspect), Aid.MOVING_FLOOR in aids.on
+        style = replace(view.style, grid=False) if floor_moves else view.style
+        self._renderer.draw(scene.frame, view_projection, style)
+        if floor_moves:
+            self._floor = self._floor or Grid()
+            self._floor.draw(view_projection, style.background, aids.floor_travel)
+        self._draw_strokes(scene)
+
+    def _draw_strokes(self, scene: Scene) -> None:
+        if scene.strokes:
+            self._strokes = self._strokes or StrokePainter()
+            view_projection = self._view.camera.view_projection(self._view.aspect)
+            self._strokes.draw(scene.strokes, view_projection, (self.width(), self.height()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._view.aspect = self.width() / self.height()
+        self.captions.fit()
+        super().resizeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grabbed = event.position()
+        self._clicked = event.position() if event.buttons() == Qt.MouseButton.LeftButton else None
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._clicked = self._clicked, None
+        if clicked is not None:
+            self._workspace.inspection.pick(self.bone_at(clicked))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._clicked is not None:
+            if (event.position() - self._clicked).manhattanLength() < QApplication.startDragDistance() / 2:
+                return
+            self._clicked = None
+        moved, self._grabbed = event.position() - self._grabbed, event.position()
+        camera, buttons = self._view.camera, event.buttons()
+        if buttons & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
+            self._view.set_camera(camera.panned(-moved.x() / self.height(), moved.y() / self.height()))
+        elif buttons & Qt.MouseButton.LeftButton and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._view.set_camera(camera.zoomed(_ZOOM_PER_NOTCH ** (-moved.y() / _PIXELS_PER_NOTCH)))
+        elif buttons & Qt.MouseButton.LeftButton:
+            self._view.set_camera(
+                camera.orbited(moved.x() * _DEGREES_PER_PIXEL, moved.y() * _DEGREES_PER_PIXEL)
+            )
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._grabbed, self._clicked = event.position(), None
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._view.look_at(self._stage.frame)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._view.set_camera(self._view.camera.zoomed(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)))

@@ -1,0 +1,152 @@
+"""Every variable's value, and the script that last wrote it.
+
+Compiled Molang stores straight into a dictionary. To see who writes, steps are replayed apart from the
+run with a dictionary that notes its caller, so a run that nobody inspects pays nothing.
+"""
+
+import inspect
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..diagnostics import Source
+from ..molang import Expression, Scope, tree
+from ..molang.values import flattened
+from ..runtime.actor import Actor, Moment
+from ..runtime.frame import Frame
+from ..runtime.inputs.schedule import Schedule
+from ..runtime.preview import Preview
+from ..runtime.run import FIRST_INTERVAL, Run, last_step_to
+from ..runtime.tick import STEPS_PER_SECOND
+
+_BLOCK = FIRST_INTERVAL
+"""Steps that are traced together. Each block starts at a snapshot."""
+_MOST_BLANK_LINES = 8
+
+
+class Write(NamedTuple):
+    name: str
+    """What was assigned: the variable itself, or a struct that holds it."""
+    step: int
+    order: int
+    """Among the writes of its step."""
+    script: Expression
+
+    @property
+    def time(self) -> float:
+        return self.step / STEPS_PER_SECOND
+
+    def statements(self) -> list[str]:
+        """Each assignment to the name that the script holds."""
+        return [" ".join(self.script.text[it.start : it.end].split()) for it in self._assignments()]
+
+    def place(self) -> Source | None:
+        """The line of the last of those, in a script that is a list of lines."""
+        source, assignments = self.script.source, self._assignments()
+        if source is None or not assignments or "\n" not in self.script.text:
+            return source
+        # The file's blank items are not in the script, so the right item may be a little further on.
+        first, lines = self.script.text.count("\n", 0, assignments[-1].start), source.file.text.split("\n")
+        items = (source.child(index) for index in range(first, first + _MOST_BLANK_LINES))
+        short_name = self.name.partition(".")[2]
+        return next((it for it in items if short_name in lines[it.locate()[0] - 1].lower()), source)
+
+    def _assignments(self) -> list[tree.Assign]:
+        found = (it for it in tree.walk(self.script.root) if isinstance(it, tree.Assign))
+        return sorted((it for it in found if it.name == self.name), key=lambda it: it.start)
+
+
+Writes = dict[str, Write]
+
+
+def variables_of(frame: Frame) -> dict[str, float]:
+    """By full name, in order, with each struct as its members."""
+    stored = sorted(name for name in frame.values if name.startswith("variable."))
+    return dict(sorted(dict(leaf for name in stored for leaf in flattened(name, frame.values[name])).items()))
+
+
+def last_write(writes: Mapping[str, Write], name: str) -> Write | None:
+    """Of the variable, or of a struct that holds it."""
+    parts = name.split(".")
+    holders = (".".join(parts[:end]) for end in range(2, len(parts) + 1))
+    found = (writes[holder] for holder in holders if holder in writes)
+    return max(found, key=lambda write: (write.step, write.order), default=None)
+
+
+class WriteTracer:
+    """Searches back from an instant, and remembers each block of steps that it has traced."""
+
+    def __init__(self, preview: Preview) -> None:
+        self.preview = preview
+        self._scripts = {it.source: it for it in preview.inputs.expressions if it.facts.writes}
+        self._rewritten = {name for it in preview.program.frame_expressions() for name in it.facts.writes}
+        self._schedule: Schedule = preview.run.schedule
+        self._blocks: dict[int, Writes] = {}
+        """By the step that ends them."""
+
+    def writes_until(self, time: float, most_blocks: float = math.inf) -> tuple[Writes, bool]:
+        """The last write of each name, and whether the search is over. If not, ask again."""
+        self._forget_what_changed()
+        run, found = self.preview.run.fork(), Writes()
+        for last in _block_ends(last_step_to(time) if self._scripts else -1):
+            if last and self._rewritten <= found.keys():
+                last = 0  # only `initialize` is left to ask
+            if (block := self._blocks.get(last)) is None:
+                if last % _BLOCK == 0 and (most_blocks := most_blocks - 1) < 0:
+                    return found, False
+                block = self._trace(run, last)
+                if last % _BLOCK == 0:
+                    self._blocks[last] = block
+            found = block | found
+            if not last:
+                break
+        return found, True
+
+    def _forget_what_changed(self) -> None:
+        schedule = self.preview.run.schedule
+        if schedule is not self._schedule:
+            changed = schedule.first_difference(self._schedule) * STEPS_PER_SECOND
+            self._blocks = {last: block for last, block in self._blocks.items() if last < changed - 1}
+            self._schedule = schedule
+
+    def _trace(self, run: Run, last: int) -> Writes:
+        if last == 0:
+            actor = Actor(run.schedule.inputs, run.schedule.first_scope())
+            actor.scope.values = watched = _Watched(actor.scope.values, self._scripts)
+            actor.advance(Moment(0, 0.0, 0.0, 0.0), run.schedule, run.seed)
+            return watched.writes
+        steps = run.steps((last - 1) // _BLOCK * _BLOCK, last)
+        actor, _ = next(steps)
+        actor.scope.values = watched = _Watched(actor.scope.values, self._scripts)
+        watched.step = actor.step + 1
+        for _ in steps:
+            watched.step += 1
+        return watched.writes
+
+
+class _Watched(dict[str, float]):
+    """A scope's values. Its copies are plain dictionaries."""
+
+    def __init__(self, values: Mapping[str, float], scripts: Mapping[Source | None, Expression]) -> None:
+        super().__init__(values)
+        self.step = self._count = 0
+        self.writes: Writes = {}
+        self._scripts = scripts
+
+    def __setitem__(self, name: str, value: float) -> None:
+        super().__setitem__(name, value)
+        caller = (here := inspect.currentframe()) and here.f_back
+        if caller and caller.f_code is Scope.set_member.__code__:
+            name, caller = caller.f_locals["name"], caller.f_back
+        # A compiled expression holds its source as `at`.
+        is_script = caller is not None and caller.f_code.co_filename == "<molang>"
+        if caller and is_script and (script := self._scripts.get(caller.f_locals["at"])):
+            self._count += 1
+            self.writes[name] = Write(name, self.step, self._count, script)
+
+
+def _block_ends(step: int) -> Iterator[int]:
+    """From `step` back to 0."""
+    if step >= 0:
+        yield step
+        yield from range((step - 1) // _BLOCK * _BLOCK, -1, -_BLOCK)
