@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyE
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from ...resources import resource_path
+from ..editor import serve_sources
 from ..panels.viewport import Viewport
 from ..panels.widgets import column
 from ..text import tr
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.viewport.setFocus()
 
+        serve_sources(workspace)
         workspace.refused.connect(self.banner.say)
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())

@@ -27,6 +27,9 @@ class Shelf(QObject):
         self.platform: str | None = None
         self.arrangement = Arrangement()
         self.problems: Sequence[Diagnostic] = ()
+        self.silenced: frozenset[str] = frozenset()
+        """Codes that are left out of `problems`."""
+        self._found: Sequence[Diagnostic] = ()
         self.loader, self.checker = Worker(self), Worker(self)
         self._problems_seen = 0
 
@@ -56,6 +59,10 @@ class Shelf(QObject):
         if self.project is not None:
             self.checker.start(self.project.check, self._show_problems)
 
+    def silence(self, codes: frozenset[str]) -> None:
+        self.silenced = codes
+        self._show_problems(self._found)
+
     def notice_new_problems(self) -> None:
         """Some faults only show while playing. Cheap enough to call on every frame."""
         project = self.project
@@ -78,5 +85,6 @@ class Shelf(QObject):
         self.opened.emit(again)
 
     def _show_problems(self, problems: Sequence[Diagnostic]) -> None:
-        self.problems = problems
+        self._found = problems
+        self.problems = [problem for problem in problems if problem.code not in self.silenced]
         self.problems_changed.emit()

@@ -41,6 +41,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.settings = settings
         self.shelf = Shelf(self)
+        self.shelf.silence(frozenset(map(str, settings.get("silenced", []))))
         self.playhead = Playhead(self)
         self.stage = Stage(self.playhead, self)
         self.inputs = InputEditor(self.stage, self.playhead, self)

@@ -21,7 +21,11 @@ DEEPEST_NESTING = 100
 MOST_PLAYERS = 10_000
 
 UNDECLARED_ANIMATION = Code(
-    "undeclared-animation", "warning", "{entity} declares no animation called '{name}', so it is skipped"
+    "undeclared-animation",
+    "warning",
+    "{entity} declares no animation called '{name}', so it is skipped",
+    "add it to the entity's 'animations'",
+    cause=("file", "entity"),
 )
 CONTROLLER_CYCLE = Code("controller-cycle", "error", "{id} plays itself; this use is skipped")
 CONTROLLERS_TOO_LARGE = Code(
