@@ -13,7 +13,8 @@ TOO_DEEP = f"the expression is nested more than {DEEPEST} levels deep"
 
 def check_legal(root: Node, rules: Rules) -> None:
     """Raises `MolangError`."""
-    _check_top_level(root)
+    if not rules.open_names:  # Yes Steve Model files write `v.roaming.hat ?? 1`
+        _check_top_level(root)
     pending = [(root, 1, False)]
     while pending:
         node, depth, in_loop = pending.pop()
