@@ -17,6 +17,7 @@ PANELS = (
     PanelSpec("inputs", "Inputs", "right"),
     PanelSpec("outfit", "Outfit", "right"),
     PanelSpec("states", "State graph", "lower right"),
+    PanelSpec("inspector", "Inspector", "lower right"),
     PanelSpec("problems", "Problems", "lower right"),
     PanelSpec("timeline", "Timeline", "bottom"),
 )

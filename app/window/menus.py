@@ -16,6 +16,7 @@ from ..panels.widgets import action
 from ..render.camera import Camera
 from ..text import tr
 from ..workspace import Workspace
+from .aid_menus import add_aid_menus
 from .installed import add_installed_packs
 
 if TYPE_CHECKING:
@@ -56,11 +57,12 @@ def add_menus(window: "MainWindow") -> dict[str, QMenu]:
     file_menu.addAction(action(window, tr("Quit"), window.close, keys="Ctrl+Q"))
 
     def reset_camera() -> None:
-        view.set_camera(Camera(ortho=view.camera.ortho))
+        view.set_camera(Camera())
         view.look_at(stage.frame)
 
     view_menu = bar.addMenu(tr("&View"))
     view_menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
+    add_aid_menus(window, view_menu)
     view_menu.addSeparator()
     view_menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
     playback_menu = bar.addMenu(tr("&Playback"))
