@@ -18,6 +18,8 @@ class Texture:
     path: str
     """Inside its pack, with no extension. Empty for a stand-in that nothing named."""
     decode: Callable[[], Pixels] = field(repr=False)
+    flipbook: "Flipbook | None" = None
+    """For an image that is animated wherever it is used."""
 
     @cached_property
     def pixels(self) -> Pixels:

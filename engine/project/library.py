@@ -9,6 +9,7 @@ from ..diagnostics import Code, File, Problems, nearest
 from ..formats import Entry, Kind
 from ..formats.bedrock.materials import find_material
 from ..formats.image import IMAGE_SUFFIXES, texture_from
+from ..formats.mcmeta import with_frames
 from ..model.clip import Clip
 from ..model.controller import Controller
 from ..model.entity import Reference
@@ -130,8 +131,16 @@ class Library:
             found = next((image for pack in self.stack.all if (image := pack.image(key))), None)
             if found is None:
                 return None
-            self._textures.setdefault(key, texture_from(found[1], found[0], self.problems))
+            spelt, file = found
+            name, near = f"{spelt}{file.suffix}.mcmeta", self.stack.own + self.stack.around
+            mcmeta = next((pack.files[name] for pack in near if name in pack.files), None)
+            self._textures.setdefault(key, self.animated(texture_from(file, spelt, self.problems), mcmeta))
         return self._textures[key]
+
+    def animated(self, texture: Texture, mcmeta: File | None) -> Texture:
+        """With the frames that the `.mcmeta` file beside it describes, if there is one."""
+        texture, flipbook = with_frames(texture, mcmeta, self.problems)
+        return replace(texture, flipbook=flipbook) if flipbook else texture
 
     def _resolve(self, reference: Reference, kinds: tuple[Kind, ...], missing: Code) -> Any:
         for kind in kinds:

@@ -18,6 +18,8 @@ MOST_LISTED = 50_000
 _ABSOLUTE = re.compile(r"/|[a-z][a-z0-9+.-]*:")
 
 _ByName = dict[str, list[File]]
+_Reach = tuple[Path, int]
+"""A folder, and how many levels below it are listed."""
 
 
 class Nearby:
@@ -25,7 +27,7 @@ class Nearby:
 
     def __init__(self, opened: Callable[[], Tree]) -> None:
         self._list_opened = opened
-        self._around: dict[Path, _ByName] = {}
+        self._around: dict[_Reach, _ByName] = {}
 
     def at(self, origin: File, relative: str) -> File | None:
         if _ABSOLUTE.match(written := _plain(relative)):
@@ -52,10 +54,14 @@ class Nearby:
         if found := [file for file in self._opened.get(name, ()) if fits(_place(file))]:
             return found
         folder = Path(os.path.abspath(origin.path)).parent
-        if folder not in self._around:
-            # An archive's member has no folder on disk, and so nothing around it.
-            self._around[folder] = _by_name(_files_around(folder) if folder.is_dir() else ())
-        return [file for file in self._around[folder].get(name, ()) if fits(_place(file))]
+        # An archive's member has no folder on disk, and so nothing around it.
+        listings = map(self._listing, _folders_around(folder) if os.path.isdir(folder) else ())
+        return [file for listing in listings for file in listing.get(name, ()) if fits(_place(file))]
+
+    def _listing(self, reach: _Reach) -> _ByName:
+        if reach not in self._around:
+            self._around[reach] = _by_name(_listed(*reach))
+        return self._around[reach]
 
     @cached_property
     def _opened(self) -> _ByName:
@@ -77,18 +83,18 @@ def _by_name(files: Iterable[File]) -> _ByName:
     return found
 
 
-def _files_around(folder: Path) -> Iterator[File]:
-    yield from _listed(folder, depth=2)
-    yield from _listed(folder.parent, depth=0)
+def _folders_around(folder: Path) -> Iterator[_Reach]:
+    yield folder, 2
+    yield folder.parent, 0
     for above in folder.parents[:2]:
-        yield from _listed(above / "textures", depth=4)
+        yield above / "textures", 4
     if assets := next((it for it in folder.parents[:FARTHEST_ASSETS] if it.name.lower() == "assets"), None):
-        yield from _listed(assets, depth=10)
+        yield assets, 10
 
 
 def _listed(root: Path, depth: int) -> Iterator[File]:
     """Nearest first. Links are left out, since they may lead anywhere."""
-    pending, seen = deque([] if root.is_symlink() else [(str(root), depth)]), 0
+    pending, seen = deque([] if os.path.islink(root) else [(str(root), depth)]), 0
     while pending and seen < MOST_LISTED:
         folder, deeper = pending.popleft()
         try:

@@ -140,6 +140,11 @@ class Project:
         """A short name, an identifier, or the end of the identifier of one of a model's clips."""
         if reference := entity.animations.get(name.lower()):
             return name.lower(), reference
+        if subject.kind == "model" and not name.lower().startswith(("animation.", "controller.")):
+            # In a mod every file has an `idle`, and all but the first go by `path#idle`.
+            for identifier in subject.animations:
+                if identifier.lower().rpartition("#")[2] == name.lower():
+                    return identifier, Reference(identifier, subject.entry.source)
         if entry := self.library.find(Kind.CLIP, name) or self.library.find(Kind.CONTROLLER, name):
             short_names = (
                 short for short, it in entity.animations.items() if it.target.lower() == name.lower()
@@ -168,7 +173,10 @@ class Project:
             pixels = decode_image(disk_file(path).read())
         except UnreadableFile as error:
             raise OpenError(f"{path}: {error}") from None
-        return Texture(path.stem, lambda: pixels)
+        mcmeta = Path(f"{path}.mcmeta")
+        return self.library.animated(
+            Texture(path.stem, lambda: pixels), disk_file(mcmeta) if os.path.isfile(mcmeta) else None
+        )
 
 
 def _work_through(work: list[Callable[[], object]], progress: Progress | None) -> None:

@@ -10,6 +10,7 @@ from ...model.clip import (
     Clip,
     ClipBone,
     Cue,
+    Easing,
     Handles,
     Interpolation,
     Keys,
@@ -20,6 +21,7 @@ from ...model.clip import (
 from ...model.space import ANGLE_SIGNS, POINT_SIGNS
 from ...molang import Expression, MolangError, compile_expression
 from ..entry import Find
+from ..geckolib.easings import read_easing
 from ..node import LARGEST, Node, as_number
 from .actions import optional_molang, read_particle, read_script, read_sound
 from .animators import Animator, Keyframe, read_animators
@@ -132,6 +134,7 @@ class _TrackReader:
             jumps=jumps,
             interpolations=interpolations,
             numeric=not any(isinstance(axis, Expression) for vector in pre + post for axis in vector),
+            easings=_easings(keyframes),
             handles=tuple(map(_handles, keyframes)) if Interpolation.BEZIER in interpolations else (),
             signs=_SIGNS_FROM_5[channel] if self._document.version >= (5, 0, 0) else _SAME_SIGNS,
         )
@@ -189,6 +192,15 @@ def _interpolation(keyframe: Keyframe) -> Interpolation:
     if keyframe.interpolation not in _INTERPOLATIONS:
         keyframe.node["interpolation"].reject("linear, catmullrom, step or bezier")
     return _INTERPOLATIONS.get(keyframe.interpolation, Interpolation.LINEAR)
+
+
+def _easings(keyframes: list[Keyframe]) -> tuple[Easing | None, ...]:
+    """GeckoLib's plug-in adds these."""
+    nodes = [it.node for it in keyframes]
+    easings = tuple(
+        read_easing(it["easing"], it["easingArgs"]) if "easing" in it.value else None for it in nodes
+    )
+    return easings if any(easings) else ()
 
 
 def _handles(keyframe: Keyframe) -> Handles:

@@ -88,7 +88,7 @@ def read_mesh(node: Node, surfaces: Surfaces) -> Iterator[Triangles]:
         elif len(names) >= 3 and (surface := surfaces.number_for(face, Lighting())) is not None:
             if len(names) == 4:
                 names = [names[place] for place in _around([vertices[name] for name in names])]
-            ring = [(name, face["uv"][name].numbers(2) or (0.0, 0.0)) for name in names]
+            ring = [(name, _corner_uv(face["uv"][name])) for name in names]
             corners[surface] += (ring[at] for far in range(2, len(ring)) for at in (0, far - 1, far))
 
     about_x, about_y, about_z = rotations(np.diag(node["rotation"].vector(ORIGIN)))
@@ -99,6 +99,13 @@ def read_mesh(node: Node, surfaces: Surfaces) -> Iterator[Triangles]:
         is_smooth = node["shading"].value == "smooth"
         normals = _smooth_normals(positions, [name for name, _ in listed]) if is_smooth else None
         yield Triangles(positions, uvs, normals, surface)
+
+
+def _corner_uv(node: Node) -> tuple[float, ...]:
+    """Unwrapping a face with no area gives no number, which is saved as null."""
+    if isinstance(node.value, list) and len(node.value) == 2 and None in node.value:
+        return tuple(item.number() for item in node.items())
+    return node.numbers(2) or (0.0, 0.0)
 
 
 def _around(quad: Sequence[Vec3]) -> tuple[int, int, int, int]:

@@ -16,6 +16,8 @@ UNKNOWN_TEXTURE = Code(
     "unknown-texture", "warning", "a face uses the texture {texture}, which the project lacks"
 )
 
+NO_TEXTURE = Code("no-texture", "note", "the project has no texture of its own")
+
 TICK = 1 / 20
 
 _ONE_TEXTURE = frozenset(
@@ -59,6 +61,8 @@ class Surfaces:
 
     def used(self) -> tuple[Surface, ...]:
         """None at all for a project with no textures, which can then be paired with an image."""
+        if self._numbers and not self._textures:
+            self._document.root["textures"].report(NO_TEXTURE)
         return tuple(self._surface(*key) for key in self._numbers) if self._textures else ()
 
     def _place(self, written: Node) -> int | None:
@@ -121,9 +125,9 @@ class Surfaces:
 
 
 def _flipbook(texture: Node, size: tuple[int, int], uv_size: tuple[float, float]) -> Flipbook | None:
-    """An image is animated when it is a whole number of times as tall as its UV space."""
+    """An image is animated when it is a whole number of times as tall as its UV space, and not square."""
     frames = size[1] / size[0] * uv_size[0] / uv_size[1]
-    if not 1.5 < frames <= size[1] or abs(frames - (count := round(frames))) > 0.05:
+    if size[0] == size[1] or not 1.5 < frames <= size[1] or abs(frames - (count := round(frames))) > 0.05:
         return None
     ticks, forwards = max(texture["frame_time"].number(1.0), 1.0), list(range(count))
     match texture["frame_order_type"].value:

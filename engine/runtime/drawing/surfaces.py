@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...model.material import Material
+from ...model.texture import Flipbook
 from ..frame import Draw
 
 
@@ -12,18 +13,23 @@ def by_surface(draw: Draw, time: float) -> Iterator[Draw]:
     """One draw for each surface that has faces. The draw itself, for a geometry with none."""
     surfaces = draw.posed.geometry.surfaces
     if not surfaces:
-        yield draw
+        yield at_its_frame(draw, time)
     for number, surface in enumerate(surfaces):
-        material, paint = surface.material, draw.paint
-        if surface.glows:
-            paint = paint._replace(ignores_lighting=True)
-        if flipbook := surface.flipbook:
-            height = 1 / flipbook.count
-            material = _with_moving_uvs(material)
-            paint = paint._replace(uv_offset=(0.0, flipbook.frame_at(time) * height), uv_scale=(1.0, height))
-        part = draw._replace(textures=(surface.texture,), material=material, paint=paint, surface=number)
+        paint = draw.paint._replace(ignores_lighting=True) if surface.glows else draw.paint
+        part = draw._replace(
+            textures=(surface.texture,), material=surface.material, paint=paint, surface=number
+        )
         if part.mesh.triangles.size:
-            yield part
+            yield at_its_frame(part, time, surface.flipbook)
+
+
+def at_its_frame(draw: Draw, time: float, flipbook: Flipbook | None = None) -> Draw:
+    """With an animated texture, the draw shows only the frame whose turn it is."""
+    if (flipbook := flipbook or draw.textures[0].flipbook) is None:
+        return draw
+    height = 1 / flipbook.count
+    paint = draw.paint._replace(uv_offset=(0.0, flipbook.frame_at(time) * height), uv_scale=(1.0, height))
+    return draw._replace(material=_with_moving_uvs(draw.material), paint=paint)
 
 
 @functools.cache

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from packs import channel, open_pack, turn
 from pytest import approx
 
-from bonescope.engine.model.clip import Interpolation, Keys
-from bonescope.engine.runtime.curves import CurveTable, interpolate, keys_in_force
+from bonescope.engine.model.clip import Easing, Handles, Interpolation, Keys
+from bonescope.engine.runtime.curves import CurveTable, keys_in_force
 
 
 @pytest.fixture(params=["numbers", "molang"])
@@ -119,6 +119,10 @@ VECTORS = st.tuples(*[st.integers(-90, 90).map(float)] * 3)
 TIMES = st.sampled_from([-0.5, 0.0, 0.0005, 0.001, 0.25, 0.2504, 0.5, 1.0, 1.0015, 2.0])
 
 
+HANDLE_TIMES = st.tuples(*[st.sampled_from([-3.0, -0.1, 0.0, 0.1, 3.0])] * 3)
+SQUARED = Easing.of(lambda t: t * t)
+
+
 @st.composite
 def tracks(draw):
     times = sorted(draw(st.sets(TIMES, min_size=1, max_size=5)))
@@ -126,7 +130,15 @@ def tracks(draw):
     post = [draw(st.just(vector) | VECTORS) for vector in pre]
     jumps = [a != b for a, b in zip(pre, post, strict=True)]
     modes = [draw(st.sampled_from(Interpolation)) for _ in times]
-    return Keys(*map(tuple, (times, pre, post, jumps, modes)), numeric=True)
+    easings = tuple(draw(st.sampled_from([None, SQUARED])) for _ in times) if draw(st.booleans()) else ()
+    handles = st.builds(Handles, HANDLE_TIMES, VECTORS, HANDLE_TIMES, VECTORS)
+    return Keys(
+        *map(tuple, (times, pre, post, jumps, modes)),
+        numeric=True,
+        easings=easings,
+        handles=tuple(draw(handles) for _ in times) if Interpolation.BEZIER in modes else (),
+        signs=draw(st.sampled_from([(1, 1, 1), (-1, -1, 1)])),
+    )
 
 
 NEAR_KEYS = st.builds(float.__add__, TIMES, st.sampled_from([0.0, -0.0009, -0.0002, 0.0002, 0.0009, 0.1]))
@@ -138,6 +150,14 @@ def test_table_agrees_with_one_track_at_a_time(all_keys, loops, times):
     table = CurveTable(all_keys, loops)
     for time in times:
         for keys, sampled in zip(all_keys, table.sample(time).T, strict=True):
-            vectors, fraction = keys_in_force(keys, time, loops)
-            expected = [interpolate(points, fraction) for points in zip(*vectors, strict=True)]
+            found = keys_in_force(keys, time, loops)
+            axes = enumerate(zip(*found.vectors, strict=True))
+            expected = [keys.signs[axis] * found.value(axis, points) for axis, points in axes]
             assert sampled.tolist() == approx(expected, abs=1e-6)
+
+
+def test_an_easing_shapes_the_segment_that_arrives_at_its_key():
+    values = ((0.0,) * 3, (8.0,) * 3, (16.0,) * 3)
+    modes = (Interpolation.LINEAR,) * 3
+    keys = Keys((0.0, 1.0, 2.0), values, values, (False,) * 3, modes, True, (None, SQUARED, None))
+    assert [CurveTable([keys], False).sample(time)[0, 0] for time in (0.5, 1.5)] == approx([2, 12])
