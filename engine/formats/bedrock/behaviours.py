@@ -89,7 +89,10 @@ def _property(node: Node) -> Property:
     default = written if written in values else _fixed(written)
     is_usable = default in values if values else isinstance(default, float)
     return Property(
-        kind, default if is_usable and default is not None else first, values, ends and (ends[0], ends[1])
+        kind,
+        default if is_usable and default is not None else first,
+        values,
+        (ends[0], ends[1]) if ends else None,
     )
 
 

@@ -63,7 +63,7 @@ def test_only_a_tame_pet_has_a_collar_colour(tmp_path):
     assert (at(0), at(2)) == ("none", "red")
 
 
-@pytest.mark.parametrize(("identifier", "expected"), [("test:mob", 4), ("minecraft:horse", 1)])
+@pytest.mark.parametrize(("identifier", "expected"), [("test:mob", 4), ("minecraft:zombie", 1)])
 def test_a_packs_own_mob_keeps_a_variable_that_the_game_sets_for_others(tmp_path, identifier, expected):
-    at = reading(tmp_path, "v.stand_anim + 1; v.stand_anim = v.seen", identifier)
+    at = reading(tmp_path, "v.swim_amount + 1; v.swim_amount = v.seen", identifier)
     assert at(3 / 60) == expected
