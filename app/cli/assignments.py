@@ -8,6 +8,7 @@ import click
 
 from ...engine.molang import MolangError
 from ...engine.molang.evaluation import input_name
+from ...engine.molang.rules import OPEN
 
 _PARTS = re.compile(r"((?:'[^']*'|[^='])+)=(.*?)(?:@([-+.\deE]+))?", re.DOTALL)
 _WORDS = {"true": 1.0, "false": 0.0}
@@ -37,7 +38,7 @@ class AssignmentType(click.ParamType):
         if parts[3] is not None and (at is None or at < 0):
             self.fail(f"the time in {value!r} must be 0 or more seconds", param, ctx)
         try:
-            return Assignment(input_name(parts[1]), parts[2].strip(), at)
+            return Assignment(input_name(parts[1], OPEN), parts[2].strip(), at)
         except MolangError:
             self.fail(f"{parts[1]!r} is not a name such as query.is_baby or variable.x", param, ctx)
 

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,14 +11,17 @@ import click
 
 from ...engine.diagnostics import nearest
 from ...engine.molang import MolangError, compile_expression
+from ...engine.molang.names import is_foreign
 from ..settings import Settings
 from .assignments import Assignment, AssignmentType, finite_number
+from .scenarios import expand_scenario, given_scenario, report_loose, scenario_values
 from .terminal import Refusal, problem_line, progress_bar, warn
 
 if TYPE_CHECKING:
     from ...engine.project import Project
     from ...engine.project.arrangement import Arrangement
     from ...engine.project.casting import Outfit
+    from ...engine.project.scenario import Scenario
     from ...engine.runtime.preview import Preview
 
 LATEST_TIME = 86_400.0
@@ -50,12 +53,14 @@ class Sources:
     no_vanilla: bool
     platform: str | None
     subpack: str | None
+    scenario: "Scenario | None" = field(default_factory=given_scenario)
 
     @property
     def arrangement(self) -> "Arrangement":
         from ...engine.project.arrangement import Arrangement
 
-        return Arrangement(subpacks={"*": self.subpack} if self.subpack else {})
+        arrangement = self.scenario.arrangement if self.scenario else Arrangement()
+        return replace(arrangement, subpacks={"*": self.subpack}) if self.subpack else arrangement
 
     @property
     def vanilla_pack(self) -> Path | None:
@@ -76,9 +81,14 @@ class Sources:
     def open(self) -> "Project":
         from ...engine.project import OpenError, open_project
 
+        vanilla = self.vanilla_pack
+        if self.scenario:
+            report_loose(self.scenario.loose)
+            if self.scenario.needs_vanilla and vanilla is None:
+                warn("note: the scenario was saved with a vanilla pack; name yours with --vanilla")
         try:
             return open_project(
-                self.paths, vanilla=self.vanilla_pack, platform=self.platform, arrangement=self.arrangement
+                self.paths, vanilla=vanilla, platform=self.platform, arrangement=self.arrangement
             )
         except OpenError as error:
             raise Refusal(str(error)) from None
@@ -100,6 +110,8 @@ class Scene:
     holder: str | None
     slot: str | None
     first_person: bool
+    scenario: "Scenario | None" = field(default_factory=given_scenario)
+    """The one that was named among the paths. The fields above already hold what it says of them."""
 
     def __post_init__(self) -> None:
         for item in self.formulas:
@@ -114,7 +126,7 @@ class Scene:
         from ...engine.project.casting import Outfit, default_slot
 
         pairs = (written.rpartition("=") for written in self.items)
-        items = {
+        items = dict(self.scenario.outfit.items if self.scenario else {}) | {
             slot or default_slot(item if ":" in item else f"minecraft:{item}"): item
             for slot, _, item in pairs
         }
@@ -125,17 +137,34 @@ class Scene:
 
     def preview(self, project: "Project") -> "Preview":
         from ...engine.project import OpenError, SubjectError
+        from ...engine.runtime.inputs.pins import Pins
 
+        it = self._without_what_is_gone(project)
         try:
-            preview = project.preview(
-                self.subject, self.kind, self.animation, self.texture, self.seed, self.outfit
-            )
+            preview = project.preview(it.subject, it.kind, it.animation, it.texture, it.seed, it.outfit)
         except (OpenError, SubjectError) as error:
             report_problems(project)
             raise Refusal(str(error)) from None
+        if self.scenario:
+            preview.pins = Pins({**preview.pins, **self.scenario.pins})
+            report_loose(self.scenario.unread_by(preview.inputs))
         self.pin(preview)
         self._replay(preview)
         return preview
+
+    def _without_what_is_gone(self, project: "Project") -> "Scene":
+        """What a scenario names may be gone. What an option names must be there."""
+        if (scenario := self.scenario) is None or self.subject != scenario.subject:
+            return self
+        fitted = scenario.fitted_to(project)
+        report_loose(fitted.loose[len(scenario.loose) :])
+        return replace(
+            self,
+            subject=fitted.subject,
+            kind=fitted.kind if self.kind == scenario.kind else self.kind,
+            animation=fitted.animation if self.animation == scenario.animation else self.animation,
+            holder=fitted.outfit.holder if self.holder == scenario.outfit.holder else self.holder,
+        )
 
     def _replay(self, preview: "Preview") -> None:
         """A late `time` takes a while to reach."""
@@ -150,6 +179,8 @@ class Scene:
             preview.set("variable.is_first_person", 1)
         # A value for the whole run replaces keys, so those go first.
         for item in sorted((*self.values, *self.formulas), key=lambda item: item.at is not None):
+            if is_foreign(item.name) and not preview.has_open_names:
+                raise click.UsageError(f"{item.name!r} is not a name such as query.is_baby or variable.x")
             _warn_if_misspelt(item.name, preview)
             if any(item is formula for formula in self.formulas):
                 preview.set_expression(item.name, item.text, item.at)
@@ -179,12 +210,16 @@ def report_problems(project: "Project") -> None:
 
 
 def grouped(name: str, group: type, *options: Decorator) -> Decorator:
-    """Add options to a command, which gets them as one dataclass under `name`."""
+    """Add options to a command, which gets them as one dataclass under `name`.
+
+    A scenario among the paths fills in those that were left out.
+    """
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def gathered(**given: Any) -> Any:
-            own = {field.name: given.pop(field.name) for field in fields(group)}
+            own = {it.name: given.pop(it.name) for it in fields(group) if it.name in given}
+            own |= scenario_values(own)
             return command(**given, **{name: group(**own)})
 
         return functools.reduce(lambda inner, option: option(inner), reversed(options), gathered)
@@ -198,7 +233,12 @@ def source_options(required: bool = True) -> Decorator:
         "sources",
         Sources,
         click.argument(
-            "paths", nargs=-1, required=required, type=path, metavar="PATH..." if required else "[PATH...]"
+            "paths",
+            nargs=-1,
+            required=required,
+            type=path,
+            metavar="PATH..." if required else "[PATH...]",
+            callback=expand_scenario,
         ),
         click.option(
             "--vanilla",

@@ -1,6 +1,7 @@
 """bonescope [PATH...]"""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 
 from ..render.errors import GraphicsError
 from .options import Scene, Sources, scene_options, source_options
+from .scenarios import scenario_path
 from .terminal import Refusal
 
 if TYPE_CHECKING:
@@ -69,12 +71,25 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
             pinned = preview.fork()
             pinned.pins = workspace.inputs.pins
             scene.pin(pinned)
-            workspace.inputs.replace(pinned.pins)
+            workspace.inputs.replace(pinned.pins, remember=False)
         if scene.time:
             workspace.playhead.set_playing(False)
             workspace.playhead.seek(scene.time)
 
     workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
     workspace.shelf.arrangement = sources.arrangement
-    workspace.first_choice = first_choice
+    if scene.scenario and (path := scenario_path()):
+        wanted = replace(
+            scene.scenario,
+            subject=scene.subject,
+            kind=scene.kind,
+            animation=scene.animation,
+            texture=scene.texture and scene.texture.absolute(),
+            outfit=outfit,
+            seed=scene.seed,
+            time=scene.time,
+        )
+        workspace.scenarios.expect(path, wanted, sources.paths)
+    else:
+        workspace.first_choice = first_choice
     workspace.stage.shown.connect(on_first_shown)

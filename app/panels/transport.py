@@ -3,9 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
 
 from ..text import tr
-from ..theme import icon
+from ..theme import SEVERITIES, icon
 from ..workspace import Workspace
 from .widgets import action
 
@@ -19,6 +20,18 @@ class Transport(QObject):
             self, tr("Play or pause"), lambda: playhead.set_playing(not playhead.playing), keys="Space"
         )
         self.loop = action(self, tr("Loop"), playhead.set_looping, "repeat", "L", checked=False)
+        self._inputs = inputs = workspace.inputs
+        self.record = action(
+            self, tr("Record every change as a key"), inputs.set_armed, keys="R", checked=False
+        )
+        self._lamps = {False: icon("record-circle-outline"), True: icon("record-circle", SEVERITIES["error"])}
+        self.undo = action(self, tr("Undo the change of inputs"), inputs.undo, "undo", "Ctrl+Z")
+        self.redo = action(self, tr("Redo"), inputs.redo, "redo", "Ctrl+Y")
+        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        self.range_actions = [
+            action(self, tr("Start the loop here"), playhead.loop_from_here, keys="Ctrl+Home"),
+            action(self, tr("End the loop here"), playhead.loop_to_here, keys="Ctrl+End"),
+        ]
         self.actions = [
             action(self, tr("Go to the start"), playhead.to_start, "skip-backward", "Home"),
             action(self, tr("Previous frame"), partial(playhead.step, -1), "step-backward", ","),
@@ -26,9 +39,13 @@ class Transport(QObject):
             action(self, tr("Next frame"), partial(playhead.step, 1), "step-forward", "."),
             action(self, tr("Go to the end"), playhead.to_end, "skip-forward", "End"),
             self.loop,
+            self.record,
         ]
         playhead.mode_changed.connect(self._show_mode)
+        inputs.changed.connect(self._show_inputs)
+        inputs.armed_changed.connect(self._show_inputs)
         self._show_mode()
+        self._show_inputs()
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Transport":
@@ -38,3 +55,9 @@ class Transport(QObject):
     def _show_mode(self) -> None:
         self.play.setIcon(self._icons[self._playhead.playing])
         self.loop.setChecked(self._playhead.looping)
+
+    def _show_inputs(self) -> None:
+        self.record.setChecked(self._inputs.armed)
+        self.record.setIcon(self._lamps[self._inputs.armed])
+        self.undo.setEnabled(bool(self._inputs.edits.undoable))
+        self.redo.setEnabled(bool(self._inputs.edits.redoable))

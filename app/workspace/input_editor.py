@@ -1,12 +1,18 @@
 """The user's pins for each subject, and what moving a control means at the playhead."""
 
+import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 
+from ...engine.debug.edits import Edits, recorded
 from ...engine.molang import Expression, compile_expression
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Formula, Key, Pins, PinValue
+from ...engine.runtime.inputs.placeholders import Hint, Skipped, read_placeholders
+from ...engine.runtime.preview import Preview
+from ..scenario_files import recall_pins, remember_pins
 from .playhead import Playhead
 from .stage import Stage
 
@@ -18,19 +24,79 @@ STROLL = 2.5
 _DISTANCES = frozenset(("query.modified_distance_moved", "query.walk_distance"))
 
 
+class _Drag(QObject):
+    """Knows which edits belong to one press of the mouse, so that no control has to say so."""
+
+    ended = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.is_on = False
+
+    def goes_on(self) -> bool:
+        """Call it for each edit. True for all but the first of a drag."""
+        was_on = self.is_on
+        self._set(bool(QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton))
+        return was_on and self.is_on
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            self._set(False)
+            self.ended.emit()
+        return False
+
+    def _set(self, is_on: bool) -> None:
+        if is_on != self.is_on and (application := QGuiApplication.instance()):
+            self.is_on = is_on
+            application.installEventFilter(self) if is_on else application.removeEventFilter(self)
+
+
 class InputEditor(QObject):
     changed = Signal()
+    armed_changed = Signal()
 
     def __init__(self, stage: Stage, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._stage, self._playhead = stage, playhead
-        self._by_subject: dict[tuple[str, str], Pins] = {}
+        self.armed = False
+        """Every change becomes a key at the playhead, also while paused or looping."""
+        self._by_subject: dict[tuple[str, str], Edits] = {}
+        self._hints: dict[tuple[str, str], dict[str, Hint]] = {}
+        self._drag = _Drag(self)
+        self._drag.ended.connect(self._remember)
+        self._recorded_until = 0.0
+        self._preview: Preview | None = None
+        self._starting = Pins()
 
     @property
     def pins(self) -> Pins:
         """The user's own, for the subject being shown."""
-        choice = self._stage.choice
-        return self._by_subject.get(choice.who, Pins()) if choice else Pins()
+        return self.edits.pins
+
+    @property
+    def pins_in_effect(self) -> Pins:
+        """With those that the subject starts with, and the walk that a lone clip may need."""
+        pins = Pins({**self._starting, **self.pins}) if self._starting else self.pins
+        return (
+            pins.held(WALKING_SPEED, STROLL) if WALKING_SPEED not in pins and self._needs_a_walk() else pins
+        )
+
+    @property
+    def edits(self) -> Edits:
+        if (choice := self._stage.choice) is None:
+            return Edits(Pins())
+        if choice.who not in self._by_subject:
+            self._by_subject[choice.who] = Edits(recall_pins(choice.who))
+        return self._by_subject[choice.who]
+
+    @property
+    def hints(self) -> dict[str, Hint]:
+        """The controls that placeholders asked for."""
+        return self._hints.setdefault(self._stage.choice.who, {}) if self._stage.choice else {}
+
+    def set_armed(self, armed: bool) -> None:
+        self.armed = armed
+        self.armed_changed.emit()
 
     def key_in_force(self, name: str) -> Key | None:
         return self.pins.key_at(name, self._playhead.time)
@@ -38,11 +104,14 @@ class InputEditor(QObject):
     def change(self, name: str, value: PinValue) -> None:
         """During unlooped play this happens now, as in the game. Otherwise it edits the value in force."""
         playhead = self._playhead
-        if playhead.playing and not playhead.looping:
-            time = playhead.step_time
+        if self.armed or (playhead.playing and not playhead.looping):
+            since = self._recorded_until if self._drag.is_on else playhead.step_time
+            self._recorded_until = playhead.step_time
+            self.replace(recorded(self.pins, name, since, playhead.step_time, value))
         else:
             time = key.time if (key := self.key_in_force(name)) else 0.0
-        self.replace(self.pins.keyed(name, time, value))
+            self._recorded_until = math.inf
+            self.replace(self.pins.keyed(name, time, value))
 
     def change_to_expression(self, name: str, text: str) -> None:
         """Raises `MolangError`."""
@@ -52,8 +121,17 @@ class InputEditor(QObject):
     def pulse(self, name: str) -> None:
         """Make an input true for a moment, from the playhead."""
         start = self._playhead.step_time
-        after = self.pins.key_at(name, start + PULSE)
-        self.replace(self.pins.keyed(name, start, 1.0).keyed(name, start + PULSE, after and after.value))
+        end = start + ((hint.seconds if (hint := self.hints.get(name)) else None) or PULSE)
+        after = self.pins.key_at(name, end)
+        self.replace(recorded(self.pins.keyed(name, start, 1.0), name, start, end, after and after.value))
+
+    def paste_placeholders(self, text: str) -> tuple[int, tuple[Skipped, ...]]:
+        """Blockbench's text. Returns how many inputs it set, and the lines that could not be read."""
+        read = read_placeholders(text)
+        pasted = read.pins_for(self._stage.preview.inputs) if self._stage.preview else Pins()
+        self.hints.update(read.hints)
+        self.replace(Pins({**self.pins, **pasted}))
+        return len(pasted), read.skipped
 
     def reset(self, name: str) -> None:
         self.replace(self.pins.held(name, None))
@@ -61,18 +139,38 @@ class InputEditor(QObject):
     def reset_all(self) -> None:
         self.replace(Pins())
 
-    def replace(self, pins: Pins) -> None:
-        if self._stage.choice is not None:
-            self._by_subject[self._stage.choice.who] = pins
-            self.apply()
+    def replace(self, pins: Pins, remember: bool = True) -> None:
+        """All that one drag of the mouse changes is undone as one. `remember` is for after a restart."""
+        if self._stage.choice is None:
+            return
+        if pins != self.pins:
+            self.edits.make(pins, continues=self._drag.goes_on())
+            if remember and not self._drag.is_on:
+                self._remember()
+        self.apply()
+
+    def undo(self) -> None:
+        self.edits.undo()
+        self._remember()
+        self.apply()
+
+    def redo(self) -> None:
+        self.edits.redo()
+        self._remember()
+        self.apply()
 
     def apply(self) -> None:
         """Hand the subject's pins to the preview on stage."""
-        pins = self.pins
-        if self._needs_a_walk() and WALKING_SPEED not in pins:
-            pins = pins.held(WALKING_SPEED, STROLL)
-        self._stage.set_pins(pins)
+        if (preview := self._stage.preview) is not self._preview:
+            self._preview, self._starting = preview, preview.pins if preview else Pins()
+            if preview and (text := preview.program.geometry.placeholders):
+                self.hints.update(read_placeholders(text).hints)
+        self._stage.set_pins(self.pins_in_effect)
         self.changed.emit()
+
+    def _remember(self) -> None:
+        if self._stage.choice is not None:
+            remember_pins(self._stage.choice.who, self.pins)
 
     def _needs_a_walk(self) -> bool:
         preview = self._stage.preview

@@ -95,6 +95,22 @@ class Playhead(QObject):
         self.loop_range = start, max(end, start + 1 / STEPS_PER_SECOND)
         self.mode_changed.emit()
 
+    def show_range(self, loop_range: tuple[float, float] | None) -> None:
+        """Loop over it, or with None do not loop."""
+        self.looping = loop_range is not None
+        self.set_loop_range(*loop_range or self.loop_range)
+        self.restaged.emit()
+
+    def loop_from_here(self) -> None:
+        start, end = self.loop_range
+        self.looping = True
+        self.set_loop_range(self.time, end if end > self.time else self.time + end - start)
+
+    def loop_to_here(self) -> None:
+        start = self.loop_range[0]
+        self.looping = True
+        self.set_loop_range(start if start < self.time else 0.0, self.time)
+
     def advance(self, seconds: float) -> None:
         """Move as if so much real time had been played."""
         time = self.time + seconds * self.speed

@@ -60,11 +60,23 @@ class Run:
 
     def catch_up(self, time: float, most_steps: int) -> bool:
         """Replay towards `time` by at most so many steps. True once `reach` has next to none left."""
-        if self._is_stateless():
-            return True
-        wanted = last_step_to(time) - 1
-        start = self._nearest(wanted).step
-        return self._replay_to(min(wanted, start + most_steps)).step == wanted
+        return self._is_stateless() or self.approach(last_step_to(time), most_steps)
+
+    def approach(self, step: int, most_steps: int) -> bool:
+        """Replay at most so many of the steps before `step`. True once none is left."""
+        start = self._nearest(step - 1).step
+        return self._replay_to(min(step - 1, start + most_steps)).step == step - 1
+
+    def take(self, step: int) -> tuple[Actor, Stepped]:
+        """One whole step with its layers and its own events, to read before the next call."""
+        actor = self._replay_to(step - 1)
+        return actor, actor.advance(_whole_step(step), self.schedule, self.seed, records=True)
+
+    def learn_from(self, twin: "Run") -> None:
+        """Take over the snapshots of a fork that has gone further with the same inputs."""
+        is_further = len(twin._snapshots) * twin._interval > len(self._snapshots) * self._interval
+        if is_further and twin.schedule.first_difference(self.schedule) == math.inf:
+            self._interval, self._snapshots = twin._interval, twin._snapshots.copy()
 
     def reach(self, time: float, seen: Mapping[str, float]) -> tuple[Actor, Stepped]:
         """The actor at `time`, to read before the next call. `seen` holds values for this step alone."""

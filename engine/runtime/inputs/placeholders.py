@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...molang import MolangError, compile_expression, to_python
 from ...molang.evaluation import input_name
+from ...molang.names import is_foreign
+from ...molang.rules import OPEN
 from .pins import Formula, Key, Pins, PinValue
 
 if TYPE_CHECKING:
@@ -49,6 +51,9 @@ class Placeholders:
     def pins_for(self, inputs: "Inputs") -> Pins:
         """As in Blockbench: a script beats a placeholder, and a query with no arguments stands for all."""
         kept = {name: keys for name, keys in self.pins.items() if not inputs.is_assigned(name)}
+        formulas = (key.value for keys in kept.values() for key in keys if isinstance(key.value, Formula))
+        read = inputs.by_name | inputs.read_by(compile_expression(it.text, OPEN).facts for it in formulas)
+        kept = {name: keys for name, keys in kept.items() if name in read or not is_foreign(name)}
         plain = ((name, name.partition("(")[0]) for name in (*inputs.by_name, *kept))
         return Pins(kept | {name: kept[bare] for name, bare in plain if bare in kept})
 
@@ -63,16 +68,17 @@ def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
             lines[name] = number, value.strip().rstrip("; ")
 
     stored = _stored_values(buttons)
-    bare = {name: value for name, (_, value) in lines.items() if "." not in name}
+    bare = {name: value for name, (_, value) in lines.items() if "." not in name and not _hint(value)}
     keys: dict[str, list[Key]] = {}
     hints: dict[str, Hint] = {}
     skipped = []
     for written, (number, value) in lines.items():
-        if written in bare:
+        if written.startswith("preview."):
+            skipped.append(Skipped(number, written, "it is a setting of Blockbench's own preview"))
             continue
         try:
-            name, hint = input_name(written), _hint(value)
-            keys[name] = [Key(0.0, _start(hint, stored) if hint else _value(value, bare, stored))]
+            name, hint = input_name(written, OPEN), _hint(value)
+            keys[name] = [Key(0.0, _start(hint, stored) if hint else _value(value, bare))]
         except MolangError as error:
             skipped.append(Skipped(number, written, str(error)))
             continue
@@ -98,27 +104,25 @@ def _start(hint: Hint, stored: Mapping[str, float]) -> float:
     return 0.0 if hint.kind == "impulse" else stored.get(hint.label, 0.0)
 
 
-def _value(text: str, bare: Mapping[str, str], stored: Mapping[str, float]) -> PinValue:
+def _value(text: str, bare: Mapping[str, str]) -> PinValue:
     if text.startswith("'"):
         return text[1:].removesuffix("'")
     if (number := _number(text or "0")) is not None:
         return number
-    text = _spelt_out(text, bare, stored)
-    if (fixed := compile_expression(text).fixed_value) is None:
+    text = _spelt_out(text, bare)
+    if (fixed := compile_expression(text, OPEN).fixed_value) is None:
         return Formula(text)
     value = to_python(fixed)
     return value if isinstance(value, str) or math.isfinite(value) else 0.0
 
 
-def _spelt_out(text: str, bare: Mapping[str, str], stored: Mapping[str, float], depth: int = 0) -> str:
-    """Molang has no bare names, so each gives way to what it stands for."""
+def _spelt_out(text: str, bare: Mapping[str, str], depth: int = 0) -> str:
+    """A bare name gives way to what it stands for, unless a control sets it."""
 
     def meaning(match: re.Match[str]) -> str:
         if (name := match[0]) not in bare:
             return "query.life_time" if name == "time" else name
-        if hint := _hint(bare[name]):
-            return f"({_start(hint, stored):f})"
-        return f"({_spelt_out(bare[name], {**bare, name: '0'}, stored, depth + 1)})"
+        return f"({_spelt_out(bare[name], {**bare, name: '0'}, depth + 1)})"
 
     if depth > _DEEPEST:
         raise MolangError("its names stand for each other too deeply")

@@ -2,9 +2,12 @@
 
 import bisect
 import functools
+import graphlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...molang import Expression, Scope, Text, compile_expression, from_python
+from ...molang.rules import OPEN
 from ...molang.values import single
 from ..tick import INSTANT
 from .discovery import Inputs
@@ -22,12 +25,13 @@ class Setting:
 
 
 class Schedule:
-    def __init__(self, inputs: Inputs, pins: Pins) -> None:
+    def __init__(self, inputs: Inputs, pins: Pins, watched: Sequence[Expression] = ()) -> None:
+        """What `watched` reads is supplied too, whether or not the subject reads it."""
         self.inputs = inputs
         self.pins = pins
         values = (key.value for keys in pins.values() for key in keys)
         formulas = [_compiled(value.text) for value in values if isinstance(value, Formula)]
-        needed = inputs.read_by(formula.facts for formula in formulas) | inputs.by_name
+        needed = inputs.read_by(formula.facts for formula in (*formulas, *watched)) | inputs.by_name
         self._first_scope = inputs.first_scope(needed.values())
         self._idle = self._first_scope.values
         self._simulations = inputs.simulation_order(needed.values())
@@ -81,7 +85,9 @@ class Schedule:
             setting = self._settings[passed] = Setting(
                 pinned=frozenset(pinned),
                 values={name: from_python(v) for name, v in pinned.items() if not isinstance(v, Formula)},
-                formulas=[(name, _compiled(v.text)) for name, v in pinned.items() if isinstance(v, Formula)],
+                formulas=_readers_last(
+                    {name: _compiled(v.text) for name, v in pinned.items() if isinstance(v, Formula)}
+                ),
                 simulations=[pair for pair in self._simulations if pair[0] not in pinned],
             )
         return setting
@@ -89,7 +95,20 @@ class Schedule:
 
 @functools.lru_cache(maxsize=256)
 def _compiled(text: str) -> Expression:
-    return compile_expression(text)
+    return compile_expression(text, OPEN)
+
+
+def _readers_last(formulas: dict[str, Expression]) -> list[tuple[str, Expression]]:
+    """So that one which reads another sees this step's value. In a circle, the order is by name."""
+    sorter = graphlib.TopologicalSorter[str]()
+    for name, formula in formulas.items():
+        facts = formula.facts
+        read = {*facts.queries, *facts.reads, *facts.optional_reads} & formulas.keys()
+        sorter.add(name, *sorted(read - {name}))
+    try:
+        return [(name, formulas[name]) for name in sorter.static_order()]
+    except graphlib.CycleError:
+        return list(formulas.items())
 
 
 def _run_each(expressions: list[tuple[str, Expression]], scope: Scope) -> None:

@@ -17,8 +17,8 @@ def values(text, buttons=()):
         ("q.is_baby = true", {"query.is_baby": 1}),
         ("v.x = time * 8", {"variable.x": Formula("query.life_time * 8")}),
         ("v.x = v.y == 'time'", {"variable.x": Formula("v.y == 'time'")}),
-        ("pace = 1 + 2\nv.x = pace * 2", {"variable.x": 6}),
-        ("a = b + 1\nb = a + 1\nv.x = a", {"variable.x": 2}),
+        ("pace = 1 + 2\nv.x = pace * 2", {"pace": 3, "variable.x": 6}),
+        ("a = b + 1\nb = a + 1\nv.x = a", {"a": 3, "b": 3, "variable.x": 2}),
         ("v.x = slider('a') * 2", {"variable.x": 0}),
     ],
 )
@@ -50,3 +50,11 @@ def test_scripts_win_and_a_query_without_arguments_stands_for_all(tmp_path):
     read = read_placeholders("v.own = 100\nq.position_delta = 2\nq.position_delta(1) = 50")
     preview.pins = read.pins_for(preview.inputs)
     assert turn(preview, 0) == 7
+
+
+def test_a_value_reads_other_placeholders_in_the_same_step(tmp_path):
+    preview = open_pack(tmp_path, clips={"a": turning("arm", "v.a")}).preview()
+    read = read_placeholders("v.a = v.z + size\nv.z = time * 10\nsize = slider('s')\nunused = 1")
+    preview.pins = read.pins_for(preview.inputs).held("size", 3.0)
+    assert turn(preview, 1) == 13
+    assert "unused" not in preview.pins

@@ -1,0 +1,76 @@
+"""A scenario in place of a path. It stands for its packs, and for every option that is left out."""
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from ..scenario_files import is_scenario
+from .terminal import Refusal, warn
+
+if TYPE_CHECKING:
+    from ...engine.project.scenario import Loose, Scenario
+
+_SCENARIO, _PATH = "bonescope.scenario", "bonescope.scenario_path"
+_NOTES = {
+    "unknown": "the scenario's field '{name}' is not known, and is passed over",
+    "unreadable": "the scenario's '{name}' cannot be read, and is passed over",
+    "gone": "the scenario names {name}, which is gone",
+    "unread": "the scenario pins {name}, which nothing here reads",
+}
+
+
+def expand_scenario(context: click.Context, _: click.Parameter, paths: Sequence[Path]) -> tuple[Path, ...]:
+    if not (named := [path for path in paths if is_scenario(path)]):
+        return tuple(paths)
+    if len(named) > 1:
+        raise Refusal("name one scenario at a time")
+    from ...engine.project.scenario_file import ScenarioError, read_scenario
+
+    try:
+        scenario = read_scenario(named[0]).with_files_present()
+    except ScenarioError as error:
+        raise Refusal(str(error)) from None
+    context.meta[_SCENARIO], context.meta[_PATH] = scenario, named[0].absolute()
+    packs = tuple(pack for path in paths for pack in (scenario.packs if path in named else [path]))
+    if not packs:
+        report_loose(scenario.loose)
+        raise Refusal(f"{named[0]}: it names no pack that is there; give one beside it")
+    return packs
+
+
+def given_scenario() -> "Scenario | None":
+    context = click.get_current_context(silent=True)
+    return context.meta.get(_SCENARIO) if context else None
+
+
+def scenario_path() -> Path | None:
+    return click.get_current_context().meta.get(_PATH)
+
+
+def scenario_values(names: Collection[str]) -> dict[str, Any]:
+    """What the scenario says of those among some options that the user left out."""
+    if (scenario := given_scenario()) is None:
+        return {}
+    context, outfit = click.get_current_context(), scenario.outfit
+    values = {
+        "platform": scenario.platform,
+        "seed": scenario.seed,
+        "time": scenario.time,
+        "time_range": scenario.range,
+        "skin": outfit.skin,
+        "slim": outfit.slim,
+        "first_person": scenario.pins.get("variable.is_first_person") == ((0, 1),) or None,
+    }
+    if context.params.get("subject") in (None, scenario.subject):
+        values |= {name: getattr(scenario, name) for name in ("subject", "kind", "animation", "texture")}
+        values |= {"holder": outfit.holder, "slot": outfit.slot, **scenario.camera}
+    left_out = (name for name in names if context.get_parameter_source(name) is ParameterSource.DEFAULT)
+    return {name: values[name] for name in left_out if values.get(name) is not None}
+
+
+def report_loose(entries: Iterable["Loose"]) -> None:
+    for kind, name in entries:
+        warn("note: " + _NOTES[kind].format(name=name))

@@ -1,0 +1,57 @@
+"""Saving scenarios: those that the user names, and each subject's own, which holds its last inputs."""
+
+import contextlib
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .files import replacing
+from .settings import settings_folder
+
+if TYPE_CHECKING:
+    from ..engine.project.scenario import Scenario
+    from ..engine.runtime.inputs.pins import Pins
+
+SCENARIO_SUFFIX = ".bonescope"
+
+
+def is_scenario(path: Path) -> bool:
+    return path.suffix.lower() == SCENARIO_SUFFIX and not path.is_dir()
+
+
+def save_scenario(scenario: "Scenario", path: Path) -> None:
+    """Raises OSError, and then what was there is unchanged."""
+    from ..engine.project.scenario_file import scenario_text
+
+    with replacing(path) as draft:
+        draft.write_text(scenario_text(scenario, path.parent), "utf-8", "backslashreplace", "\n")
+
+
+def recall_pins(who: tuple[str, str]) -> "Pins":
+    from ..engine.runtime.inputs.pins import Pins
+
+    return stored.pins if (stored := _stored(who)) else Pins()
+
+
+def remember_pins(who: tuple[str, str], pins: "Pins") -> None:
+    """A file that cannot be read, such as a newer version's, is left as it is."""
+    with contextlib.suppress(OSError):
+        if stored := _stored(who):
+            _path_for(who).parent.mkdir(parents=True, exist_ok=True)
+            save_scenario(replace(stored, kind=who[0], subject=who[1], pins=pins), _path_for(who))
+
+
+def _stored(who: tuple[str, str]) -> "Scenario | None":
+    from ..engine.project.scenario import Scenario
+    from ..engine.project.scenario_file import ScenarioError, read_scenario
+
+    try:
+        return read_scenario(_path_for(who)) if _path_for(who).exists() else Scenario()
+    except (OSError, ScenarioError):
+        return None
+
+
+def _path_for(who: tuple[str, str]) -> Path:
+    digest = hashlib.sha256(repr(who).encode()).hexdigest()[:20]
+    return settings_folder() / "inputs" / f"{digest}{SCENARIO_SUFFIX}"

@@ -1,0 +1,87 @@
+"""The menu entries for scenarios, and for editing inputs."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from ..panels.transport import Transport
+from ..panels.widgets import action
+from ..scenario_files import SCENARIO_SUFFIX
+from ..text import tr
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+_MESSAGE_MILLISECONDS = 6000
+_MOST_LINES = 3
+
+
+def scenario_actions(window: "MainWindow") -> list[QAction]:
+    window.workspace.scenarios.saved.connect(lambda path: _say(window, tr("Saved {path}", path=path)))
+    return [
+        action(window, tr("Open scenario…"), partial(_open, window)),
+        action(window, tr("Save scenario"), partial(_save, window), "content-save-outline", "Ctrl+S"),
+        action(window, tr("Save scenario as…"), partial(_save_as, window), keys="Ctrl+Shift+S"),
+    ]
+
+
+def edit_actions(window: "MainWindow") -> list[QAction]:
+    transport = Transport.of(window.workspace)
+    paste = action(
+        window, tr("Paste Blockbench placeholders"), partial(_paste, window), "content-paste", "Ctrl+V"
+    )
+    return [transport.undo, transport.redo, paste]
+
+
+def _dialog(window: "MainWindow", title: str) -> QFileDialog:
+    """It starts beside the pack, not in it."""
+    workspace = window.workspace
+    near = workspace.scenarios.path or next((paths[0] for paths in workspace.recent()), None)
+    folder = near.parent if near else Path.home()
+    dialog = QFileDialog(window, title, str(folder), f"{tr('Scenarios')} (*{SCENARIO_SUFFIX})")
+    dialog.finished.connect(dialog.deleteLater)
+    return dialog
+
+
+def _open(window: "MainWindow") -> None:
+    dialog = _dialog(window, tr("Open a scenario"))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda file: window.workspace.scenarios.open(Path(file)))
+    dialog.open()
+
+
+def _save(window: "MainWindow") -> None:
+    scenarios = window.workspace.scenarios
+    scenarios.save(scenarios.path) if scenarios.path else _save_as(window)
+
+
+def _save_as(window: "MainWindow") -> None:
+    def save(file: str) -> None:
+        has_suffix = file.lower().endswith(SCENARIO_SUFFIX)
+        window.workspace.scenarios.save(Path(file if has_suffix else file + SCENARIO_SUFFIX))
+
+    dialog, choice = _dialog(window, tr("Save the scenario")), window.workspace.stage.choice
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(SCENARIO_SUFFIX[1:])
+    if choice is not None:
+        dialog.selectFile(Path(choice.subject.rpartition(":")[2]).name + SCENARIO_SUFFIX)
+    dialog.fileSelected.connect(save)
+    dialog.open()
+
+
+def _paste(window: "MainWindow") -> None:
+    count, skipped = window.workspace.inputs.paste_placeholders(QGuiApplication.clipboard().text())
+    if count:
+        _say(window, tr("Inputs set from placeholders: {count}", count=count))
+    elif not skipped:
+        _say(window, tr("The clipboard holds no line such as query.is_baby = 1"))
+    if skipped:
+        lines = (tr("Line {line}: {reason}.", line=it.line, reason=it.reason) for it in skipped[:_MOST_LINES])
+        window.workspace.refused.emit(" ".join([tr("Some placeholders were left out."), *lines]))
+
+
+def _say(window: "MainWindow", text: str) -> None:
+    window.statusBar().showMessage(text, _MESSAGE_MILLISECONDS)

@@ -1,0 +1,170 @@
+"""Bringing the workspace to what a scenario says, and saving it as one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.project.arrangement import Arrangement
+from ...engine.project.scenario import Loose, Scenario
+from ...engine.project.scenario_file import ScenarioError, read_scenario
+from ..scenario_files import save_scenario
+from ..text import tr
+from .stage import Choice
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+_MOST_NOTES = 6
+
+
+class _Opening(NamedTuple):
+    path: Path
+    wanted: Scenario
+    packs: tuple[Path, ...]
+    before: tuple[str | None, Arrangement]
+    """The shelf's platform and arrangement, for when the packs cannot be opened."""
+    choice: Choice | None = None
+    """None while the packs load."""
+
+
+class Scenarios(QObject):
+    """Make it after the workspace has connected its own signals: a scenario has the last word."""
+
+    saved = Signal(str)
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self.path: Path | None = None
+        """The file that was opened or saved last, for as long as its packs are the open ones."""
+        self._workspace = workspace
+        self._opening: _Opening | None = None
+        self._shown = Scenario()
+        """The workspace as it was when that file was opened or last saved."""
+        self._gone: set[str] = set()
+        self._camera: dict[str, object] = {}
+        workspace.shelf.opened.connect(self._on_opened)
+        workspace.shelf.refused.connect(self._on_refused)
+        workspace.stage.refused.connect(self._give_up)
+        workspace.stage.shown.connect(self._on_shown)
+        workspace.stage.frame_changed.connect(self._on_frame)
+
+    def open(self, path: Path, beside: Sequence[Path] = ()) -> None:
+        """Returns at once. Packs `beside` it are opened too."""
+        try:
+            wanted = read_scenario(path).with_files_present()
+        except ScenarioError as error:
+            self._workspace.refused.emit(str(error))
+            return
+        if not (packs := (*wanted.packs, *beside)):
+            notes = [tr("{file} names no pack that is there.", file=path.name), *map(_note, wanted.loose)]
+            self._workspace.refused.emit(" ".join(notes[:_MOST_NOTES]))
+            return
+        self.expect(path, wanted, packs)
+        shelf = self._workspace.shelf
+        shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
+        shelf.open([pack.absolute() for pack in packs])
+
+    def expect(self, path: Path, wanted: Scenario, packs: Sequence[Path]) -> None:
+        """Follow `wanted` once `packs` have been opened."""
+        shelf, whole = self._workspace.shelf, tuple(pack.absolute() for pack in packs)
+        self._opening = _Opening(path.absolute(), wanted, whole, (shelf.platform, shelf.arrangement))
+
+    def current(self) -> Scenario:
+        workspace = self._workspace
+        shelf, playhead, camera = workspace.shelf, workspace.playhead, workspace.view.camera
+        rounded = {name: round(float(getattr(camera, name)), 4) for name in ("yaw", "pitch", "extent")}
+        target = tuple(round(float(axis), 4) + 0.0 for axis in camera.target)
+        scenario = Scenario(
+            packs=shelf.paths,
+            needs_vanilla=shelf.vanilla is not None,
+            platform=shelf.platform,
+            arrangement=shelf.arrangement,
+            time=playhead.step_time if playhead.playing else playhead.time,
+            range=playhead.loop_range if playhead.looping else None,
+            camera=rounded | {"target": target, "ortho": camera.ortho},
+            plots=workspace.plots.texts,
+            pins=workspace.inputs.pins_in_effect,
+        )
+        if (choice := workspace.stage.choice) is None:
+            return scenario
+        names = ("subject", "kind", "animation", "texture", "seed", "outfit")
+        return replace(scenario, **{name: getattr(choice, name) for name in names})
+
+    def save(self, path: Path) -> bool:
+        """What the open scenario holds that is unknown or gone is kept. Says why if it fails."""
+        now = scenario = self.current()
+        try:
+            if path.exists():
+                read_scenario(path)  # what this version cannot read, it does not overwrite
+            if self.path is not None and self.path.exists():
+                scenario = read_scenario(self.path).revised(self._shown, now, self._gone)
+            save_scenario(scenario, path)
+        except (ScenarioError, OSError) as error:
+            reason = f"{path}: {error.strerror or error}" if isinstance(error, OSError) else error
+            self._workspace.refused.emit(tr("The scenario was not saved. {reason}", reason=reason))
+            return False
+        self.path, self._shown = path.absolute(), now
+        self.saved.emit(str(path))
+        return True
+
+    def _on_opened(self, again: bool) -> None:
+        workspace, opening = self._workspace, self._opening
+        project, self._opening = workspace.shelf.project, None
+        if opening is None or project is None or opening.packs != workspace.shelf.paths:
+            self.path = self.path if again else None
+            return
+        it, self.path = opening.wanted.fitted_to(project), None
+        offered = (one for one in project.subjects if it.kind in (None, one.kind))
+        if subject := project.subject(it.subject, it.kind) if it.subject else next(offered, None):
+            choice = Choice(subject.id, subject.kind, it.animation, it.texture, it.seed, it.outfit)
+            self._opening = opening._replace(wanted=it, choice=choice)
+            workspace.choose(choice)
+
+    def _on_refused(self) -> None:
+        if self._opening is not None:
+            self._workspace.shelf.platform, self._workspace.shelf.arrangement = self._opening.before
+        self._give_up()
+
+    def _give_up(self) -> None:
+        self._opening = None
+
+    def _on_shown(self) -> None:
+        workspace, opening = self._workspace, self._opening
+        if opening is None or opening.choice is None:
+            return
+        self._opening = None
+        if opening.choice != workspace.stage.choice or (preview := workspace.stage.preview) is None:
+            return
+        wanted, playhead = opening.wanted, workspace.playhead
+        workspace.inputs.replace(wanted.pins, remember=False)
+        workspace.plots.replace(wanted.plots)
+        playhead.set_playing(False)
+        playhead.show_range(wanted.range)
+        playhead.seek(wanted.time)
+        self.path, self._shown, self._camera = opening.path, self.current(), dict(wanted.camera)
+        self._gone = {name for kind, name in wanted.loose if kind == "gone"}
+
+        notes = [_note(it) for it in (*wanted.loose, *wanted.unread_by(preview.inputs))]
+        notes = [*notes[:_MOST_NOTES], tr("Saving keeps these entries.")] if notes else []
+        if wanted.needs_vanilla and workspace.shelf.vanilla is None:
+            notes.append(tr("It was saved with a vanilla pack: choose yours in the File menu."))
+        if notes:
+            workspace.refused.emit(f"{opening.path.name}: {' '.join(notes)}")
+
+    def _on_frame(self) -> None:
+        """The first frame of a subject has just been framed."""
+        if self._camera:
+            camera, self._camera, view = self._camera, {}, self._workspace.view
+            view.set_camera(replace(view.camera, **camera))
+
+
+def _note(loose: Loose) -> str:
+    return {
+        "unknown": tr("The field '{name}' is not known.", name=loose.name),
+        "unreadable": tr("'{name}' cannot be read.", name=loose.name),
+        "gone": tr("{name} is gone.", name=loose.name),
+        "unread": tr("Nothing here reads {name}.", name=loose.name),
+    }[loose.kind]
