@@ -3,15 +3,18 @@
 What it finds are guesses: it hopes that clocks will come round. Only playing them tells.
 """
 
+import itertools
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..molang import Expression, Rules, Scope, Struct, Text, from_python, tree
 from ..molang.facts import query_use
 from ..molang.functions import RANDOM
 from ..molang.values import single
+from ..runtime.inputs.controls import controls_of
 from ..runtime.inputs.discovery import CLOCK_QUERIES, Inputs, Role
 from .conditions import operands, quiet_copy, runner
 
@@ -32,6 +35,7 @@ _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _FUEL = 4000
 """Nodes looked at for one set of demands. Backtracking could otherwise take for ever."""
 _DEEPEST = 40
+_MOST_PAIRED = 5
 _USUAL_VALUES = (1.0, 0.0, 0.5, 2.0, 5.0, -1.0, 20.0, 100.0, -100.0)
 _TRIAL_STEPS, _TRIAL_STEP = 12, 0.1
 
@@ -95,6 +99,11 @@ class Wiring:
         variables = (it for node in program.controllers for s in node.controller.states for it in s.variables)
         for name, expression in (*self.simulations, *((it.name, it.input) for it in variables)):
             self.assignments[name].append(_Assignment(expression.root, expression.shape.rules, ()))
+
+    @cached_property
+    def strings(self) -> dict[str, tuple[str, ...]]:
+        """For each input, those that the files compare it with."""
+        return {control.name: control.choices for control in controls_of(self.inputs)}
 
     def behind(self, node: tree.Node) -> tuple[list[str], list[float]]:
         """Every name that a node's value can depend on, nearest first, and the numbers met on the way."""
@@ -162,7 +171,7 @@ class Solver:
 
     def _ways(self, wanted: Demand, chosen: Choice, above: tuple[object, ...]) -> Iterator[Choice]:
         """`above` has an item for each level so far: the name, where one is being followed."""
-        node, rules, goal = wanted
+        node, _, goal = wanted
         self._fuel -= 1
         if self._fuel < 0 or len(above) > _DEEPEST:
             return
@@ -237,7 +246,8 @@ class Solver:
     def _values_for(self, name: str, goal: Goal) -> list[float]:
         limit, item = goal.limit, self._wiring.inputs.by_name.get(name)
         if isinstance(limit, Text):
-            return [it for it in (limit, Text(""), Text("other")) if goal.met_by(it)][:1]
+            strings = (limit.text, *self._wiring.strings.get(name, ()), "", "other")
+            return [it for it in map(Text, dict.fromkeys(strings)) if goal.met_by(it)]
         kind = item.info.type if item and item.info else "any"
         if kind == "bool":
             return [it for it in (1.0, 0.0) if goal.met_by(it)]
@@ -249,7 +259,7 @@ class Solver:
         return [it for it in dict.fromkeys(map(single, values)) if goal.met_by(it)][:5]
 
     def _by_trying(self, wanted: Demand, chosen: Choice, hopes: bool = True) -> Iterator[Choice]:
-        """Move one input at a time, and run the scripts between it and the node for a moment."""
+        """Move an input or two, and run the scripts between them and the node for a moment."""
         wiring = self._wiring
         names, numbers = wiring.behind(wanted.node)
         simulations = [pair for pair in wiring.simulations if pair[0] in names]
@@ -281,6 +291,8 @@ class Solver:
             tries = ({**chosen, name: value} for value in values if self._fuel > 0)
             if found := next(filter(works, tries), None):
                 yield found
+        pairs = itertools.combinations(free[:_MOST_PAIRED], 2)  # a product or a quotient needs both
+        yield from filter(works, ({**chosen, a: 1.0, b: 1.0} for a, b in pairs if self._fuel > 0))
         if hopes and any(name not in wiring.free for name in names):
             yield chosen
 

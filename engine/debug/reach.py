@@ -290,7 +290,7 @@ class _Search:
         return found if {} in found else [*found, {}]
 
     def _opening_moves(self, at: _Attempt, target: Target, route: tuple[Leg, ...]) -> list[Choice]:
-        """An initial state may be left in the very first step, unless keys at 0 keep it."""
+        """An initial state may be left in the very first step, so keys at 0 keep it or choose its exit."""
         after = _Attempt(at.actor.copy(), at.schedule, at.keys)
         after.actor.advance(moment_of(0), at.schedule, self._seed)
         depth = sum(1 for _ in itertools.takewhile(lambda it: it.state == it.node.controller.initial, route))
@@ -298,7 +298,8 @@ class _Search:
         if depth == len(route):
             keep += _staying(route[-1].node.controller.states[route[-1].state], route[-1])
         choices = itertools.islice(self._solver(after, target.machine).choices(keep), _CHOICES_PER_EXIT)
-        return [{}, *filter(None, choices)]
+        initial = tuple(leg.node.controller.initial for leg in route[: depth + 1])
+        return [{}, *filter(None, (*choices, *self._moves(after, target, route, initial)))]
 
     def _errands(self, start: _Attempt, target: Target, routes: list[tuple[Leg, ...]]) -> Iterator[_Attempt]:
         """Visits to states that set a variable which the way to the target reads."""

@@ -17,7 +17,7 @@ ALL_FINISHED = "query.all_animations_finished"
 ANY_FINISHED = "query.any_animation_finished"
 
 FORCED = "forced:"
-"""With a controller's identifier, the name of a pin that holds it in the state which the pin's value names."""
+"""With a controller's identifier, the name of a pin that holds it in a state. The value names the state."""
 
 MOST_FADING = 4
 """States that one controller fades out at once. Beyond it the faintest is dropped."""

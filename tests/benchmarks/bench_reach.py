@@ -42,9 +42,7 @@ def main():
                     why = "unconfirmed" if isinstance(way, Way) else way.condition and way.condition.text
                     print(f"  {subject.id} {machine.node.name} {written.name}: {why or 'no way in'}")
     print(f"states reached: {reached} of {len(seconds)}, {reached / len(seconds):.1%} (target 90%)")
-    print(
-        f"one search: median {statistics.median(seconds):.3f} s, longest {max(seconds):.2f} s (target about 1 s)"
-    )
+    print(f"one search: median {statistics.median(seconds):.3f} s, longest {max(seconds):.2f} s (target 1 s)")
 
 
 if __name__ == "__main__":

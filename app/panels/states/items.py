@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -19,31 +20,45 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGrap
 
 from ....engine.model.controller import State
 from ...text import tooltip, tr
-from ...theme import ACCENT, BASE, LINE, MUTED, RAISED, TEXT
+from ...theme import ACCENT, BASE, LINE, MUTED, PINNED, RAISED, SEVERITIES, TEXT
 
 BOX_HEIGHT = 26.0
+FORCED_COLOUR = "#c99bf2"
 
 _WIDEST_BOX = 170.0
 _LANE = 4.0
 """Half the gap between two arrows that join the same states."""
 _HEAD = 7.0
+_DOOR = 16.0
 
 
-def box_width(name: str, font: QFont) -> float:
-    return min(max(QFontMetricsF(font).horizontalAdvance(name) + 22, 54.0), _WIDEST_BOX)
+def box_width(name: str, font: QFont, nests: bool) -> float:
+    return min(max(QFontMetricsF(font).horizontalAdvance(name) + 22, 54.0), _WIDEST_BOX) + _DOOR * nests
+
+
+class Light(NamedTuple):
+    share: float = 0.0
+    """How much of the pose it gives: 1 when it is active, less in a blend."""
+    is_current: bool = False
+    progress: float | None = None
+    """Through its longest clip, from 0 to 1."""
+    is_forced: bool = False
 
 
 class StateBox(QGraphicsItem):
     """Centred on its position. The initial state has a double border."""
 
-    def __init__(self, state: State, is_initial: bool, font: QFont, parent: QGraphicsItem) -> None:
+    def __init__(
+        self, state: State, is_initial: bool, nests: bool, font: QFont, parent: QGraphicsItem
+    ) -> None:
         super().__init__(parent)
         self.state, self._is_initial, self._font = state, is_initial, font
-        self.share = 0.0
-        """How much of the pose it gives: 1 when it is active, less in a blend."""
-        self.is_current = False
-        width = box_width(state.name, font)
+        self.lit = Light()
+        self.is_chosen = self.pauses = False
+        width = box_width(state.name, font, nests)
         self.box = QRectF(-width / 2, -BOX_HEIGHT / 2, width, BOX_HEIGHT)
+        self.door = self.box.adjusted(width - _DOOR * nests, 0, 0, 0)
+        """What to click to see the controllers that it plays. Empty without any."""
         plays = ", ".join(play.name for play in state.plays)
         self.setToolTip(
             tooltip(
@@ -51,41 +66,74 @@ class StateBox(QGraphicsItem):
                 tr("The initial state") if is_initial else "",
                 tr("Plays {names}", names=plays) if plays else tr("Plays nothing"),
                 tr("Blends out over {seconds:g} s", seconds=state.fade.xs[-1]) if state.fade else "",
+                tr("Click to ask why. Double-click to go there."),
             )
         )
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setZValue(1)
 
-    def light(self, share: float, is_current: bool) -> None:
-        if (share, is_current) != (self.share, self.is_current):
-            self.share, self.is_current = share, is_current
+    @property
+    def share(self) -> float:
+        return self.lit.share
+
+    def light(self, lit: Light) -> None:
+        if lit != self.lit:
+            self.lit = lit
             self.update()
 
     def boundingRect(self) -> QRectF:
-        return self.box.adjusted(-4, -4, 4, 4)
+        return self.box.adjusted(-5, -7, 5, 5)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         share = min(max(self.share, 0.0), 1.0)
-        outline = QColor(ACCENT if self.is_current else LINE)
-        painter.setPen(QPen(outline, 1))
-        if self._is_initial:
+        colour = QColor(FORCED_COLOUR if self.lit.is_forced else ACCENT)
+        outline = QPen(colour if self.lit.is_current else QColor(LINE), 1)
+        if self._is_initial or self.is_chosen:
+            painter.setPen(QPen(QColor(PINNED), 2) if self.is_chosen else outline)
             painter.drawRoundedRect(self.box.adjusted(-3, -3, 3, 3), 8, 8)
+        painter.setPen(outline)
         painter.setBrush(QColor(RAISED))
         painter.drawRoundedRect(self.box, 5, 5)
-        glow = QColor(ACCENT)
-        glow.setAlphaF(share)
-        painter.setBrush(glow)
+        colour.setAlphaF(share if share == 1 else share * 0.6)
+        painter.setBrush(colour)
         painter.drawRoundedRect(self.box, 5, 5)
+        ink = QColor(BASE if share == 1 else TEXT)
+        self._paint_name(painter, ink)
+        if self.lit.progress is not None:
+            bar = QRectF(self.box.left() + 5, self.box.bottom() - 4.5, self.box.width() - 10, 2)
+            painter.fillRect(bar, QColor(0, 0, 0, 50))
+            painter.fillRect(bar.adjusted(0, 0, bar.width() * (self.lit.progress - 1), 0), ink)
+        if self.lit.is_forced or 0 < share < 1:
+            self._paint_tag(painter, tr("forced") if self.lit.is_forced else f"{share:.0%}")
+        if self.pauses:
+            painter.setPen(QPen(QColor(BASE), 1))
+            painter.setBrush(QColor(SEVERITIES["error"]))
+            painter.drawEllipse(self.box.topLeft() + QPointF(1, 1), 4.5, 4.5)
 
+    def _paint_name(self, painter: QPainter, ink: QColor) -> None:
         font = QFont(self._font)
-        font.setBold(self.is_current)
+        font.setBold(self.lit.is_current)
         painter.setFont(font)
-        painter.setPen(QColor(BASE if share > 0.5 else TEXT))
-        name = QFontMetricsF(self._font).elidedText(
-            self.state.name, Qt.TextElideMode.ElideMiddle, self.box.width() - 20
-        )
-        painter.drawText(self.boundingRect(), Qt.AlignmentFlag.AlignCenter, name)
+        painter.setPen(QPen(ink, 1.3))
+        room = self.box.adjusted(0, 0, -self.door.width(), 0)
+        name = QFontMetricsF(font).elidedText(self.state.name, Qt.TextElideMode.ElideMiddle, room.width() - 2)
+        painter.drawText(room, Qt.AlignmentFlag.AlignCenter, name)
+        if not self.door.isEmpty():
+            painter.drawPolyline([self.door.center() + QPointF(*at) for at in ((-3, -4), (1, 0), (-3, 4))])
+
+    def _paint_tag(self, painter: QPainter, text: str) -> None:
+        font = QFont(self._font)
+        font.setPixelSize(9)
+        width = QFontMetricsF(font).horizontalAdvance(text) + 6
+        tag = QRectF(self.box.right() + 3 - width, self.box.top() - 6.5, width, 11)
+        painter.setPen(QPen(QColor(LINE), 1))
+        painter.setBrush(QColor(BASE))
+        painter.drawRoundedRect(tag, 3, 3)
+        painter.setFont(font)
+        painter.setPen(QColor(TEXT))
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
     def edge_towards(self, start: QPointF, end: QPointF) -> QPointF:
         """Where a line from `start`, inside the box, to `end` leaves it."""
@@ -105,6 +153,16 @@ class Arrow(QGraphicsPathItem):
         self, start: StateBox, end: StateBox, bends: Sequence[QPointF], conditions: Sequence[str]
     ) -> None:
         super().__init__(start.parentItem())
+        self._ends = start, end
+        self._head = QPolygonF()
+        self.is_chosen = self._is_lit = False
+        self.route(bends)
+        self.setToolTip(tooltip(f"{start.state.name} → {end.state.name}", *conditions))
+        self.setAcceptHoverEvents(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def route(self, bends: Sequence[QPointF]) -> None:
+        start, end = self._ends
         points = _self_loop(start) if start is end else _route(start, end, bends)
         path = QPainterPath(points[0])
         for bend, following in pairwise(points[1:]):
@@ -112,16 +170,12 @@ class Arrow(QGraphicsPathItem):
         path.lineTo(points[-1])
         self._head = _arrowhead(points[-2], points[-1])
         self.setPath(path)
-        self.setToolTip(tooltip(f"{start.state.name} → {end.state.name}", *conditions))
-        self.setAcceptHoverEvents(True)
-        self._is_lit: bool | None = None
-        self.light(False)
 
     def light(self, is_lit: bool) -> None:
         if is_lit != self._is_lit:
             self._is_lit = is_lit
-            self.setPen(QPen(QColor(ACCENT) if is_lit else QColor(MUTED).darker(135), 1.6 if is_lit else 1.1))
             self.setZValue(0.5 if is_lit else 0)
+            self.update()
 
     def boundingRect(self) -> QRectF:
         return self.path().boundingRect().adjusted(-_HEAD, -_HEAD, _HEAD, _HEAD)
@@ -134,8 +188,9 @@ class Arrow(QGraphicsPathItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        colour = QColor(TEXT) if self.isUnderMouse() else self.pen().color()
-        painter.strokePath(self.path(), QPen(colour, self.pen().widthF()))
+        plain = QColor(TEXT) if self.isUnderMouse() else QColor(MUTED).darker(135)
+        colour = QColor(PINNED) if self.is_chosen else QColor(ACCENT) if self._is_lit else plain
+        painter.strokePath(self.path(), QPen(colour, 1.8 if self.is_chosen or self._is_lit else 1.1))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawPolygon(self._head)
@@ -143,6 +198,8 @@ class Arrow(QGraphicsPathItem):
 
 def _route(start: StateBox, end: StateBox, bends: Sequence[QPointF]) -> list[QPointF]:
     """Shifted to its right, so that the arrow back runs beside it."""
+    if start.pos() == end.pos():
+        return _self_loop(start)
     normal = QLineF(start.pos(), end.pos()).normalVector().unitVector()
     shift = QPointF(normal.dx(), normal.dy()) * _LANE
     points = [point + shift for point in (start.pos(), *bends, end.pos())]

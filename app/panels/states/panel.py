@@ -1,100 +1,234 @@
-"""All of the subject's controllers at once, in rows that fill the panel's width."""
+"""The subject's controllers, with the reasons for what they do."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent, QTransform, QWheelEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
-from ....engine.runtime.layers import ControllerLayer, Layer
+from ....engine.debug.breakpoints import Hit, OnEntering
+from ....engine.debug.machines import Machine, machines_of
+from ....engine.debug.reach import Target
+from ....engine.runtime.controller_player import FORCED
+from ....engine.runtime.layers import Branch, ControllerLayer, Layer
+from ....engine.runtime.program import Relation
 from ...text import tr
 from ...workspace import Workspace
-from ..widgets import PanelWidget, column, hint
-from .diagram import Diagram
+from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row
+from .bar import Breadcrumbs, PauseButton, describe
+from .details import Details, on_entering
+from .diagram import Diagram, nested_in, title_of
+from .graph import GraphView
+from .places import Places
 
-_GAP = 6.0
-_SMALLEST_FIT = 0.7
-"""Rather than shrink its text further, the graph scrolls."""
+_SIDE_BY_SIDE = 640
+"""From this width on, a panel that is wider than it is tall has the explanation beside the graph."""
 
 
-class GraphView(QGraphicsView):
-    """Drag to move, and Ctrl with the wheel to zoom."""
+class _Focus(NamedTuple):
+    """One controller alone, or those that one of its states plays."""
 
-    def __init__(self) -> None:
-        self._scene = QGraphicsScene()
-        super().__init__(self._scene)
-        self.diagrams: list[Diagram] = []
-        self._zoom = 1.0
-        self.setAccessibleName(tr("State graph"))
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
-        self.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
-        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
-
-    def show_diagrams(self, diagrams: list[Diagram]) -> None:
-        for old in self.diagrams:
-            self._scene.removeItem(old)
-        self.diagrams = diagrams
-        for diagram in diagrams:
-            self._scene.addItem(diagram)
-        self._arrange()
-        self.verticalScrollBar().setValue(self.verticalScrollBar().minimum())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._arrange()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._zoom = min(max(self._zoom * 1.15 ** (event.angleDelta().y() / 120), 0.2), 4.0)
-            self._arrange()
-        else:
-            super().wheelEvent(event)
-
-    def _arrange(self) -> None:
-        # Room for the scroll bar is always left, or its coming and going would arrange for ever.
-        room = max(self.width() - self.verticalScrollBar().sizeHint().width() - 2 * _GAP, 1.0)
-        widest = max((diagram.rect().width() for diagram in self.diagrams), default=1.0)
-        fit = min(max(room / widest, _SMALLEST_FIT), 1.0)
-        x = y = row_height = 0.0
-        for diagram in self.diagrams:
-            card = diagram.rect()
-            if x and x + card.width() > room / fit:
-                x, y, row_height = 0.0, y + row_height + _GAP, 0.0
-            diagram.setPos(QPointF(x, y) - card.topLeft())
-            x, row_height = x + card.width() + _GAP, max(row_height, card.height())
-        self.setSceneRect(self._scene.itemsBoundingRect().adjusted(0, -_GAP, 0, _GAP))
-        self.setTransform(QTransform.fromScale(fit * self._zoom, fit * self._zoom))
+    machine: Machine
+    state: int | None
 
 
 class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._stage = workspace.stage
-        self.view = GraphView()
-        self._hint = hint()
-        self.setLayout(column(self.view, self._hint))
-        self.follow(self._draw_controllers, self._stage.shown)
+        self._workspace, self._stage = workspace, workspace.stage
+        self._places = Places(workspace.settings)
+        self._machines: list[Machine] = []
+        self._focus: _Focus | None = None
+        self._subject: tuple[str, str] | None = None
+        self.view, self.details = GraphView(), Details(workspace)
+        self.crumbs, self.pause_button = Breadcrumbs(), PauseButton(workspace.breakpoints)
+        self._hint, self._paused = hint(), ElidedLabel()
+        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._split.addWidget(self.view)
+        self._split.addWidget(self.details)
+        self.details.hide()
+        self._paused.hide()
+        self._body = QWidget()
+        bar = row(self.crumbs, self.pause_button, stretch=0)
+        self._body.setLayout(body := column(bar, self._paused, self._split, stretch=2))
+        body.setSpacing(0)
+        self.setLayout(column(self._body, self._hint))
+        # Opening the pane moves the graph, which must wait until no second click can follow.
+        self._opening = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._opening.timeout.connect(self._open_details)
+
+        self.view.chosen.connect(self._on_clicked)
+        self.view.activated.connect(self._go_to)
+        self.view.entered.connect(lambda machine, state: self._drill(_Focus(machine, state)))
+        self.view.menu_wanted.connect(self._show_menu)
+        self.details.chosen.connect(self.choose)
+        workspace.breakpoints.paused.connect(self._on_paused)
+        workspace.playhead.moved.connect(self._paused.hide)
+        self.follow(self._take_controllers, self._stage.shown)
+        self.follow(self._mark_pauses, workspace.breakpoints.changed)
         self.follow(self._light_states, self._stage.frame_changed)
 
-    def _draw_controllers(self) -> None:
-        preview = self._stage.preview
-        nodes = preview.program.controllers if preview else ()
-        # Those with one state have nothing to watch, so they go last.
-        ordered = sorted(nodes, key=lambda node: len(node.controller.states) == 1)
-        self.view.show_diagrams([Diagram(node, self.font()) for node in ordered])
-        self.view.setVisible(bool(nodes))
-        self._hint.setVisible(not nodes)
+    def choose(self, target: Target | None) -> None:
+        if target and all(diagram.machine != target.machine for diagram in self.view.diagrams):
+            self._drill(None)
+        self.view.choose(target)
+        self._open_details()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= max(_SIDE_BY_SIDE, self.height())
+        wanted = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
+        if wanted != self._split.orientation():
+            self._split.setOrientation(wanted)
+            self._share_room()
+
+    def _on_clicked(self, target: Target | None) -> None:
+        self.view.choose(target)
+        if target and self.details.isHidden():
+            self._opening.start()
+        else:
+            self._open_details()
+
+    def _open_details(self) -> None:
+        self._opening.stop()
+        target, was_hidden = self.view.choice, self.details.isHidden()
+        self.details.setVisible(target is not None)
+        if target and was_hidden:
+            self._share_room()
+        self.view.reveal()
+        self.details.show_target(target)
+
+    def _share_room(self) -> None:
+        is_low = self._split.orientation() == Qt.Orientation.Vertical and self.height() < 500
+        self._split.setSizes([4000, 6000] if is_low else [5500, 4500])
+
+    def _go_to(self, target: Target) -> None:
+        self.choose(target)
+        self._workspace.guide.go_to(target)
+
+    def _on_paused(self, hit: Hit) -> None:
+        self._paused.setText("  " + tr("Paused {reason}", reason=describe(hit.breakpoint)))
+        self._paused.show()
+        if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
+            states = (Target(it, state) for it in self._machines for state in range(len(it.node.slots)))
+            self.choose(next((it for it in states if on_entering(it) == hit.breakpoint), None))
+
+    def _show_menu(self, machine: Machine, target: Target | None, at: QPoint) -> None:
+        workspace, controller, menu = self._workspace, machine.node.controller, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        source = controller.source
+        if target:
+            self.choose(target)
+            menu.addAction(action(menu, tr("Take me there"), partial(self._go_to, target)))
+        if target and target.left is None:
+            point, source = on_entering(target), controller.states[target.state].source
+            switch, pauses = partial(workspace.breakpoints.switch, point), point in workspace.breakpoints.all
+            menu.addAction(action(menu, tr("Force this state"), partial(workspace.guide.go_to, target, True)))
+            menu.addAction(action(menu, tr("Pause on entering"), switch, checked=pauses))
+        elif target and target.left is not None:
+            source = next(
+                it.source for it in controller.states[target.left].transitions if it.target == target.state
+            )
+            menu.addAction(action(menu, tr("Replay this blend"), partial(workspace.guide.loop_blend, target)))
+        if any(name.startswith(FORCED) for name in workspace.inputs.pins):
+            menu.addAction(action(menu, tr("Release forced states"), workspace.guide.release))
+        menu.addSeparator()
+        menu.addAction(action(menu, tr("Open in the editor"), partial(workspace.source_wanted.emit, source)))
+        menu.addAction(action(menu, tr("Lay out afresh"), partial(self._lay_out_afresh, machine)))
+        menu.popup(at)
+
+    def _lay_out_afresh(self, machine: Machine) -> None:
+        self._places.forget(machine.node.controller)
+        self._draw(keeps_place=True)
+
+    def _take_controllers(self) -> None:
+        """After a reload, what was chosen is found again by its name."""
+        preview, choice = self._stage.preview, self._stage.choice
+        is_same, self._subject = choice is not None and choice.who == self._subject, choice and choice.who
+        self._machines = machines_of(preview.program) if preview else []
+        focus, chosen = (self._focus, self.view.choice) if is_same else (None, None)
+        again = focus and self._found_again(Target(focus.machine, focus.state or 0))
+        self._focus = (
+            _Focus(again.machine, None if focus.state is None else again.state) if focus and again else None
+        )
+        self.view.choice = chosen and self._found_again(chosen)
+        self._draw(keeps_place=is_same)
+        self.details.setVisible(self.view.choice is not None)
+        self.details.show_target(self.view.choice)
+        self._body.setVisible(bool(self._machines))
+        self._hint.setVisible(not self._machines)
         if preview and preview.clip and preview.program.entity.animations:
             self._hint.setText(tr("One clip is playing alone. Pick “Whole entity” to see the controllers."))
         else:
             self._hint.setText(tr("No animation controller is playing."))
 
-    def _light_states(self) -> None:
-        frame = self._stage.frame
-        playing = {layer.node: layer for layer in _controller_layers(frame.layers if frame else ())}
+    def _found_again(self, old: Target) -> Target | None:
+        machine = next((it for it in self._machines if title_of(it) == title_of(old.machine)), None)
+        if machine is None:
+            return None
+        states, before = machine.node.controller.states, old.machine.node.controller.states
+        places = {state.name: place for place, state in enumerate(states)}
+        if (state := places.get(before[old.state].name)) is None:
+            return None
+        left = None if old.left is None else places.get(before[old.left].name)
+        is_joined = left is not None and any(it.target == state for it in states[left].transitions)
+        return Target(machine, state, left if is_joined else None)
+
+    def _drill(self, focus: _Focus | None) -> None:
+        self._focus = focus
+        self._draw(keeps_place=False)
+
+    def _draw(self, keeps_place: bool) -> None:
+        shown, trail = self._machines, [(tr("All controllers"), partial(self._drill, None))]
+        if self._focus:
+            machine, state = self._focus
+            nodes = [machine.node] if state is None else nested_in(machine.node, state)
+            shown = [it for it in shown if it.node in nodes]
+            trail = [(tr("All"), partial(self._drill, None))]
+            trail += [(text, partial(self._drill, focus)) for text, focus in self._trail(self._focus)]
+        self.crumbs.show_trail(trail)
+        # Those with one state have nothing to watch, so they go last.
+        ordered = sorted(shown, key=lambda it: len(it.node.slots) == 1)
+        self.view.show_diagrams([Diagram(it, self._places, self.font()) for it in ordered], keeps_place)
+        self.view.choose(self.view.choice)
+        self._mark_pauses()
+        self._light_diagrams()
+
+    def _trail(self, focus: _Focus) -> Iterator[tuple[str, _Focus]]:
+        for leg in next(iter(focus.machine.routes(focus.state or 0)), ()):
+            machine = focus.machine._replace(node=leg.node)
+            yield title_of(machine), _Focus(machine, None)
+            if leg.node is not focus.machine.node or focus.state is not None:
+                yield leg.node.controller.states[leg.state].name, _Focus(machine, leg.state)
+
+    def _mark_pauses(self) -> None:
+        self.pause_button.refresh()
         for diagram in self.view.diagrams:
-            diagram.light(playing.get(diagram.node))
+            for state, box in enumerate(diagram.boxes):
+                box.pauses = on_entering(Target(diagram.machine, state)) in self._workspace.breakpoints.all
+                box.update()
+
+    def _light_states(self) -> None:
+        self._light_diagrams()
+        self.details.refresh()
+
+    def _light_diagrams(self) -> None:
+        if (frame := self._stage.frame) is None:
+            return
+        layers = (layer for own in (frame, *frame.companions) for layer in own.layers)
+        playing = {layer.node: layer for layer in _controller_layers(layers)}
+        pins = self._workspace.inputs.pins
+        for diagram in self.view.diagrams:
+            controller, layer = diagram.node.controller, playing.get(diagram.node)
+            if diagram.machine.relation is Relation.SERVER:  # it poses nothing, so it leaves no layers
+                name = frame.server_states.get(controller.id)
+                branches = [
+                    Branch(at, 0.0, 1.0, []) for at, it in enumerate(controller.states) if it.name == name
+                ]
+                layer = ControllerLayer(diagram.node, branches, False) if branches else None
+            key = pins.key_at(FORCED + controller.id, frame.time)
+            diagram.light(layer, key is not None and key.value is not None)
 
 
 def _controller_layers(layers: Iterable[Layer]) -> Iterator[ControllerLayer]:

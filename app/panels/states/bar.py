@@ -1,0 +1,100 @@
+"""Above the graph: the breadcrumbs, and the list of what play pauses on."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget, QWidgetAction
+
+from ....engine.debug.breakpoints import Breakpoint, WhenTrue
+from ....engine.molang import MolangError
+from ...text import tooltip, tr
+from ...theme import MUTED, SEVERITIES, icon
+from ...workspace.breakpoints import Breakpoints
+from ..widgets import action, column, label, row
+
+_WIDEST_CRUMB = 120
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, which would take an ampersand for a shortcut."""
+    return text.replace("&", "&&")
+
+
+def describe(point: Breakpoint) -> str:
+    if isinstance(point, WhenTrue):
+        return tr("when {text} becomes true", text=point.text)
+    return tr("on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2])
+
+
+class Breadcrumbs(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: list[QToolButton] = []
+        self._row = row()
+        self._row.setSpacing(0)
+        self.setLayout(row(self._row, None))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_trail(self, crumbs: Sequence[tuple[str, Callable[[], None]]]) -> None:
+        for button in self.buttons:
+            button.hide()
+            button.deleteLater()
+        self.buttons = []
+        for place, (text, go) in enumerate(crumbs):
+            button = QToolButton(autoRaise=True)
+            button.setText(
+                literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_CRUMB))
+            )
+            button.setToolTip(tooltip(text))
+            if place:
+                button.setText(f"\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}  {button.text()}")
+            button.clicked.connect(lambda _=False, go=go: go())
+            self._row.addWidget(button)
+            self.buttons.append(button)
+
+
+class PauseButton(QToolButton):
+    def __init__(self, breakpoints: Breakpoints) -> None:
+        super().__init__(autoRaise=True)
+        self._breakpoints = breakpoints
+        self.setAccessibleName(tr("Pause when…"))
+        self.setToolTip(tooltip(tr("Pause when an expression becomes true, or a state is entered")))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.box = QLineEdit(placeholderText=tr("Pause when this Molang becomes true"), minimumWidth=280)
+        self.box.setAccessibleName(self.box.placeholderText())
+        self.box.returnPressed.connect(self._add)
+        self.fault = label()
+        self.fault.setStyleSheet(f"color: {SEVERITIES['error']}")
+        self.fault.setWordWrap(True)
+        self.popup = QMenu(self)
+        entry, holder = QWidgetAction(self.popup), QWidget()
+        holder.setLayout(column(self.box, self.fault, margin=6))
+        entry.setDefaultWidget(holder)
+        self.popup.addAction(entry)
+        self.clicked.connect(self._open)
+
+    def refresh(self) -> None:
+        points = self._breakpoints.all
+        self.setText(tr("Pause on {count}", count=len(points)) if points else tr("Pause when…"))
+        self.setIcon(icon("pause-circle-outline", SEVERITIES["error"] if points else MUTED))
+
+    def _open(self) -> None:
+        for old in self.popup.actions()[1:]:
+            self.popup.removeAction(old)
+            old.deleteLater()
+        for point in self._breakpoints.all:
+            switch = partial(self._breakpoints.switch, point)
+            self.popup.addAction(action(self.popup, literal(describe(point)), switch, checked=True))
+        self.fault.clear()
+        self.popup.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        self.box.setFocus()
+
+    def _add(self) -> None:
+        try:
+            self._breakpoints.switch(WhenTrue(self.box.text().strip()), True)
+        except MolangError as error:
+            self.fault.setText(str(error))
+        else:
+            self.box.clear()
+            self.popup.close()

@@ -1,0 +1,82 @@
+"""Running text with colours and links. It is built piece by piece, so a pack's text is never markup."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from ...text import tooltip
+from ...theme import PINNED, TEXT
+
+_INDENT = 13
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    colour: str = TEXT
+    is_bold: bool = False
+    tip: str = ""
+    action: Callable[[], object] | None = field(default=None, compare=False)
+
+
+class Line(NamedTuple):
+    spans: Sequence[Span]
+    indent: int = 0
+    is_apart: bool = False
+
+
+def link(text: str, action: Callable[[], object], tip: str = "") -> Span:
+    return Span(text, PINNED, tip=tip, action=action)
+
+
+class Page(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: Sequence[Line] = ()
+        self.setOpenLinks(False)
+        self.setUndoRedoEnabled(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.document().setDocumentMargin(6)
+        self.anchorClicked.connect(self._follow)
+
+    def write(self, lines: Sequence[Line]) -> None:
+        """The reader's place is kept."""
+        is_same, self._lines = lines == self._lines, lines
+        if is_same:
+            return
+        place = self.verticalScrollBar().value()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
+        for row, (spans, indent, is_apart) in enumerate(lines):
+            block = QTextBlockFormat()
+            block.setLeftMargin((indent + bool(indent)) * _INDENT)
+            block.setTextIndent(-_INDENT * bool(indent))
+            block.setTopMargin(6 if is_apart and row else 0)
+            cursor.insertBlock(block) if row else cursor.setBlockFormat(block)
+            for index, span in enumerate(spans):
+                cursor.insertText(span.text, _format(span, f"#{row}.{index}"))
+        cursor.endEditBlock()
+        self.verticalScrollBar().setValue(place)
+
+    def _follow(self, address: QUrl) -> None:
+        row, index = map(int, address.fragment().split("."))
+        if action := self._lines[row].spans[index].action:
+            action()
+
+
+def _format(span: Span, address: str) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setForeground(QColor(span.colour))
+    style.setFontWeight(QFont.Weight.Bold if span.is_bold else QFont.Weight.Normal)
+    style.setToolTip(tooltip(*span.tip.splitlines()))
+    if span.action:
+        style.setAnchor(True)
+        style.setAnchorHref(address)
+    return style

@@ -1,0 +1,227 @@
+"""An explanation, put into words."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ....engine.debug.conditions import Form, Part, shown
+from ....engine.debug.explain import Entry, Exit, Explanation, Idle, Verdict
+from ....engine.debug.reach import NewKey, Obstacle, Target, Way
+from ....engine.diagnostics import Source
+from ....engine.molang import MolangError
+from ....engine.molang.evaluation import input_name
+from ....engine.runtime.controller_player import FORCED
+from ...text import tr
+from ...theme import ACCENT, MUTED, SEVERITIES, TEXT
+from .items import FORCED_COLOUR
+from .page import Line, Span, link
+
+YES, NO, CAUTION = "#7ccf8a", SEVERITIES["error"], SEVERITIES["warning"]
+
+
+class Links(NamedTuple):
+    """What the links do."""
+
+    seek: Callable[[float], None]
+    choose: Callable[[Target], None]
+    open: Callable[[Source], None]
+    force: Callable[[], None]
+    release: Callable[[], None]
+
+
+class Story:
+    """About a state, or about an arrow and the state that it leaves."""
+
+    def __init__(self, target: Target, links: Links) -> None:
+        self._target, self._links = target, links
+        self._states = target.machine.node.controller.states
+
+    def lines(self, why: Explanation, time: float) -> Iterator[Line]:
+        yield from self._standing(why, time)
+        if why.is_forced:
+            forced = Span(tr("Forced: this controller ignores its transitions. "), FORCED_COLOUR)
+            yield Line([forced, link(tr("Release"), self._links.release)])
+        if self._target.left is None and why.current not in (None, why.state) and not why.was_tested:
+            yield from self._ways_in(why)
+        if not why.exits:
+            yield Line([Span(tr("It has no exits, so it is never left."), MUTED)], is_apart=True)
+        elif not why.was_tested:
+            is_new = why.current == why.state
+            text = tr("Its exits, first tested in the next step:") if is_new else tr("If it began now:")
+            yield Line([Span(text, MUTED)], is_apart=True)
+        for way_out in why.exits:
+            yield from self._exit(way_out, why.was_tested and not why.is_forced)
+
+    def way(self, way: Way) -> Iterator[Line]:
+        keys = [key for key in way.keys if not key.name.startswith(FORCED)]
+        if keys:
+            yield Line([Span(tr("Added keys: {keys}", keys="; ".join(map(_key, keys))), YES)])
+        elif not way.keys:
+            yield Line([Span(tr("The run gets here with no new key."), YES)])
+
+    def obstacle(self, obstacle: Obstacle) -> Iterator[Line]:
+        node, state, wanted, place, condition, rival = obstacle
+        names = [it.name for it in node.controller.states]
+        if state is None:
+            reason = tr("Nothing gave {name} a weight.", name=node.name)
+        elif place is None:
+            reason = tr("No transitions lead from {start} to {end}.", start=names[state], end=names[wanted])
+        elif rival is not None:
+            reason = tr(
+                "From {start} to {end}, exit {rival} always wins first.",
+                start=names[state],
+                end=names[wanted],
+                rival=rival + 1,
+            )
+        else:
+            reason = tr(
+                "From {start} to {end}, this could not be met:", start=names[state], end=names[wanted]
+            )
+        yield Line([Span(tr("No inputs were found that lead here. "), CAUTION), Span(reason)])
+        yield from self._parts(condition, 1) if condition and rival is None else ()
+        yield Line([link(tr("Force this state"), self._links.force)])
+
+    def _standing(self, why: Explanation, time: float) -> Iterator[Line]:
+        name = self._states[why.state].name
+        if why.current is None:
+            yield from self._idle(why.idle)
+        elif why.current == why.state and why.entry:
+            text = tr("In {name} for {seconds:.2f} s. ", name=name, seconds=time - why.entry.time)
+            yield Line([Span(text, ACCENT, True), *self._entry(why.entry)], is_apart=True)
+        elif why.was_tested:
+            left = Span(tr("Left {name} in this step, for ", name=name), ACCENT, True)
+            yield Line([left, self._state(why.current), Span(".")], is_apart=True)
+        else:
+            away = Span(tr("Not in {name}: the controller is in ", name=name))
+            yield Line([away, self._state(why.current), Span(".")], is_apart=True)
+
+    def _entry(self, entry: Entry) -> Iterator[Span]:
+        when = link(
+            tr("{seconds:.2f} s", seconds=entry.time),
+            partial(self._links.seek, entry.time),
+            tr("Go to that step"),
+        )
+        if entry.cause is None:
+            yield from (Span(tr("The controller started here at ")), when, Span("."))
+        elif entry.condition is None:
+            yield from (Span(tr("It was forced here at ")), when, Span("."))
+        else:
+            yield from (Span(tr("It came from ")), self._state(entry.cause.left), Span(tr(" at ")), when)
+            yield Span(tr(" because {reasons}.", reasons=_reasons(entry.condition)))
+
+    def _idle(self, idle: Idle | None) -> Iterator[Line]:
+        lead = Span(tr("This controller is not playing"))
+        if idle is None:
+            yield Line([lead, Span(".")], is_apart=True)
+        elif idle.weight is None:
+            _, _, node, state = idle.leg
+            text = tr(": {name} is not in {state}.", name=node.name, state=node.controller.states[state].name)
+            yield Line([lead, Span(text)], is_apart=True)
+        else:
+            yield Line(
+                [lead, Span(tr(": the weight of {name} is 0.", name=idle.leg.node.name))], is_apart=True
+            )
+            yield from self._parts(idle.weight, 1)
+
+    def _ways_in(self, why: Explanation) -> Iterator[Line]:
+        for way_in in why.ways_in:
+            yield from self._exit(
+                way_in, False, tr("Way in, exit {number} of that state", number=way_in.place + 1)
+            )
+        if why.ways_in:
+            return
+        starts = [
+            at for at, it in enumerate(self._states) if any(way.target == why.state for way in it.transitions)
+        ]
+        if starts:
+            spans = [span for at in starts for span in (Span(", "), self._state(at))][1:]
+            yield Line([Span(tr("It can only be entered from ")), *spans, Span(".")])
+        else:
+            yield Line([Span(tr("No transition leads to it."), CAUTION)])
+
+    def _exit(self, way: Exit, is_live: bool, title: str = "") -> Iterator[Line]:
+        verdict, colour = {
+            Verdict.WINS: (tr("taken") if is_live else tr("would be taken"), YES),
+            Verdict.BLOCKED: (tr("blocked"), NO),
+            Verdict.BEATEN: (tr("true, but an earlier exit wins"), CAUTION),
+        }[way.verdict]
+        target, source = way.transition.target, way.transition.source
+        is_chosen = self._target.left is not None and target == self._target.state
+        title = title or f"{way.place + 1}. → {self._states[target].name}"
+        place = f"{source.file.name}:{source.locate()[0]}"
+        line = Span(
+            tr("line {line}", line=source.locate()[0]),
+            MUTED,
+            tip=place,
+            action=partial(self._links.open, source),
+        )
+        heading = Span(title + "  ", ACCENT if is_chosen else TEXT, True)
+        yield Line([heading, Span(verdict + "  ", colour), line], is_apart=True)
+        yield from self._parts(way.condition, 1)
+        if way.shadowed_by is not None:
+            text = tr("It can never win: exit {number} is true whenever it is.", number=way.shadowed_by + 1)
+            yield Line([Span(text, CAUTION)], 1)
+
+    def _parts(self, part: Part, indent: int, decides: bool = True) -> Iterator[Line]:
+        """What decided the outcome is bright, and the rest is dim."""
+        colour = (YES if part.holds else NO) if decides else MUTED
+        mark, ink = Span("✓ " if part.holds else "✗ ", colour), TEXT if decides else MUTED
+        heading = {Form.ALL: tr("all of"), Form.ANY: tr("any of"), Form.NOT: tr("the opposite of")}.get(
+            part.form
+        )
+        if heading:
+            is_implied = part.form is Form.ALL and indent == 1
+            yield from [] if is_implied else [Line([mark, Span(heading, MUTED)], indent)]
+            for inner in part.parts:
+                agrees = part.form is Form.NOT or inner.holds == part.holds or inner.value is None
+                yield from self._parts(inner, indent + (not is_implied), decides and agrees)
+            return
+        values = ", ".join(_reading(it.text, it.value) for it in part.parts)
+        if part.form is Form.NAME:
+            spans = [Span(_reading(part.text, part.value), ink, tip=self._origin(part))]
+        elif len(part.parts) == 1 and part.parts[0].form is Form.NAME:
+            value = _reading(_short(part.parts[0].text), part.parts[0].value)
+            spans = [Span(part.text, ink, tip=self._origin(part)), Span(f"  ({value})", MUTED)]
+        else:
+            spans = [Span(part.text, ink, tip=self._origin(part)), Span(values and f"  ({values})", MUTED)]
+        yield Line([mark, *spans], indent)
+
+    def _origin(self, test: Part) -> str:
+        """The `pre_animation` lines that set its variables."""
+        names = set()
+        for part in (test, *test.parts):
+            try:
+                names |= {input_name(part.text)} if part.form is Form.NAME else set()
+            except MolangError:
+                continue
+        scripts = self._target.machine.program.entity.pre_animation
+        return "\n".join(script.text[:300] for script in scripts if not script.facts.writes.isdisjoint(names))
+
+    def _state(self, state: int) -> Span:
+        return link(
+            self._states[state].name, partial(self._links.choose, Target(self._target.machine, state))
+        )
+
+
+def _reading(text: str, value: float | str | None) -> str:
+    if value is None:
+        return tr("{name} is not set", name=text)
+    return tr("{name} is {value}", name=text, value=shown(value))
+
+
+def _short(name: str) -> str:
+    """`query.property('a:b')` -> `property`, where the whole stands just before it."""
+    return name.partition("(")[0].rpartition(".")[2]
+
+
+def _reasons(condition: Part) -> str:
+    readings = [
+        tr("{name} was {value}", name=text, value=tr("not set") if value is None else shown(value))
+        for text, value in condition.readings().items()
+    ]
+    return tr(" and ").join(readings) or tr("that exit is always true")
+
+
+def _key(key: NewKey) -> str:
+    value = shown(key.value) if isinstance(key.value, float | str) else ""
+    return tr("{name} = {value} at {seconds:.2f} s", name=key.name, value=value, seconds=key.time)
