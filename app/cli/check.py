@@ -2,31 +2,70 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
+from ...engine.diagnostics import SEVERITIES, Diagnostic, grouped, nearest
 from .options import Sources, json_option, source_options
 from .terminal import Refusal, problem_line, progress_bar, say, say_json, warn
 
-_FIELDS = ("severity", "code", "message", "file", "line", "column")
+_FIELDS = ("severity", "code", "message", "file", "line", "column", "suggestion")
 
 
 @click.command("check")
 @source_options()
 @json_option
-def command(sources: Sources, as_json: bool) -> None:
+@click.option("--sarif", "as_sarif", is_flag=True, help="Print SARIF 2.1.0, for CI.")
+@click.option("--ignore", "ignored", multiple=True, metavar="CODE", help="Silence one code. Repeatable.")
+@click.option(
+    "--severity",
+    type=click.Choice(SEVERITIES),
+    default="note",
+    show_default=True,
+    help="Leave out what is milder than this.",
+)
+@click.option("--all", "every_place", is_flag=True, help="Give each repeat of one cause its own line.")
+def command(
+    sources: Sources,
+    as_json: bool,
+    as_sarif: bool,
+    ignored: tuple[str, ...],
+    severity: str,
+    every_place: bool,
+) -> None:
     """Name what is wrong in a pack, by file and line. Exits with 1 if there are errors."""
+    if as_json and as_sarif:
+        raise Refusal("choose one of --json and --sarif")
     project = sources.open()
     with progress_bar("Checking") as progress:
-        problems = project.check(progress)
-    if not problems and project.is_empty:
+        found = project.check(progress)
+    if not found and project.is_empty:
         raise Refusal(f"{sources.paths[0]}: there is no pack, model or animation here")
+    _point_out_slips(ignored, {problem.code for problem in found})
+    shown = SEVERITIES[: [*map(str, SEVERITIES)].index(severity) + 1]
+    problems = [it for it in found if it.code not in ignored and it.severity in shown]
     if as_json:
         say_json([{field: getattr(problem, field) for field in _FIELDS} for problem in problems])
+    elif as_sarif:
+        from .sarif import sarif_log
+
+        say_json(sarif_log(problems, Path.cwd()))
     else:
-        for problem in problems:
-            say(problem_line(problem))
+        for first, *repeats in [[it] for it in problems] if every_place else grouped(problems):
+            say(problem_line(first, len(repeats)))
+    warn(_summary(problems, len(found) - len(problems)))
+    sys.exit(1 if any(problem.severity == "error" for problem in problems) else 0)
+
+
+def _point_out_slips(ignored: Sequence[str], found: set[str]) -> None:
+    for code in ignored:
+        if code not in found and (meant := nearest(code, found)):
+            warn(f"bonescope: --ignore {code} matches nothing; did you mean '{meant}'?")
+
+
+def _summary(problems: Sequence[Diagnostic], left_out: int) -> str:
     counts = Counter(problem.severity for problem in problems)
     summary = ", ".join(f"{count} {severity}{'s' * (count != 1)}" for severity, count in counts.items())
-    warn(summary or "no problems")
-    sys.exit(1 if counts["error"] else 0)
+    return (summary or "no problems") + (f" ({left_out} ignored)" if left_out else "")

@@ -46,9 +46,10 @@ def say_table(rows: Iterable[Sequence[str]]) -> None:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def problem_line(problem: Diagnostic) -> str:
+def problem_line(problem: Diagnostic, repeats: int = 0) -> str:
     place = f"{problem.file}:{problem.line}:{problem.column}"
-    return f"{place}: {problem.severity}: {problem.message} [{problem.code}]"
+    more = f" (and {repeats} more like it)" if repeats else ""
+    return f"{place}: {problem.severity}: {problem.message}{more} [{problem.code}]"
 
 
 @contextlib.contextmanager

@@ -1,57 +1,234 @@
-"""What failed to load or to play."""
+"""What is wrong with the files: filtered, grouped by cause, and a double click from its line."""
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QPainter, QPalette
+from PySide6.QtWidgets import (
+    QComboBox,
+    QInputDialog,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
+from ...engine.checks.relevance import concerning
+from ...engine.diagnostics import Diagnostic, grouped
+from .. import editor
 from ..text import tooltip, tr
 from ..theme import SEVERITIES, icon
 from ..workspace import Workspace
-from .widgets import PanelWidget, action, column, hint
+from .widgets import PanelWidget, action, column, hint, icon_button, matches, row, search_box
 
 _ICONS = {"error": "close-circle", "warning": "alert", "note": "information-outline"}
-_MOST_SHOWN = 2000
+_MOST_GROUPS = 500
+_MOST_REPEATS = 200
+_PLACE = Qt.ItemDataRole.UserRole
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._shelf = workspace.shelf
-        self.list = QListWidget()
-        self.list.setWordWrap(True)
-        self.list.setAccessibleName(tr("Problems"))
-        self.list.setAlternatingRowColors(True)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addAction(action(self, tr("Copy"), self._copy, "content-copy"))
+        self._workspace, self._shelf = workspace, workspace.shelf
+        self._groups: dict[QTreeWidgetItem, Sequence[Diagnostic]] = {}
+        self._icons = {severity: icon(name, SEVERITIES[severity]) for severity, name in _ICONS.items()}
+        self.scope = QComboBox()
+        self.scope.setAccessibleName(tr("Whose problems to show"))
+        self.scope.addItems([tr("All files"), tr("This subject")])
+        names = {"error": tr("Show errors"), "warning": tr("Show warnings"), "note": tr("Show notes")}
+        self.severities = {severity: self._switch(severity, name) for severity, name in names.items()}
+        self.search = search_box(tr("Filter by text, file or code"))
+        self._more = icon_button("dots-vertical", tr("Silenced codes and editor"), self._show_options)
+        self.tree = self._make_tree()
         self._note = hint()
-        self.setLayout(column(self.list, self._note))
-        self.follow(self._show_problems, self._shelf.problems_changed)
-        self.follow(self._show_note, self._shelf.problems_changed, self._shelf.checker.busy_changed)
+        filters = row(self.scope, *self.severities.values(), self._more, stretch=0)
+        body = column(self.tree, self._note)
+        self.setLayout(column(filters, self.search, body, stretch=2, margin=4))
+
+        self.scope.currentIndexChanged.connect(lambda: self._show_problems())
+        self.search.textChanged.connect(lambda: self._show_problems())
+        self._left_out = 0
+        self.follow(self._show_problems, self._shelf.problems_changed, workspace.stage.shown)
+        self.follow(self._show_note, self._shelf.checker.busy_changed)
+
+    def menu_for(self, item: QTreeWidgetItem | None) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        silenced = self._shelf.silenced
+        if item is not None:
+            code = self._groups[item][0].code
+            menu.addAction(action(menu, tr("Open in editor"), partial(self._open, item), "open-in-new"))
+            menu.addAction(action(menu, tr("Copy"), partial(self._copy, item), "content-copy"))
+            silence = partial(self._silence, silenced | {code})
+            menu.addAction(action(menu, tr("Silence {code}", code=code), silence, "bell-off-outline"))
+            menu.addSeparator()
+        for code in sorted(silenced):
+            menu.addAction(
+                action(menu, tr("Show {code} again", code=code), partial(self._silence, silenced - {code}))
+            )
+        menu.addAction(action(menu, tr("Choose the editor…"), self._choose_editor))
+        return menu
+
+    def _make_tree(self) -> QTreeWidget:
+        tree = QTreeWidget()
+        tree.setAccessibleName(tr("Problems"))
+        tree.setHeaderHidden(True)
+        tree.setIndentation(14)
+        tree.setExpandsOnDoubleClick(False)
+        tree.setItemDelegate(_Rows(tree))
+        tree.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        tree.customContextMenuRequested.connect(self._show_menu)
+        tree.header().sectionResized.connect(lambda: tree.scheduleDelayedItemsLayout())
+        tree.itemActivated.connect(self._open)
+        tree.itemExpanded.connect(self._list_repeats)
+        return tree
+
+    def _switch(self, severity: str, name: str) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setCheckable(True)
+        button.setChecked(True)
+        button.setIcon(self._icons[severity])
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setToolTip(tooltip(name))
+        button.setAccessibleName(name)
+        button.toggled.connect(lambda: self._show_problems())
+        return button
 
     def _show_problems(self) -> None:
-        self.list.clear()
-        icons = {severity: icon(name, SEVERITIES[severity]) for severity, name in _ICONS.items()}
-        for problem in self._shelf.problems[:_MOST_SHOWN]:
-            text = f"{problem.message}\n{PurePath(problem.file).name}:{problem.line}"
-            item = QListWidgetItem(icons[problem.severity], text, self.list)
-            item.setData(Qt.ItemDataRole.UserRole, f"{problem.file}:{problem.line}: {problem.message}")
-            item.setToolTip(tooltip(f"{problem.file}:{problem.line}:{problem.column}", problem.code))
+        problems, preview = self._shelf.problems, self._workspace.stage.preview
+        if self.scope.currentIndex() and preview:
+            problems = concerning(preview.program, problems)
+        problems = [it for it in problems if matches(self.search.text(), f"{it.message} {it.file} {it.code}")]
+        counts = Counter(problem.severity for problem in problems)
+        for severity, button in self.severities.items():
+            button.setText(str(counts[severity]))
+        groups = grouped(it for it in problems if self.severities[it.severity].isChecked())
+        self._left_out = max(len(groups) - _MOST_GROUPS, 0)
+        self._list_groups(groups[:_MOST_GROUPS])
+        self._show_note()
+
+    def _list_groups(self, groups: Sequence[Sequence[Diagnostic]]) -> None:
+        """What was unfolded stays so, and the list stays where it was scrolled to."""
+        unfolded = {(it[0].file, it[0].message) for item, it in self._groups.items() if item.isExpanded()}
+        scrolled = self.tree.verticalScrollBar().value()
+        self._groups.clear()
+        self.tree.clear()
+        for group in groups:
+            self.tree.addTopLevelItem(item := self._item(group))
+            if len(group) > 1:
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+                item.setExpanded((group[0].file, group[0].message) in unfolded)
+        if scrolled:
+            self.tree.doItemsLayout()
+            self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _list_repeats(self, item: QTreeWidgetItem) -> None:
+        if not item.childCount():
+            item.addChildren([self._item([it]) for it in self._groups[item][1 : _MOST_REPEATS + 1]])
+
+    def _item(self, group: Sequence[Diagnostic]) -> QTreeWidgetItem:
+        problem, item = group[0], QTreeWidgetItem()
+        place = f"{PurePath(problem.file).name}:{problem.line}"
+        if len(group) > 1:
+            place = tr("{place} and {count} more", place=place, count=len(group) - 1)
+        item.setIcon(0, self._icons[problem.severity])
+        item.setText(0, problem.message)
+        item.setData(0, _PLACE, place)
+        item.setToolTip(0, tooltip(f"{problem.file}:{problem.line}:{problem.column}", problem.code))
+        self._groups[item] = group
+        return item
 
     def _show_note(self) -> None:
-        count = len(self._shelf.problems)
-        if count:
-            self._note.setText(
-                tr("{count} more are not shown; `bonescope check` lists all.", count=count - _MOST_SHOWN)
-            )
+        if self._left_out:
+            note = tr("{count} more are not shown; `bonescope check` lists all.", count=self._left_out)
+        elif self._groups:
+            note = ""
+        elif self._shelf.checker.busy:
+            note = tr("Checking…")
+        elif self._shelf.problems:
+            note = tr("No problem passes the filters.")
+        elif self._shelf.silenced:
+            note = tr("No problems, apart from the codes that are silenced.")
         else:
-            self._note.setText(tr("Checking…") if self._shelf.checker.busy else tr("No problems were found."))
-        self.list.setVisible(count > 0)
-        self._note.setVisible(not 0 < count <= _MOST_SHOWN)
+            note = tr("No problems were found.")
+        self._note.setText(note)
+        self._note.setVisible(bool(note))
+        self.tree.setVisible(bool(self._groups))
 
-    def _copy(self) -> None:
-        if item := self.list.currentItem():
-            QGuiApplication.clipboard().setText(item.data(Qt.ItemDataRole.UserRole))
+    def _show_menu(self, at: QPoint) -> None:
+        self.menu_for(self.tree.itemAt(at)).popup(self.tree.viewport().mapToGlobal(at))
+
+    def _show_options(self) -> None:
+        self.menu_for(None).popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if group := self._groups.get(item):
+            self._workspace.source_wanted.emit(group[0].source)
+
+    def _copy(self, item: QTreeWidgetItem) -> None:
+        group = self._groups.get(item, ())
+        lines = (f"{it.file}:{it.line}:{it.column}: {it.severity}: {it.message} [{it.code}]" for it in group)
+        QGuiApplication.clipboard().setText("\n".join(lines))
+
+    def _silence(self, codes: frozenset[str]) -> None:
+        self._workspace.settings.set("silenced", sorted(codes))
+        self._shelf.silence(codes)
+
+    def _choose_editor(self) -> None:
+        settings, dialog = self._workspace.settings, QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(tr("Editor"))
+        dialog.setLabelText(
+            tr(
+                "A program, or a command such as {example}\nLeave it empty to use the editor that is found.",
+                example="code --goto {file}:{line}:{column}",
+            )
+        )
+        dialog.setTextValue(settings.get(editor.SETTING, ""))
+        dialog.textValueSelected.connect(lambda command: settings.set(editor.SETTING, command.strip()))
+        dialog.open()
+
+
+class _Rows(QStyledItemDelegate):
+    """A message that wraps, over its place in a muted colour. Both are drawn as plain text."""
+
+    _INDENT, _MARGIN = 24, 4
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        width = self._tree.columnWidth(0) - self._tree.indentation() * (1 + index.parent().isValid())
+        room = max(width - self._INDENT - self._MARGIN, 40)
+        message = option.fontMetrics.boundingRect(0, 0, room, 0, _WRAPPED, index.data())
+        return QSize(width, message.height() + option.fontMetrics.height() + 2 * self._MARGIN)
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        """Leaves the base class only the background to paint."""
+        option.text = ""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        room = option.rect.adjusted(self._INDENT, self._MARGIN, -self._MARGIN, -self._MARGIN)
+        index.data(Qt.ItemDataRole.DecorationRole).paint(painter, option.rect.left() + 2, room.top(), 16, 16)
+        place = option.fontMetrics.elidedText(index.data(_PLACE), Qt.TextElideMode.ElideLeft, room.width())
+        painter.save()
+        painter.setPen(option.palette.color(QPalette.ColorRole.Text))
+        painter.drawText(room, _WRAPPED, index.data())
+        painter.setPen(option.palette.color(QPalette.ColorRole.PlaceholderText))
+        painter.drawText(room, Qt.AlignmentFlag.AlignBottom, place)
+        painter.restore()

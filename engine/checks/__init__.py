@@ -1,11 +1,54 @@
-"""Diagnostics that look across files. Each check takes a linked entity and reports to its problems."""
+"""Diagnostics that the readers do not give: those that look across files, reason, or play."""
 
+from ..diagnostics import Problems
+from ..model.clip import Clip
+from ..model.controller import Controller
+from ..model.geometry import Geometry
+from ..model.render_controller import RenderController
 from ..runtime.program import Program
-from .names import check_bones, check_queries, check_resources, check_variables
+from .effects import check_effects
+from .motion import check_blends, check_motion
+from .names import check_bone_names, check_bones, check_resources, check_variables
+from .playback import check_commands, check_one_shots
+from .queries import check_entity_queries, check_expressions
+from .rehearsal import rehearse
+from .states import check_states
 
-_CHECKS = (check_resources, check_bones, check_queries, check_variables)
+_CHECKS = (
+    check_resources,
+    check_bones,
+    check_effects,
+    check_entity_queries,
+    check_variables,
+    check_one_shots,
+    check_commands,
+    check_blends,
+    rehearse,
+)
 
 
-def check_program(program: Program) -> None:
-    for check in _CHECKS:
+def check_program(program: Program, on_server: bool = False) -> None:
+    """A linked entity. It reports to the problems of its definitions."""
+    entity = program.entity
+    expressions = (*entity.initialize, *entity.parent_setup, *program.frame_expressions())
+    check_expressions(expressions, program.definitions.problems, on_server)
+    for check in (check_one_shots,) if on_server else _CHECKS:
         check(program)
+
+
+def check_definition(built: object, problems: Problems, is_bedrock: bool, on_server: bool = False) -> None:
+    """One definition, whether or not an entity uses it. Outside a pack it may be for another engine."""
+    expressions = ()
+    match built:
+        case Clip():
+            check_motion(built, problems)
+            expressions = built.expressions()
+        case Controller() if is_bedrock:
+            check_states(built, problems)
+            expressions = (it for state in built.states for it in state.expressions())
+        case RenderController():
+            expressions = built.expressions()
+        case Geometry() if is_bedrock:
+            check_bone_names(built, problems)
+    if is_bedrock:
+        check_expressions(expressions, problems, on_server)

@@ -1,19 +1,60 @@
 """Names that an entity's files use and nothing defines."""
 
-from ..diagnostics import Code, Speller, nearest
-from ..molang.queries import is_known_query, nearest_query
+from ..diagnostics import Code, Problems, Speller, nearest
+from ..model.geometry import Geometry
+from ..molang.scope import reading_of
 from ..runtime.inputs.discovery import Inputs, Role
 from ..runtime.program import Program
 
-MISSING_BONE = Code("missing-bone", "warning", "bone '{bone}' is animated, but {entity} has no such bone")
-UNKNOWN_QUERY = Code("unknown-query", "warning", "the game has no {name}; here it is an input worth 0")
-NEVER_SET = Code("never-set", "warning", "{name} is read but never set; here it is an input worth 0")
+MISSING_BONE = Code(
+    "missing-bone",
+    "warning",
+    "bone '{bone}' is animated, but {entity} has no such bone",
+    "add it to the geometry, or remove it here",
+    cause=("file", "entity"),
+)
+BONE_CASE = Code(
+    "bone-case",
+    "note",
+    "bone '{bone}' is spelt '{spelt}' in the geometry",
+    "the game ignores case here, but other tools may not",
+    cause=(),
+)
+UNMATCHED_BONE_RULE = Code(
+    "unmatched-bone-rule", "warning", "this rule matches no bone: {entity} has no '{bone}'"
+)
+REPEATED_BONE = Code(
+    "repeated-bone",
+    "warning",
+    "{id} has an earlier bone called '{bone}', which gets all of the animation",
+    "rename one; case does not tell them apart",
+    cause=("id",),
+)
+NEVER_SET = Code(
+    "never-set",
+    "warning",
+    "{name} is read but never set; here it is an input worth 0",
+    "set it in scripts.initialize, or read it as ({name} ?? 0)",
+)
+PATH_CASE = Code(
+    "path-case",
+    "warning",
+    "{path} is found only when case is ignored, which fails on phones and consoles",
+)
+
+
+def geometries_of(program: Program) -> list[Geometry]:
+    return [found for it in program.entity.geometries.values() if (found := program.definitions.geometry(it))]
 
 
 def check_resources(program: Program) -> None:
     """Looking them up and decoding them reports whatever is missing or broken."""
+    definitions = program.definitions
     for reference in program.entity.textures.values():
-        program.definitions.texture(reference).decode()
+        texture, written = definitions.texture(reference), reference.target
+        texture.decode()
+        if written != texture.path and written.lower() == texture.path.lower() and program.entity.id:
+            definitions.problems.report(PATH_CASE, reference.source, texture.path, path=written)
     for node in program.wardrobe.passes:
         for expression in node.controller.expressions():
             for resource in sorted(expression.facts.resources):
@@ -22,38 +63,46 @@ def check_resources(program: Program) -> None:
 
 
 def check_bones(program: Program) -> None:
-    entity, definitions = program.entity, program.definitions
-    geometries = [found for it in entity.geometries.values() if (found := definitions.geometry(it))]
-    names = [bone.name for geometry in geometries for bone in geometry.bones]
-    speller = Speller()
+    entity, problems, geometries = program.entity, program.definitions.problems, geometries_of(program)
+    if len(geometries) < len(entity.geometries):
+        return  # the bone may be in the one that is missing
+    names = dict.fromkeys(bone.name for geometry in geometries for bone in geometry.bones)
+    spellings, speller = {name.lower(): name for name in names}, Speller()
     for node in program.clips if names else ():
+        animated = {bone.name.lower() for bone in node.clip.bones}
         for bone in node.clip.bones:
-            if all(geometry.find_bone(bone.name) is None for geometry in geometries):
-                meant = speller.nearest(bone.name, names)
-                definitions.problems.report(
-                    MISSING_BONE, bone.source, meant, bone=bone.name, entity=entity.id
-                )
+            if (spelt := spellings.get(bone.name.lower())) is None:
+                meant = speller.nearest(bone.name, (it for it in names if it.lower() not in animated))
+                problems.report(MISSING_BONE, bone.source, meant, bone=bone.name, entity=entity.id)
+            elif bone.name not in names:
+                problems.report(BONE_CASE, bone.source, bone=bone.name, spelt=spelt)
+    for node in program.wardrobe.passes:
+        rules = (*node.controller.visibility, *node.controller.materials)
+        ruled = {rule.pattern.lower() for rule in rules}
+        for pattern, value in rules:
+            if value.source and "*" not in pattern and pattern.lower() not in spellings:
+                # Render controllers are shared, so only what looks like a slip is worth a word.
+                meant = speller.nearest(pattern, (it for it in names if it.lower() not in ruled))
+                if meant:
+                    problems.report(UNMATCHED_BONE_RULE, value.source, meant, bone=pattern, entity=entity.id)
 
 
-def check_queries(program: Program) -> None:
-    for expression in (*program.entity.initialize, *program.frame_expressions()):
-        facts = expression.facts
-        for name in (*(use.name for use in facts.queries.values()), *sorted(facts.open_queries)):
-            if expression.source and not is_known_query(name):
-                program.definitions.problems.report(
-                    UNKNOWN_QUERY, expression.source, nearest_query(name), name=name
-                )
+def check_bone_names(geometry: Geometry, problems: Problems) -> None:
+    for index, bone in enumerate(geometry.bones):
+        if bone.name and geometry.find_bone(bone.name) != index:
+            problems.report(REPEATED_BONE, bone.source.child("name"), id=geometry.id, bone=bone.name)
 
 
 def check_variables(program: Program) -> None:
     """Each is named once, where it is first read."""
-    inputs = Inputs(program)
+    inputs, problems = Inputs(program), program.definitions.problems
+    if problems.any_within(program.entity.source._replace(path=()), ("bad-molang", "missing-animation")):
+        return  # what was refused or is missing may be what sets them
     unset = {name for name, it in inputs.by_name.items() if it.role is Role.SENSED and it.info is None}
     assigned = {name for expression in inputs.expressions for name in expression.facts.writes}
     for expression in inputs.expressions:
         for name in sorted(unset & expression.facts.reads):
             unset.remove(name)
             if expression.source:
-                program.definitions.problems.report(
-                    NEVER_SET, expression.source, nearest(name, assigned), name=name
-                )
+                at = expression.source.inside(reading_of(name))
+                problems.report(NEVER_SET, at, nearest(name, assigned), name=name)

@@ -1,9 +1,12 @@
 """Files, places in them, and what is wrong there."""
 
-from .diagnostic import Code, Diagnostic, Problems, Severity, Speller, nearest
+from .diagnostic import SEVERITIES, Code, Diagnostic, Problems, Severity
+from .grouping import grouped
 from .source import File, Source, UnreadableFile
+from .spelling import Speller, nearest
 
 __all__ = [
+    "SEVERITIES",
     "Code",
     "Diagnostic",
     "File",
@@ -12,5 +15,6 @@ __all__ = [
     "Source",
     "Speller",
     "UnreadableFile",
+    "grouped",
     "nearest",
 ]

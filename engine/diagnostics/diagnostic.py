@@ -1,17 +1,17 @@
 """A problem is a code with arguments, at a source."""
 
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from .source import Source
+from .source import File, Source
 
 Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+"""Worst first."""
 
 _LONGEST_ARGUMENT = 200
-_MOST_SEARCHES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,10 @@ class Code:
     name: str
     severity: Severity
     template: str
+    fix: str = ""
+    """What to do, with the same arguments. The nearest right name, where there is one, takes its place."""
+    cause: tuple[str, ...] | None = None
+    """The arguments (or `file`) that repeats of one cause share. None means all but `entity`."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,11 @@ class Diagnostic:
 
     @property
     def message(self) -> str:
-        text = self.kind.template.format_map(dict(self.arguments))
-        return f"{text}; did you mean '{self.suggestion}'?" if self.suggestion else text
+        arguments = dict(self.arguments)
+        text = self.kind.template.format_map(arguments)
+        if self.suggestion:
+            return f"{text}; did you mean '{self.suggestion}'?"
+        return f"{text}; {self.kind.fix.format_map(arguments)}" if self.kind.fix else text
 
     @property
     def file(self) -> str:
@@ -66,42 +73,27 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+        self._by_file: dict[File, dict[Diagnostic, None]] = {}
 
     def report(self, code: Code, at: Source, suggestion: str | None = None, **arguments: object) -> None:
         shown = tuple((name, _shortened(str(value))) for name, value in arguments.items())
-        self._found[Diagnostic(code, at, shown, suggestion)] = None
+        self.extend([Diagnostic(code, at, shown, suggestion)])
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self._found.update(dict.fromkeys(diagnostics))
+        for diagnostic in diagnostics:
+            self._found[diagnostic] = None
+            self._by_file.setdefault(diagnostic.source.file, {})[diagnostic] = None
+
+    def any_within(self, source: Source, codes: Container[str]) -> bool:
+        """Whether one of some codes was reported at `source` or inside it. Its echoes can then be left out."""
+        found, depth = list(self._by_file.get(source.file, ())), len(source.path)
+        return any(it.code in codes and it.source.path[:depth] == source.path for it in found)
 
     def __iter__(self) -> Iterator[Diagnostic]:
         return iter(list(self._found))
 
     def __len__(self) -> int:
         return len(self._found)
-
-
-def nearest(name: str, names: Iterable[str]) -> str | None:
-    """The one of `names` that was probably meant. A shared dotted or slashed prefix earns nothing."""
-    wanted = name.lower()[:_LONGEST_ARGUMENT]
-    cut = max(wanted.rfind("."), wanted.rfind("/")) + 1
-    spelt = {other.lower(): other for other in names if other != name}
-    siblings = [other[cut:] for other in spelt if other.startswith(wanted[:cut])]
-    if close := difflib.get_close_matches(wanted[cut:], siblings, n=1, cutoff=0.65):
-        return spelt[wanted[:cut] + close[0]]
-    close = difflib.get_close_matches(wanted, list(spelt), n=1, cutoff=0.92)
-    return spelt[close[0]] if close else None
-
-
-class Speller:
-    """`nearest`, for the first few names only: a large rig can have thousands wrong at once."""
-
-    def __init__(self) -> None:
-        self._searches = 0
-
-    def nearest(self, name: str, names: Iterable[str]) -> str | None:
-        self._searches += 1
-        return nearest(name, names) if self._searches <= _MOST_SEARCHES else None
 
 
 def _shortened(text: str) -> str:

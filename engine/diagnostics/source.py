@@ -52,6 +52,12 @@ class Source(NamedTuple):
     path: JsonPath = ()
     position: tuple[int, int] | None = None
     """Line and column from 1, where a reader knows them already."""
+    spot: int | str | None = None
+    """A place inside the string at `path`: an offset, or a pattern to find. In a script whose lines are
+    joined, `path` is the first line's and the place may lie in a later one."""
+
+    def inside(self, spot: int | str) -> "Source":
+        return self._replace(spot=spot)
 
     def child(self, *keys: str | int) -> "Source":
         return Source(self.file, self.path + keys)
@@ -62,7 +68,7 @@ class Source(NamedTuple):
             return self.position or (1, 1)
         from .locate import locate
 
-        return locate(self.file, self.path)
+        return locate(self.file, self.path, self.spot)
 
 
 def decode(content: bytes) -> str:

@@ -12,7 +12,7 @@ from ..molang.values import single
 from .entry import Reading
 
 WRONG_VALUE = Code("wrong-value", "error", "'{key}' must be {wanted}, not {found}")
-BAD_MOLANG = Code("bad-molang", "error", '{reason} (column {column} of "{text}")')
+BAD_MOLANG = Code("bad-molang", "error", '{reason} (column {column} of "{text}")', cause=("reason", "file"))
 
 LARGEST = 1e30
 """Numbers beyond this cannot survive as the game's float32."""
@@ -130,7 +130,8 @@ class Node:
     def report_molang(self, reason: str, column: int) -> None:
         start, end = max(column - _QUOTED_AROUND, 0), column + _QUOTED_AROUND
         quoted = "..." * (start > 0) + self.value[start:end] + "..." * (end < len(self.value))
-        self.report(BAD_MOLANG, reason=reason, column=column, text=" ".join(quoted.split()))
+        at, text = self.source.inside(column - 1), " ".join(quoted.split())
+        self.reading.problems.report(BAD_MOLANG, at, reason=reason, column=column, text=text)
 
 
 def as_number(value: object) -> float | None:

@@ -3,18 +3,24 @@
 import json
 import re
 import weakref
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
+from ..diagnostics.source import JsonPath
 
-UNREADABLE_FILE = Code("unreadable-file", "error", "the file cannot be read: {reason}")
-BROKEN_JSON = Code("broken-json", "error", "the file is not valid JSON: {reason}")
+UNREADABLE_FILE = Code("unreadable-file", "error", "the file cannot be read: {reason}", cause=("file",))
+BROKEN_JSON = Code("broken-json", "error", "the file is not valid JSON: {reason}", cause=("file",))
 
 # An unclosed string or comment runs to the end, so that no text is ever scanned twice.
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[]}}])", re.DOTALL)
 _NOT_NEWLINE = re.compile(r"[^\n]")
+_UNQUOTED = re.compile(r"[-!(]*[A-Za-z(]")
+_PYTHON_WORD = re.compile(r"(?:True|False|None)\b")
+_FULL_WIDTH = dict(zip("\uff0c\uff1a\u201c\u201d\uff5b\uff5d\u3010\u3011", ',:""{}[]', strict=True))
 
 # Whole numbers are read as floats too, so readers meet one type of number.
 _DECODER = json.JSONDecoder(strict=False, parse_int=float)
@@ -22,13 +28,38 @@ _DECODER = json.JSONDecoder(strict=False, parse_int=float)
 _documents: weakref.WeakKeyDictionary[File, Any] = weakref.WeakKeyDictionary()
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, decoder: json.JSONDecoder = _DECODER) -> Any:
     """Raises `json.JSONDecodeError`, with the line and column of the original text."""
     try:
-        return _first_value(text)
+        return _first_value(text, decoder)
     except json.JSONDecodeError:
         blanked = _STRING_OR_COMMENT.sub(_blank, text)
-        return _first_value(_STRING_OR_LAST_COMMA.sub(_blank, blanked))
+        return _first_value(_STRING_OR_LAST_COMMA.sub(_blank, blanked), decoder)
+
+
+def repeated_keys(text: str) -> Iterator[JsonPath]:
+    """Of valid text: the path of each key that one object has twice, with different values."""
+    repeats: dict[int, tuple[object, list[str]]] = {}
+
+    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        made = dict(pairs)
+        if len(made) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            lost = [key for key, value in pairs if counts[key] > 1 and value != made[key]]
+            repeats[id(made)] = made, lost  # holding it keeps its id its own
+        return made
+
+    try:
+        root = parse_json(text, json.JSONDecoder(strict=False, parse_int=float, object_pairs_hook=note))
+    except RecursionError:  # the hook needs a little more room than plain parsing
+        return
+    pending: list[tuple[JsonPath, Any]] = [((), root)] if repeats else []
+    while pending:
+        path, value = pending.pop()
+        if id(value) in repeats:
+            yield from ((*path, key) for key in repeats[id(value)][1])
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        pending += (((*path, key), item) for key, item in members if isinstance(item, dict | list))
 
 
 def load_json(file: File, problems: Problems) -> Any:
@@ -40,17 +71,45 @@ def load_json(file: File, problems: Problems) -> Any:
     except UnreadableFile as error:
         problems.report(UNREADABLE_FILE, Source(file), reason=error)
     except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at") if error.doc.strip() else "it is empty"
         at = Source(file, position=(error.lineno, error.colno))
-        problems.report(BROKEN_JSON, at, reason=reason[0].lower() + reason[1:])
+        problems.report(BROKEN_JSON, at, reason=_explained(error))
     except RecursionError:
         problems.report(BROKEN_JSON, Source(file), reason="it is nested too deeply")
     return None
 
 
-def _first_value(text: str) -> Any:
+def _explained(error: json.JSONDecodeError) -> str:
+    """The parser's complaint, as what the author most likely did."""
+    if not error.doc.strip():
+        return "it is empty"
+    rest, complaint = error.doc[error.pos : error.pos + 40].lstrip(), error.msg.removesuffix(" at")
+    wants_comma = complaint.startswith("Expecting ','")
+    if not rest:
+        return "it ends too early; close each '{' and '['"
+    if rest[0] in _FULL_WIDTH:
+        return f"'{rest[0]}' is a full-width or curly character; write '{_FULL_WIDTH[rest[0]]}'"
+    if rest[0] == "'":
+        return "strings take double quotes, not single ones"
+    if complaint.startswith("Expecting property name") and rest[0].isalnum():
+        return "a key needs double quotes around it"
+    if complaint == "Expecting value" and (word := _PYTHON_WORD.match(rest)):
+        return f"write {word[0].lower().replace('none', 'null')}, not {word[0]}"
+    if complaint == "Expecting value" and re.match(r"-?\.\d", rest):
+        return "a number needs a 0 before its point"
+    if (complaint == "Expecting value" and _UNQUOTED.match(rest)) or (wants_comma and rest[0] in "*/+?<>"):
+        return "text and Molang expressions need double quotes around them"
+    if wants_comma and rest[0] in "]}":
+        return f"this '{rest[0]}' does not match the bracket that is open"
+    if wants_comma:
+        return "a ',' is missing before this"
+    if complaint.startswith("Expecting ':'"):
+        return "a ':' is missing after the key"
+    return complaint[0].lower() + complaint[1:]
+
+
+def _first_value(text: str, decoder: json.JSONDecoder) -> Any:
     """Like the game, ignore whatever follows it."""
-    return _DECODER.raw_decode(text, len(text) - len(text.lstrip()))[0]
+    return decoder.raw_decode(text, len(text) - len(text.lstrip()))[0]
 
 
 def _blank(match: re.Match[str]) -> str:

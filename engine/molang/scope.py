@@ -1,6 +1,8 @@
 """Everything that a running expression can see and change."""
 
+import functools
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ..diagnostics import Code, Problems, Source
@@ -13,13 +15,20 @@ LOOP_BUDGET = 50_000
 OWNER = Text("the entity that holds this one")
 
 READ_BEFORE_SET = Code(
-    "read-before-set", "warning", "{name} is read before it is set, which ends the expression with 0"
+    "read-before-set",
+    "warning",
+    "{name} is read before it is set, which ends the expression with 0",
+    "set it in scripts.initialize, or read it as ({name} ?? 0)",
 )
 ENDLESS_LOOP = Code(
-    "endless-loop", "error", "loops ran more than {limit} times in one frame; this expression is switched off"
+    "endless-loop",
+    "error",
+    "loops ran more than {limit} times in one frame; this expression is switched off",
+    "lower the count, or leave with 'break'",
 )
 
 _MASK = 2**64 - 1
+_LOOPING = r"\b(?:loop|for_each|math\.die_roll\w*)\s*\("
 
 
 class OverBudget(Exception):
@@ -132,7 +141,8 @@ class Scope:
 
     def stop_unset(self, missing: KeyError, at: Source | None) -> float:
         if at is not None:
-            self.problems.report(READ_BEFORE_SET, at, name=missing.args[0])
+            name = missing.args[0]
+            self.problems.report(READ_BEFORE_SET, at.inside(reading_of(name)), name=name)
         return 0.0
 
     def stop_looping(self, at: Source | None) -> float:
@@ -140,11 +150,19 @@ class Scope:
         self.switched_off |= {at}
         self.passes_left = LOOP_BUDGET
         if at is not None:
-            self.problems.report(ENDLESS_LOOP, at, limit=f"{LOOP_BUDGET:,}")
+            self.problems.report(ENDLESS_LOOP, at.inside(_LOOPING), limit=f"{LOOP_BUDGET:,}")
         return 0.0
 
     def _store(self, name: str) -> dict[str, float]:
         return self.temps if name.startswith("temp.") else self.values
+
+
+@functools.lru_cache(maxsize=1024)
+def reading_of(name: str) -> str:
+    """A pattern for `Source.inside`: a full name in either spelling, where it is not assigned or guarded."""
+    space, _, rest = name.partition(".")
+    spelt = rf"{re.escape(space[:1])}(?:{re.escape(space[1:])})?\.{re.escape(rest)}"
+    return rf"(?<![\w.]){spelt}(?!\w|\s*(?:=(?!=)|\?\?))"
 
 
 def _scrambled(bits: int) -> int:

@@ -47,14 +47,14 @@ def read_script(node: Node) -> tuple[Expression, ...]:
     if not lines:
         return ()
     try:
-        return (_joined(lines, node),)
+        return (_joined(lines),)
     except MolangError as error:
         refusal = error
 
     parts, kept = list(_whole_statements(lines)), []
     for part in parts:
         try:
-            kept.append(_joined(part, part[0]))
+            kept.append(_joined(part))
         except MolangError as error:
             _report(error, part)
     if len(kept) == len(parts):
@@ -62,9 +62,10 @@ def read_script(node: Node) -> tuple[Expression, ...]:
     return tuple(kept)
 
 
-def _joined(lines: list[Node], at: Node) -> Expression:
-    source = lines[0].source if len(lines) == 1 else at.source
-    return compile_expression("\n".join(line.value for line in lines), at.reading.rules, source)
+def _joined(lines: list[Node]) -> Expression:
+    """Its source is its first line, from which `Source.inside` counts on through the others."""
+    first = lines[0]
+    return compile_expression("\n".join(line.value for line in lines), first.reading.rules, first.source)
 
 
 def _whole_statements(lines: list[Node]) -> Iterator[list[Node]]:

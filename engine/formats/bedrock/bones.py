@@ -11,9 +11,15 @@ from .meshes import read_poly_mesh, read_texture_meshes
 MOST_BONES = 20_000
 
 MISSING_PARENT_BONE = Code(
-    "missing-parent-bone", "warning", "the parent of bone '{bone}', '{parent}', does not exist"
+    "missing-parent-bone",
+    "warning",
+    "the parent of bone '{bone}', '{parent}', does not exist",
+    "add that bone, or remove 'parent'",
+    cause=("parent", "file"),
 )
-BONE_CYCLE = Code("bone-cycle", "error", "bone '{bone}' is its own ancestor")
+BONE_CYCLE = Code(
+    "bone-cycle", "error", "bone '{bone}' is its own ancestor", "give one bone of the ring another parent"
+)
 TOO_MANY_BONES = Code(
     "too-many-bones", "error", "the geometry has more than {limit} bones; the rest are left out"
 )

@@ -10,11 +10,19 @@ from ..node import Node
 from .actions import read_lines, read_particles, read_plays, read_sounds
 from .tracks import key_time
 
-NO_STATES = Code("no-states", "error", "{id} has no states")
+NO_STATES = Code("no-states", "error", "{id} has no states", "add one called 'default' under 'states'")
 MISSING_INITIAL_STATE = Code(
-    "missing-initial-state", "warning", "the initial state '{state}' does not exist, so '{first}' is used"
+    "missing-initial-state",
+    "warning",
+    "the initial state '{state}' does not exist, so '{first}' is used",
+    "set 'initial_state' to one of the states",
 )
-MISSING_STATE = Code("missing-state", "error", "this transition leads to '{state}', which is not a state")
+MISSING_STATE = Code(
+    "missing-state",
+    "error",
+    "this transition leads to '{state}', which is not a state",
+    "add that state, or remove the transition",
+)
 
 
 def list_controllers(document: Node) -> Iterator[Entry]:

@@ -11,7 +11,12 @@ from ..entry import Entry, Find, Kind
 from ..node import Node
 from .actions import read_plays, read_script
 
-NO_IDENTIFIER = Code("no-identifier", "error", "'{key}' needs a description with an identifier")
+NO_IDENTIFIER = Code(
+    "no-identifier",
+    "error",
+    "'{key}' needs a description with an identifier",
+    "add one such as 'my_pack:my_mob'",
+)
 
 _ROOT_KEYS = {"minecraft:client_entity": Kind.ENTITY, "minecraft:attachable": Kind.ATTACHABLE}
 

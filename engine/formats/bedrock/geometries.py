@@ -13,9 +13,12 @@ from .bones import BoneDraft, build_bones
 LEGACY_TEXTURE_SIZE = 64.0
 
 MISSING_PARENT_GEOMETRY = Code(
-    "missing-parent-geometry", "error", "{id} inherits from {parent}, which is not defined"
+    "missing-parent-geometry",
+    "error",
+    "{id} inherits from {parent}, which is not defined",
+    "define it, or load the pack that does",
 )
-GEOMETRY_CYCLE = Code("geometry-cycle", "error", "{id} inherits from itself")
+GEOMETRY_CYCLE = Code("geometry-cycle", "error", "{id} inherits from itself", "change the name after the ':'")
 
 
 @dataclass(frozen=True)

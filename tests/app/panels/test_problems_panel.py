@@ -1,5 +1,30 @@
-from driving import click, panel, press, settle, texts
-from packs import CLIPS_FILE, line_of, turning, write_pack
+import sys
+
+import pytest
+from driving import click, click_item, panel, press, settle, texts, type_into, wait_until
+from packs import CLIPS_FILE, clips_json, line_of, turning, write_pack
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from bonescope.app import editor
+
+
+def rows(problems):
+    return [problems.tree.topLevelItem(place) for place in range(problems.tree.topLevelItemCount())]
+
+
+def choose(menu, text):
+    next(it for it in menu.actions() if it.text() == text).trigger()
+    menu.close()
+
+
+@pytest.fixture
+def pack(tmp_path):
+    """The entity's clips have one cause of two warnings. A clip that nothing plays has an error."""
+    unused = {"animations/unused.json": clips_json({"unused": turning("arm", "1 +")})}
+    return write_pack(
+        tmp_path / "pack", clips={"a": turning("haed", 1), "b": turning("haed", 2)}, files=unused
+    )
 
 
 def test_a_problem_is_listed_by_file_and_line_until_it_is_fixed(make_window, tmp_path):
@@ -10,10 +35,49 @@ def test_a_problem_is_listed_by_file_and_line_until_it_is_fixed(make_window, tmp
     settle(window.workspace)
     problems = window.docks["problems"].panel
     assert not problems.visibleRegion().isEmpty()
-    assert problems.list.count() == 1
-    assert f"mob.animation.json:{line_of(tmp_path / CLIPS_FILE, '1 +')}" in problems.list.item(0).text()
+    (row,) = rows(problems)
+    assert (
+        row.data(0, Qt.ItemDataRole.UserRole) == f"mob.animation.json:{line_of(tmp_path / CLIPS_FILE, '1 +')}"
+    )
 
     write_pack(tmp_path, clips={"wave": turning("arm", "1 + 1")})
     press(window, "F5")
-    assert texts(panel(window, "problems")) == ["No problems were found."]
+    assert "No problems were found." in texts(panel(window, "problems"))
     assert window.statusBar().problems.text() == "No problems"
+
+
+def test_groups_and_filters(make_window, pack):
+    problems = panel(make_window(pack), "problems")
+    _, warnings = rows(problems)
+    warnings.setExpanded(True)
+    assert (warnings.childCount(), problems.severities["warning"].text()) == (1, "2")
+    problems.scope.setCurrentIndex(1)
+    assert ["haed" in row.text(0) for row in rows(problems)] == [True]
+    click(problems.severities["warning"])
+    assert "No problem passes the filters." in texts(problems)
+    problems.scope.setCurrentIndex(0)
+    click(problems.severities["warning"])
+    type_into(problems.search, "unused")
+    assert ["1 +" in row.text(0) for row in rows(problems)] == [True]
+
+
+def test_a_silenced_code_is_remembered_until_it_is_shown_again(make_window, make_workspace, pack):
+    window = make_window(pack)
+    problems = panel(window, "problems")
+    choose(problems.menu_for(rows(problems)[0]), "Silence bad-molang")
+    assert (len(rows(problems)), "Errors: 0" in window.statusBar().problems.text()) == (1, True)
+    assert {problem.code for problem in make_workspace(pack).shelf.problems} == {"missing-bone"}
+    choose(problems.menu_for(None), "Show bad-molang again")
+    assert len(rows(problems)) == 2
+
+
+def test_a_double_click_starts_the_editor_at_the_line(make_window, pack, tmp_path):
+    heard, script = tmp_path / "heard.txt", tmp_path / "editor.py"
+    script.write_text(f"import sys, pathlib; pathlib.Path({str(heard)!r}).write_text('|'.join(sys.argv[1:]))")
+    window = make_window(pack)
+    window.workspace.settings.set(editor.SETTING, f'"{sys.executable}" "{script}" {{file}} {{line}}')
+    problems = panel(window, "problems")
+    click_item(tree := problems.tree, row := rows(problems)[1])
+    QTest.mouseDClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=tree.visualItemRect(row).center())
+    wait_until(lambda: heard.exists() and heard.read_text())
+    assert heard.read_text() == f"{pack / CLIPS_FILE}|{line_of(pack / CLIPS_FILE, 'haed')}"

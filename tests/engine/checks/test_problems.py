@@ -113,7 +113,7 @@ def test_fault(tmp_path, parts, named, on_line, in_message):
 
 
 def test_a_sound_pack_raises_no_alarm(tmp_path):
-    clips = {"a": turning("ARM", "q.mod.x + v.attack_time + (v.maybe ?? 1)")}
+    clips = {"a": turning("arm", "q.mod.x + v.attack_time + (v.maybe ?? 1)")}
     assert open_pack(tmp_path, clips=clips, files={"animations/other.json": [1]}).check() == []
 
 

@@ -1,0 +1,95 @@
+"""The sounds, particles and locators that an entity's files name."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..diagnostics import Code, Problems, Speller
+from ..model.action import Action, Particle, Sound
+from ..model.entity import Entity
+from ..model.geometry import Geometry
+from ..runtime.program import Program
+from .names import geometries_of
+
+UNDECLARED_EFFECT = Code(
+    "undeclared-effect", "warning", "{entity} has no '{name}' in its {table}", "declare it there"
+)
+MISSING_LOCATOR = Code(
+    "missing-locator",
+    "warning",
+    "{entity} has no locator '{name}', so the effect starts at its origin",
+    "add the locator to a bone",
+)
+MISSING_PARTICLE = Code(
+    "missing-particle", "warning", "the particle effect {id} is not defined", "add its file under particles/"
+)
+MISSING_SOUND = Code(
+    "missing-sound", "warning", "the sound {id} is not defined", "add it to sounds/sound_definitions.json"
+)
+UNDEFINED_ANIMATION = Code(
+    "undefined-animation",
+    "note",
+    "{id} is declared but not defined, though nothing plays it",
+    "remove the line",
+    cause=("file",),
+)
+
+
+class Defined(NamedTuple):
+    """The identifiers in the whole stack of packs, each by its lower case."""
+
+    animations: Mapping[str, str]
+    particles: Mapping[str, str]
+    sounds: Mapping[str, str]
+    has_vanilla: bool
+
+
+def actions_of(program: Program) -> Iterator[Action]:
+    for clip in program.clips:
+        yield from (cue.action for cue in clip.clip.cues)
+    for node in program.controllers:
+        for state in node.controller.states:
+            yield from (*state.on_entry, *state.on_exit)
+
+
+def check_effects(program: Program) -> None:
+    entity, problems, speller = program.entity, program.definitions.problems, Speller()
+    geometries = geometries_of(program)
+    knows_all = 0 < len(geometries) == len(entity.geometries) and program.item_slot is None
+    for action in actions_of(program):
+        if not isinstance(action, Sound | Particle):
+            continue
+        is_sound = isinstance(action, Sound)
+        declared = entity.sound_effects if is_sound else entity.particle_effects
+        if action.effect.lower() not in declared:
+            table, meant = (
+                "sound_effects" if is_sound else "particle_effects",
+                speller.nearest(action.effect, declared),
+            )
+            at = action.source.child("effect")
+            problems.report(UNDECLARED_EFFECT, at, meant, entity=entity.id, name=action.effect, table=table)
+        if knows_all and (name := action.locator) and not any(_has_place(it, name) for it in geometries):
+            locators = (found.name for it in geometries for bone in it.bones for found in bone.locators)
+            meant, at = speller.nearest(name, locators), action.source.child("locator")
+            problems.report(MISSING_LOCATOR, at, meant, entity=entity.id, name=name)
+
+
+def _has_place(geometry: Geometry, name: str) -> bool:
+    """Published packs name bones as locators too."""
+    return geometry.find_locator(name) is not None or geometry.find_bone(name) is not None
+
+
+def check_declarations(entity: Entity, defined: Defined, problems: Problems) -> None:
+    """Without vanilla, a name that may be the game's own is only reported if it is close to one of ours."""
+    speller = Speller()
+    for code, references, known in (
+        (MISSING_PARTICLE, entity.particle_effects, defined.particles),
+        (MISSING_SOUND, entity.sound_effects, defined.sounds),
+        (UNDEFINED_ANIMATION, entity.animations, defined.animations),
+    ):
+        for target, source in references.values():
+            if not target or target.lower() in known or problems.any_within(source, ("missing-animation",)):
+                continue
+            meant = speller.nearest(target, known.values())
+            is_ours = code is MISSING_PARTICLE and not target.startswith("minecraft:")
+            if meant or is_ours or defined.has_vanilla:
+                problems.report(code, source, meant, id=target)

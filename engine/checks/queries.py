@@ -1,0 +1,167 @@
+"""Queries that do not exist, or that have no value where they are used."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from ...resources import read_table
+from ..diagnostics import Code, Problems, Source, nearest
+from ..formats.tolerant_json import load_json
+from ..model.behaviour import Behaviour
+from ..molang import Expression, tree
+from ..molang.expression import Shape
+from ..molang.queries import MOD_PREFIX, is_known_query, nearest_query
+from ..molang.scope import reading_of
+from ..runtime.program import Program
+from .conditions import COMPARISONS
+from .optimiser import check_optimiser, is_suspect
+
+UNKNOWN_QUERY = Code(
+    "unknown-query",
+    "warning",
+    "the game has no {name}; here it is an input worth 0",
+    "the game refuses the whole expression, and an add-on's own queries start with 'query.mod.'",
+)
+WRONG_SIDE_QUERY = Code(
+    "wrong-side-query",
+    "warning",
+    "{name} has a value only in {pack} packs",
+    "read it there, or share a value through an entity property",
+)
+QUERY_OUTSIDE_CONTROLLER = Code(
+    "query-outside-controller",
+    "warning",
+    "{name} has a value only inside an animation controller",
+    "test it in a transition, or use query.life_time",
+)
+MISSING_COMPONENT = Code(
+    "missing-component",
+    "warning",
+    "{name} never changes, because the behaviour file of {entity} has no {component}",
+    "add the component, or use another query",
+    cause=("name",),
+)
+UNKNOWN_PROPERTY = Code(
+    "unknown-property",
+    "warning",
+    "the behaviour file of {entity} has no property '{name}'",
+    "declare it under description.properties",
+)
+UNSYNCED_PROPERTY = Code(
+    "unsynced-property",
+    "warning",
+    "the property '{name}' of {entity} never reaches the resource pack",
+    'give it "client_sync": true in the behaviour file',
+)
+MOD_QUERY_PRECISION = Code(
+    "mod-query-precision",
+    "warning",
+    "{name} is a float32, which cannot tell whole numbers apart above 16777216",
+    "use smaller values, or split it over two queries",
+)
+
+LARGEST_EXACT = 2**24
+
+_nearest_query = functools.lru_cache(maxsize=1024)(nearest_query)
+
+
+class _Need(NamedTuple):
+    side: str = ""
+    components: tuple[str, ...] = ()
+
+
+def check_expressions(expressions: Iterable[Expression], problems: Problems, on_server: bool = False) -> None:
+    """What is wrong with each, whichever entity runs it."""
+    for expression in expressions:
+        for name, at in _queries(expression):
+            if not is_known_query(name):
+                problems.report(UNKNOWN_QUERY, at, _nearest_query(name), name=name)
+            elif _need(name).side == ("client" if on_server else "server"):
+                problems.report(
+                    WRONG_SIDE_QUERY, at, name=name, pack="resource" if on_server else "behaviour"
+                )
+            elif name.startswith(MOD_PREFIX) and _meets_a_large_number(expression, name):
+                problems.report(MOD_QUERY_PRECISION, at, name=name)
+        if _is_suspect(expression.shape):
+            check_optimiser(expression, problems)
+
+
+def check_entity_queries(program: Program) -> None:
+    entity, problems = program.entity, program.definitions.problems
+    own = (*entity.initialize, *entity.pre_animation, *(slot.weight for slot in program.slots if slot.weight))
+    for name, at in (use for expression in own for use in _queries(expression)):
+        if _need(name).side == "controller":
+            problems.report(QUERY_OUTSIDE_CONTROLLER, at, name=name)
+
+
+def check_against_behaviour(program: Program, behaviour: Behaviour) -> None:
+    problems = program.definitions.problems
+    expressions = (*program.entity.initialize, *program.frame_expressions())
+    # Elsewhere, a flag that stays 0 is mostly a harmless leftover from a template.
+    states = (state for node in program.controllers for state in node.controller.states)
+    conditions = {it.condition for state in states for it in state.transitions} | {
+        it.weight for it in program.slots
+    }
+    written = _description(behaviour)
+    # The game's own mobs set flags in code, and so do those that borrow their code.
+    is_data_driven = not behaviour.id.startswith("minecraft:") and "runtime_identifier" not in written
+    for expression in (it for it in expressions if not it.facts.remote):
+        for use in expression.facts.queries.values() if expression.source else ():
+            assert expression.source is not None
+            at, components = expression.source.inside(reading_of(use.name)), _need(use.name).components
+            if (
+                is_data_driven
+                and components
+                and expression in conditions
+                and behaviour.components.isdisjoint(components)
+            ):
+                problems.report(
+                    MISSING_COMPONENT, at, name=use.name, entity=behaviour.id, component=components[0]
+                )
+            elif use.name == "query.property" and use.arguments:
+                name = str(use.arguments[0])
+                if name in behaviour.properties:
+                    if not written["properties"][name].get("client_sync"):
+                        problems.report(UNSYNCED_PROPERTY, at, name=name, entity=behaviour.id)
+                elif "query.has_property" not in {it.name for it in expression.facts.queries.values()}:
+                    meant = nearest(name, behaviour.properties)
+                    problems.report(UNKNOWN_PROPERTY, at, meant, name=name, entity=behaviour.id)
+
+
+def _description(behaviour: Behaviour) -> dict:
+    return load_json(behaviour.source.file, Problems())["minecraft:entity"]["description"]
+
+
+def _queries(expression: Expression) -> Iterator[tuple[str, Source]]:
+    facts, source = expression.facts, expression.source
+    if source is not None:
+        for name in (*(use.name for use in facts.queries.values()), *sorted(facts.open_queries)):
+            yield name, source.inside(reading_of(name))
+
+
+def _meets_a_large_number(expression: Expression, name: str) -> bool:
+    if all(abs(number) < LARGEST_EXACT for number in expression.numbers):
+        return False
+    for node in tree.walk(expression.root):
+        if isinstance(node, tree.Binary) and node.operator in COMPARISONS:
+            for query, other in ((node.left, node.right), (node.right, node.left)):
+                number = tree.literal(other)
+                is_large = isinstance(number, float) and abs(number) >= LARGEST_EXACT
+                if is_large and isinstance(query, tree.Query) and query.name == name:
+                    return True
+    return False
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_suspect(shape: Shape) -> bool:
+    return is_suspect(shape.root)
+
+
+def _need(name: str) -> _Need:
+    return _needs().get(name, _Need())
+
+
+@functools.cache
+def _needs() -> Mapping[str, _Need]:
+    rows = read_table("query_needs.tsv")
+    return {row["name"]: _Need(row["side"], tuple((row.get("components") or "").split())) for row in rows}

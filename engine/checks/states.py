@@ -1,0 +1,131 @@
+"""The logic of one animation controller."""
+
+from collections.abc import Sequence
+
+from ..diagnostics import Code, Problems
+from ..model.controller import Controller, State
+from ..runtime.inputs.discovery import CLOCK_QUERIES
+from .conditions import Condition, cases, condition_of
+
+UNREACHABLE_STATE = Code(
+    "unreachable-state",
+    "warning",
+    "no transition leads from '{initial}' to the state '{state}' of {id}",
+    "add one, or remove the state",
+    cause=("id",),
+)
+HIDDEN_EXIT = Code(
+    "hidden-exit",
+    "warning",
+    "the exit from '{state}' to '{target}' is never taken: whenever it holds, the earlier one to '{winner}' wins",
+    "move it up, or narrow the earlier condition",
+    cause=("file", "target", "winner"),
+)
+FLIPPING_STATES = Code(
+    "flipping-states",
+    "warning",
+    "'{state}' and '{target}' swap in every frame while this holds, because the way back holds too",
+    "is a '!' missing from one of the conditions?",
+)
+DEAD_END_STATE = Code(
+    "dead-end-state",
+    "note",
+    "the state '{state}' has no exit, so {id} stays in it until the entity is loaded again",
+    "add a transition back, unless that is meant",
+    cause=("file",),
+)
+BLEND_WITHOUT_EXIT = Code(
+    "blend-without-exit",
+    "note",
+    "blend_transition fades a state out, and '{state}' is never left",
+    "to fade into it, put the field on the states that lead to it",
+    cause=("file",),
+)
+
+_MOST_EXITS = 40
+
+_Exits = Sequence[Condition | None]
+
+
+def check_states(controller: Controller, problems: Problems) -> None:
+    states, reached = controller.states, _reachable(controller)
+    exits = [[condition_of(it.condition) for it in state.transitions[:_MOST_EXITS]] for state in states]
+    # A transition to a misspelt state, or a wrong initial state, has its own message and explains the rest.
+    is_sound = not problems.any_within(
+        controller.source, ("missing-state", "missing-initial-state", "bad-molang")
+    )
+    for place, state in enumerate(states):
+        if place not in reached:
+            if is_sound:
+                initial = states[controller.initial].name
+                problems.report(
+                    UNREACHABLE_STATE, state.source, initial=initial, state=state.name, id=controller.id
+                )
+        elif state.transitions:
+            _check_order(controller, state, exits[place], problems)
+            _check_flipping(controller, place, exits, problems)
+        elif is_sound and len(states) > 1 and state.fade:
+            problems.report(BLEND_WITHOUT_EXIT, state.source.child("blend_transition"), state=state.name)
+        elif is_sound and place != controller.initial and state.plays:
+            problems.report(DEAD_END_STATE, state.source, state=state.name, id=controller.id)
+
+
+def is_deliberate_loop(*states: State) -> bool:
+    """States that play nothing, or that run scripts, are swapped on purpose to do something in each frame."""
+    return not any(it.plays for it in states) or any(it.on_entry or it.on_exit for it in states)
+
+
+def _reachable(controller: Controller) -> set[int]:
+    reached, pending = set(), [controller.initial]
+    while pending:
+        if (place := pending.pop()) not in reached:
+            reached.add(place)
+            pending += (transition.target for transition in controller.states[place].transitions)
+    return reached
+
+
+def _check_order(controller: Controller, state: State, exits: _Exits, problems: Problems) -> None:
+    for place, own in enumerate(exits):
+        if own is None:
+            continue
+        transition = state.transitions[place]
+        rivals = [
+            (it, state.transitions[earlier].target)
+            for earlier, it in enumerate(exits[:place])
+            if it and (not it.unknowns or not it.unknowns.keys().isdisjoint(own.unknowns))
+        ]
+        wanted = (
+            [case for case in cases([own, *(it for it, _ in rivals)]) if own.holds(case)] if rivals else []
+        )
+        winners = [next((target for it, target in rivals if it.holds(case)), None) for case in wanted]
+        if winners and None not in winners and transition.target not in winners:
+            target, winner = (controller.states[it or 0].name for it in (transition.target, winners[0]))
+            problems.report(HIDDEN_EXIT, transition.source, state=state.name, target=target, winner=winner)
+
+
+def _check_flipping(controller: Controller, place: int, exits: Sequence[_Exits], problems: Problems) -> None:
+    state = controller.states[place]
+    for out, transition in enumerate(state.transitions[:_MOST_EXITS]):
+        other = controller.states[transition.target]
+        if transition.target <= place or is_deliberate_loop(state, other):
+            continue
+        for back, reverse in enumerate(other.transitions[:_MOST_EXITS]):
+            is_timed = any(CLOCK_QUERIES & it.condition.facts.queries.keys() for it in (transition, reverse))
+            ways = exits[place][: out + 1], exits[transition.target][: back + 1]
+            if reverse.target == place and not is_timed and _flips(*ways):
+                problems.report(FLIPPING_STATES, transition.source, state=state.name, target=other.name)
+
+
+def _flips(out: _Exits, back: _Exits) -> bool:
+    """Each list ends with the exit in question. One must imply the other: mere overlap may never happen."""
+    there, home = out[-1], back[-1]
+    earlier = [it for it in (*out[:-1], *back[:-1]) if it]
+    if there is None or home is None or len(earlier) < len(out) + len(back) - 2:
+        return False
+    outcomes = {(there.holds(case), home.holds(case)) for case in cases([there, home])}
+    if (True, True) not in outcomes or {(True, False), (False, True)} <= outcomes:
+        return False
+    return any(
+        there.holds(case) and home.holds(case) and not any(it.holds(case) for it in earlier)
+        for case in cases([there, home, *earlier])
+    )

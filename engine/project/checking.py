@@ -1,0 +1,102 @@
+"""The work of `Project.check`: every file, definition and entity that was opened."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from ..checks import check_definition, check_program
+from ..checks.documents import check_document
+from ..checks.effects import Defined, check_declarations
+from ..checks.playback import check_controllers_played
+from ..checks.queries import check_against_behaviour
+from ..diagnostics import SEVERITIES, Diagnostic, Problems
+from ..formats import Entry, Kind
+from ..formats.tolerant_json import load_json
+from ..model.behaviour import Behaviour
+from ..model.entity import Entity
+from ..runtime.program import link
+from .casting import Casting
+from .library import Library
+from .pack import LooseFiles
+
+_SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
+_ACTORS = (Kind.ENTITY, Kind.ATTACHABLE, Kind.BEHAVIOUR)
+_SOUND_DEFINITIONS = "sounds/sound_definitions.json"
+
+
+def check_work(library: Library, servers: Library, casting: Casting) -> list[Callable[[], object]]:
+    """Small pieces, to be done in order: entities come last, and keep quiet about what is known by then."""
+    checker = _Checker(library, servers, casting)
+    work: list[Callable[[], object]] = []
+    actors: list[Callable[[], object]] = []
+    for side, kinds in ((library, tuple(Kind)), (servers, _SERVER_KINDS)):
+        packs = [pack for pack in side.stack.own if not isinstance(pack, LooseFiles)]
+        files = [pair for pack in packs for pair in pack.files.items()]
+        in_packs = {file for _, file in files}
+        work += (
+            partial(check_document, *it, side.problems, side is servers)
+            for it in files
+            if it[1].suffix == ".json"
+        )
+        for kind in kinds:
+            for entry in side.entries(kind, side.stack.own).values():
+                piece = partial(checker.check, side, entry, entry.source.file in in_packs)
+                (actors if kind in _ACTORS else work).append(piece)
+    return work + actors
+
+
+def own_problems(library: Library, servers: Library) -> list[Diagnostic]:
+    """Worst first. The faults of vanilla and of the built-in pack are left out."""
+    others = library.stack.base + library.stack.built_in + servers.stack.base
+    borrowed = {file for pack in others for file in pack.files.values()}
+    found = [problem for problem in library.problems if problem.source.file not in borrowed]
+    found.sort(key=lambda it: it.file)  # so that each file is parsed once to find its lines
+    return sorted(
+        found, key=lambda it: (SEVERITIES.index(it.severity), it.file, it.line, it.column, it.message)
+    )
+
+
+class _Checker:
+    def __init__(self, library: Library, servers: Library, casting: Casting) -> None:
+        self._library, self._servers, self._casting = library, servers, casting
+        self._own_controllers = {it: it.entries(Kind.CONTROLLER, it.stack.own) for it in (library, servers)}
+        self._own_behaviours = servers.entries(Kind.BEHAVIOUR, servers.stack.own)
+
+    def check(self, side: Library, entry: Entry, is_bedrock: bool) -> None:
+        on_server = side is self._servers
+        for stored in entry.stored:
+            check_definition(side.build(stored), side.problems, is_bedrock=False)
+        match built := side.build(entry):
+            case Entity():
+                self._check_entity(built, is_attachable=entry.kind is Kind.ATTACHABLE)
+            case Behaviour():
+                if on_server and built.server.animations:
+                    check_program(program := link(built.server, side), on_server=True)
+                    check_controllers_played(program, self._own_controllers[side])
+            case _:
+                check_definition(built, side.problems, is_bedrock, on_server)
+
+    def _check_entity(self, entity: Entity, is_attachable: bool) -> None:
+        check_program(program := self._casting.bare(entity, is_attachable=is_attachable))
+        check_controllers_played(program, self._own_controllers[self._library])
+        check_declarations(entity, self._defined, self._library.problems)
+        # Vanilla's behaviour file proves nothing: the author's own may just not be open.
+        behaviour = program.circumstances.behaviour
+        if behaviour and behaviour.id.lower() in self._own_behaviours:
+            check_against_behaviour(program, behaviour)
+
+    @cached_property
+    def _defined(self) -> Defined:
+        library, stack = self._library, self._library.stack
+
+        def identifiers(*kinds: Kind) -> dict[str, str]:
+            return {key: it.id for kind in kinds for key, it in library.entries(kind, stack.all).items()}
+
+        sounds: dict[str, str] = {}
+        for pack in stack.all:
+            if file := pack.files.get(_SOUND_DEFINITIONS):
+                written = load_json(file, library.problems if pack in stack.own else Problems())
+                if isinstance(written, dict):
+                    inner = written.get("sound_definitions")
+                    sounds |= {name.lower(): name for name in (inner if isinstance(inner, dict) else written)}
+        animations, particles = identifiers(Kind.CLIP, Kind.CONTROLLER), identifiers(Kind.PARTICLE)
+        return Defined(animations, particles, sounds, has_vanilla=bool(stack.base))

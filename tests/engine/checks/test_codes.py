@@ -1,0 +1,350 @@
+"""Every code is raised by a planted mistake, on its line, and not by a near miss. Each is documented."""
+
+# ruff: noqa: E501  (a case reads best on one line)
+
+import ast
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from packs import (
+    BONES,
+    CLIPS_FILE,
+    ENTITY,
+    ENTITY_FILE,
+    GEOMETRY_FILE,
+    TEXTURE_FILE,
+    bone,
+    clips_json,
+    entity_json,
+    geometry_json,
+    image,
+    manifest_json,
+    pack_files,
+    turning,
+    write_files,
+    zipped,
+)
+
+from bonescope.engine import open_project
+from bonescope.engine.formats.bedrock import bones as bone_reader
+from bonescope.engine.formats.bedrock import render_controllers as array_reader
+from bonescope.engine.project import sources
+from bonescope.engine.project.casting import Outfit
+from bonescope.engine.runtime import program
+
+ROOT = Path(__file__).parents[3]
+PAGE = ROOT / "docs/problems.md"
+ON_THE_PAGE = ("engine/checks/", "engine/formats/bedrock/", "engine/formats/node", "engine/formats/tolerant")
+"""Whose codes must be documented: on that page, or by name on another."""
+
+
+class Case(NamedTuple):
+    code: str
+    make: object
+    """From a value to the arguments of `pack_files`."""
+    wrong: object
+    right: object
+    at: str = ""
+    """The text at the reported line and column."""
+    says: str = ""
+
+
+def clip(written):
+    return {"clips": {"a": {"loop": True} | written}}
+
+
+def molang(text):
+    return clip(turning("arm", text))
+
+
+def channel(written, name="rotation"):
+    return clip({"bones": {"arm": {name: written}}})
+
+
+def states(**written):
+    clips = {f"at{angle}": turning("arm", angle) for angle in (0, 10, 90, 350)}
+    return {"clips": clips, "controllers": {"c": {"states": written}}}
+
+
+def state(*exits, plays="at0", **fields):
+    return {"animations": [plays], "transitions": [dict([it]) for it in exits], **fields}
+
+
+def two_exits(conditions):
+    first, second = conditions
+    back = state(("default", "q.is_on_fire"))
+    return states(default=state(("a", first), ("b", second)), a=back, b=back)
+
+
+def there_and_back(conditions):
+    return states(default=state(("a", conditions[0])), a=state(("default", conditions[1])))
+
+
+def script(*lines):
+    return {"scripts": {"pre_animation": list(lines)}}
+
+
+def entity(**fields):
+    return {"entity": fields}
+
+
+def file(name, content):
+    return {"files": {name: content}}
+
+
+def with_bone(*name_and_parent, **fields):
+    return {"bones": [*BONES, bone(*name_and_parent, **fields)]}
+
+
+def drawing(**fields):
+    own = {"geometry": "Geometry.default", "textures": ["Texture.default"]} | fields
+    written = {"format_version": "1.8.0", "render_controllers": {"controller.render.mob": own}}
+    return entity(render_controllers=["controller.render.mob"]) | file("render_controllers/r.json", written)
+
+
+def material(key, **fields):
+    return file("materials/entity.material", {"materials": {key: fields}})
+
+
+def legacy(key):
+    return file("models/old.json", {"format_version": "1.8.0", key: {}, "geometry.base": {}})
+
+
+def behaviour(condition, components=(), **properties):
+    description = {"identifier": ENTITY, "properties": properties}
+    written = {"description": description, "components": {name: {} for name in components}}
+    files = {
+        "../bp/manifest.json": manifest_json(module="data"),
+        "../bp/entities/mob.json": {"format_version": "1.20.0", "minecraft:entity": written},
+    }
+    return molang(1) | {"scripts": {"animate": [{"a": condition}]}, "files": files}
+
+
+def synced(is_synced):
+    return {"test:on": {"type": "bool", "default": False, "client_sync": is_synced}}
+
+
+def effect(table="particle_effects", target="minecraft:smoke", **fields):
+    return clip({table: {"0.0": {"effect": "puff"} | fields}}) | entity(**{table: {"puff": target}})
+
+
+def nested(name):
+    return {"controllers": {"c": {"states": {"default": {"animations": [name]}}}}, "clips": {"a": {}}}
+
+
+def chain(length):
+    links = {f"c{n}": {"states": {"default": {"animations": [f"c{n + 1}"]}}} for n in range(length)}
+    return {"controllers": links, "clips": {f"c{length}": {}}, "scripts": {"animate": ["c0"]}}
+
+
+def mesh(index):
+    corners = [[0, 0, 0], [1, 0, 0], [index, 0, 0]]
+    return with_bone("x", poly_mesh={"positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "polys": [corners]})
+
+
+def blend(target, **fields):
+    leaving = state(("a", "q.is_moving"), plays="at10", blend_transition=0.2, **fields)
+    return states(default=leaving, a=state(("default", "!q.is_moving"), plays=target))
+
+
+def animate(item, loop):
+    return clip(turning("arm", {0: 0, 1: 0}, loop=loop)) | {"scripts": {"animate": [item]}}
+
+
+def ring(last):
+    return states(default=state(("a", "1")), a=state(("b", "1")), b=state(("default", last)))
+
+
+PARTICLE = {"format_version": "1.10.0", "particle_effect": {"description": {"identifier": "test:smoke"}}}
+SOUNDS = {"sound_definitions": {"mob.test.growl": {}}}
+
+# fmt: off
+CASES = [
+    # Files
+    Case("broken-json", lambda it: file("animations/x.json", f'{{"a": {it}}}'), "math.sin(1)", '"math.sin(1)"', "math", "double quotes"),
+    Case("broken-json", lambda it: file("animations/x.json", f'{{"a": 1{it} "b": 2}}'), "，", ",", "，", "write ','"),
+    Case("unreadable-file", lambda it: file("animations/x.json", "{}" + " " * it), 20_000, 10, says="larger"),
+    Case("broken-image", lambda it: file(TEXTURE_FILE, it), b"junk", image("red")),
+    Case("wrong-folder", lambda it: file(f"{it}/x.json", clips_json({"x": {}})), "animation", "animations/deep", '"animations"', "to animations/"),
+    Case("repeated-identifier", lambda it: molang(1) | file("animations/b.json", clips_json({it: {}})), "a", "b", '"animation.mob.a"'),
+    # Shape
+    Case("wrong-value", lambda it: clip({"loop": it}), "forever", "hold_on_last_frame", '"loop"'),
+    Case("unknown-key", lambda it: clip({it: 1}), "animation_lenght", "animation_length", '"animation_lenght"', "'animation_length'?"),
+    Case("unknown-key", lambda it: {"scripts": {it: True}}, "offscreen", "should_update_bones_and_effects_offscreen", '"offscreen"'),
+    Case("unknown-key", lambda it: clip({"bones": {"arm": {it: [0, 0, 0]}}}), "rotaton", "_comment", '"rotaton"', "'rotation'?"),
+    Case("misplaced-key", lambda it: entity(**it), {"animate": []}, {"scripts": {"animate": []}}, '"animate"', "into 'scripts'"),
+    Case("repeated-key", lambda it: file("animations/x.json", f'{{"animations": {{"animation.x": {{"loop": true, "loop": {it}}}}}}}'), "false", "true", '"loop": false'),
+    Case("bad-format-version", lambda it: file(CLIPS_FILE, clips_json({}) | {"format_version": it}), "new", "1.26.10", '"format_version"', "1.8.0"),
+    Case("wrong-format-version", lambda it: file(GEOMETRY_FILE, geometry_json() | {"format_version": it}), "1.8.0", "1.16.0", '"format_version"', "1.12.0"),
+    Case("wrong-format-version", lambda it: file(ENTITY_FILE, entity_json(scripts=it) | {"format_version": "1.8.0"}), {"animate": []}, {"scale": 1}, says="scripts.animate"),
+    Case("missing-prefix", lambda it: file(CLIPS_FILE, {"animations": {it: {}}}), "walk", "animation.walk", '"walk"'),
+    Case("no-identifier", lambda it: entity(identifier=it), "", "a:b", '"description"'),
+    Case("no-states", lambda it: states(**it), {}, {"default": {}}),
+    Case("bad-key-time", lambda it: molang({it: 1}), "0,5", "0.5", '"0,5"'),
+    Case("keyframe-value", lambda it: channel({"0.0": {it: [1, 2, 3]}}), "value", "post", '"0.0"'),
+    Case("lone-value", channel, 30, "-this", '"rotation"'),
+    Case("lone-value", lambda it: channel({"0.0": [2]}, it), "position", "scale", '"0.0"'),
+    Case("bad-polygon", mesh, 3, 2),
+    Case("too-many-bones", lambda it: {"bones": [bone(f"b{n}") for n in range(it)]}, 11, 10),
+    Case("array-cycle", lambda it: drawing(arrays={"textures": {"Array.a": [it], "Array.b": []}}), "Array.a", "Array.b"),
+    Case("array-too-long", lambda it: drawing(arrays={"textures": {"Array.a": ["Texture.default"] * it}}), 11, 10),
+    # Molang
+    Case("bad-molang", molang, "1 + 5 % 2", "1 + math.mod(5, 2)", "% 2"),
+    Case("bad-molang", lambda it: script("v.a = 1;", " ", f"v.b = (v.a == '中\"')\t{it} 2;"), "%", "+", "% 2"),
+    Case("unknown-query", lambda it: script("v.a = 1;", f"v.b = 2 * {it};"), "Q.is_movng", "q.mod.x", "Q.is_movng", "'query.is_moving'?"),
+    Case("never-set", lambda it: script("v.speed = 1;", f"v.b = {it};"), "v.sped", "v.sped ?? 1", "v.sped", "'variable.speed'?"),
+    Case("read-before-set", lambda it: script("v.z = 1;", "", f"v.a = {it} + 1;"), "v.a", "(v.a ?? 0)", "v.a + 1"),
+    Case("endless-loop", lambda it: script("v.z = 1;", f"loop({it}, {{ v.a = 1; }});"), "1e6", "100", "loop("),
+    Case("wrong-side-query", molang, "q.scoreboard('a')", "q.is_local_player", "q.score", "behaviour packs"),
+    Case("query-outside-controller", lambda it: script(f"v.a = {it};"), "q.state_time", "q.life_time", "q.state_time"),
+    Case("mod-query-precision", lambda it: molang(f"q.mod.id == {it}"), 20_000_001, 16_000_001, "q.mod"),
+    Case("optimiser-bug", lambda it: molang(f"math.pow(q.health, 2) + math.pow({it}, 3)"), "query.health", "q.life_time", "math.pow(query", "twice"),
+    Case("optimiser-bug", lambda it: molang(f"(q.variant == 1) + (q.variant == {it})"), 2, 1),
+    Case("optimiser-bug", lambda it: molang(f"(v.x + 1) - v.{it}"), "x", "y", "(v.x"),
+    Case("optimiser-bug", lambda it: molang(f"v.a && ({it}(v.b && v.c))"), "1 - ", "!", "(1 -"),
+    Case("optimiser-bug", lambda it: molang(f"math.sign(v.x) {it} 1"), "+", "*", "math.sign"),
+    Case("lost-addend", lambda it: molang(f"v.a / {it} + 4"), "v.b", "2", "v.b"),
+    # References
+    Case("missing-animation", lambda it: molang(1) | entity(animations={"a": it}), "animation.mob.b", "animation.mob.a", '"a"'),
+    Case("undefined-animation", lambda it: {"clips": {"walk": {}}} | entity(animations={"walk": "animation.mob.walk", "b": it}), "animation.mob.wlak", "animation.mob.walk", '"b"'),
+    Case("undeclared-animation", nested, "b", "A", '"b"'),
+    Case("missing-geometry", lambda it: entity(geometry={"default": it}), "geometry.mbo", "geometry.mob", says="'geometry.mob'?"),
+    Case("missing-parent-geometry", legacy, "geometry.a:geometry.b", "geometry.a:geometry.base"),
+    Case("geometry-cycle", legacy, "geometry.a:geometry.a", "geometry.a:geometry.base"),
+    Case("missing-texture", lambda it: entity(textures={"default": it}), "textures/entity/mobb", "textures/entity/mob.png"),
+    Case("path-case", lambda it: entity(textures={"default": it}), "textures/entity/Mob", "textures/entity/mob", '"default"', "'textures/entity/mob'?"),
+    Case("missing-render-controller", lambda it: entity(render_controllers=[it]), "controller.render.x", "controller.render.default"),
+    Case("undeclared-resource", lambda it: drawing(textures=[it]), "Texture.angry", "texture.DEFAULT"),
+    Case("unknown-material", lambda it: entity(materials={"default": it}), "entity_alphatset", "entity.skinning"),
+    Case("unknown-parent-material", material, "mine:nothing", "mine:entity"),
+    Case("material-cycle", material, "mine:mine", "mine:entity"),
+    Case("custom-shader", lambda it: material("mine:entity", fragmentShader=it), "shaders/mine.fragment", "shaders/entity.fragment"),
+    Case("missing-bone", lambda it: clip(turning(it, 1)), "haed", "HEAD", '"haed"', "'head'?"),
+    Case("bone-case", lambda it: clip(turning(it, 1)), "HEAD", "head", '"HEAD"'),
+    Case("missing-parent-bone", lambda it: with_bone("hat", it), "haed", "HEAD", '"parent": "haed"'),
+    Case("bone-cycle", lambda it: with_bone("hat", it), "hat", "head"),
+    Case("repeated-bone", with_bone, "Head", "head2", '"name": "Head"'),
+    Case("unmatched-bone-rule", lambda it: drawing(part_visibility=[{it: False}]), "haed", "saddle", '"haed"', "'head'?"),
+    Case("missing-locator", lambda it: effect(locator=it) | with_bone("x", locators={"mouth": [0, 0, 0]}), "muoth", "Mouth", '"locator"', "'mouth'?"),
+    Case("undeclared-effect", lambda it: effect(effect=it), "pufff", "Puff", '"effect"', "'puff'?"),
+    Case("missing-particle", lambda it: effect(target=it) | file("particles/a.json", PARTICLE), "test:smok", "minecraft:heart", '"puff"', "'test:smoke'?"),
+    Case("missing-sound", lambda it: effect("sound_effects", it) | file("sounds/sound_definitions.json", SOUNDS), "mob.test.grwol", "mob.cow.say", '"puff"'),
+    Case("missing-component", lambda it: behaviour("q.is_delayed_attacking", [it]), "minecraft:attack", "minecraft:behavior.delayed_attack", "q.is_delayed"),
+    Case("unknown-property", lambda it: behaviour(f"q.property('{it}')", **synced(True)), "test:off", "test:on", "q.property"),
+    Case("unsynced-property", lambda it: behaviour("q.property('test:on')", **synced(it)), False, True, "q.property"),
+    # Logic
+    Case("unplayed-controller", lambda it: states(default={}) | {"scripts": {"animate": it}}, ["at0"], ["c"], '"c"'),
+    Case("missing-initial-state", lambda it: states(**{it: {}}), "idle", "default"),
+    Case("missing-state", lambda it: states(default=state((it, 1)), walk={}), "wlak", "walk", '"wlak"'),
+    Case("unreachable-state", lambda it: states(default=state((it, "q.is_baby")), a=state(("b", 1)), b={}), "b", "a", '"a": {'),
+    Case("hidden-exit", two_exits, ("1", "q.is_baby"), ("q.is_baby", "1"), '"b"'),
+    Case("hidden-exit", two_exits, ("q.is_moving", "query.is_moving && q.is_sprinting"), ("q.is_moving && q.is_sprinting", "q.is_moving"), '"b"'),
+    Case("hidden-exit", two_exits, ("q.ground_speed > 1", "q.ground_speed > 5"), ("q.ground_speed > 5", "q.ground_speed > 1"), '"b"'),
+    Case("hidden-exit", two_exits, ("v.s != 'a'", "v.s == 'b'"), ("math.random(0, 1) > 0.5",) * 2, '"b"'),
+    Case("flipping-states", there_and_back, ("q.is_baby", "query.is_baby"), ("q.is_baby", "!q.is_baby"), '"a": "q', "'!'"),
+    Case("flipping-states", there_and_back, ("v.x > 1", "v.x > 2"), ("q.state_time > 1",) * 2),
+    Case("restless-controller", ring, "q.is_moving", "q.state_time > 1", says="walks"),
+    Case("dead-end-state", lambda it: states(default=state(("a", "q.is_baby")), a=state(*it)), [], [("default", "!q.is_baby")], '"a": {'),
+    Case("blend-without-exit", lambda it: states(default=state(("a", "q.is_baby")), a=state(*it, blend_transition=1)), [], [("default", "!q.is_baby")], '"blend_'),
+    Case("controller-cycle", nested, "c", "a"),
+    Case("controllers-too-large", chain, 7, 3),
+    Case("one-shot", lambda it: animate({"a": "q.is_baby"}, it), False, True, '"a": "q'),
+    Case("plays-once", lambda it: animate("a", it), False, "hold_on_last_frame"),
+    Case("server-only-command", lambda it: clip({"timeline": {"0.0": it}}), "/say hi", "v.a = 1;", '"0.0"'),
+    Case("frozen-clock", lambda it: clip(turning("arm", {0: 0, 1: 0}, anim_time_update=it)), "q.delta_time * 2", "q.anim_time + q.delta_time * 2", '"anim_time_update"'),
+    # Motion
+    Case("loop-seam", lambda it: molang({0: 0, 1: it}), 40, 360, '"rotation"', "by 40"),
+    Case("key-past-end", lambda it: clip(turning("arm", {0: 0, it: 0}, animation_length=1)), 1.5, 1.0001, '"1.5"'),
+    Case("long-way-blend", lambda it: blend("at350", blend_via_shortest_path=it), False, True, '"blend_transition"', "340"),
+    Case("abrupt-exit", blend, "at90", "at0", '"a": {', "80"),
+    Case("not-a-number", lambda it: molang(f"math.sqrt({it} - q.ground_speed)"), 1, 100, '"rotation"'),
+]
+# fmt: on
+TESTED_APART = {"attachables-disabled", "broken-archive", "member-outside-archive", "unreadable-folder"}
+
+
+@pytest.fixture(autouse=True)
+def low_limits(monkeypatch):
+    monkeypatch.setattr(bone_reader, "MOST_BONES", 10)
+    monkeypatch.setattr(array_reader, "LONGEST_ARRAY", 10)
+    monkeypatch.setattr(program, "DEEPEST_NESTING", 5)
+    monkeypatch.setattr(sources.disk_file, "__defaults__", (10_000,))
+
+
+def found(folder, code, parts):
+    (folder / "rp").mkdir(parents=True)
+    write_files(folder / "rp", pack_files(**parts))
+    return [problem for problem in open_project(folder).check() if problem.code == code]
+
+
+def codes(project):
+    return {problem.code for problem in project.check()}
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case.code for case in CASES])
+def test_raised_by_the_mistake_and_not_by_its_near_miss(tmp_path, case):
+    problem, *_ = found(tmp_path / "wrong", case.code, case.make(case.wrong))
+    assert case.says in problem.message
+    if case.at:
+        line = Path(problem.file).read_text("utf-8").splitlines()[problem.line - 1]
+        assert line[problem.column - 1 :].startswith(case.at)
+    assert found(tmp_path / "right", case.code, case.make(case.right)) == []
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_attachables_disabled(tmp_path, enabled):
+    hat = {"minecraft:attachable": entity_json(identifier="test:hat")["minecraft:client_entity"]}
+    files = pack_files(entity={"enable_attachables": enabled}, files={"attachables/hat.json": hat})
+    project = open_project(write_files(tmp_path, files))
+    project.preview(ENTITY, outfit=Outfit({"head": "test:hat"}))
+    assert ("attachables-disabled" in codes(project)) != enabled
+
+
+@pytest.mark.parametrize(
+    ("code", "wrong", "right"),
+    [
+        ("broken-archive", {"inner.mcpack": b"junk"}, {"inner.mcpack": zipped({"a.txt": ""})}),
+        ("member-outside-archive", {"../a.txt": ""}, {"..a/a.txt": ""}),
+    ],
+    ids=["broken", "outside"],
+)
+def test_archives(tmp_path, code, wrong, right):
+    write_files(
+        tmp_path, {"wrong.zip": zipped(pack_files() | wrong), "right.zip": zipped(pack_files() | right)}
+    )
+    assert code in codes(open_project(tmp_path / "wrong.zip"))
+    assert code not in codes(open_project(tmp_path / "right.zip"))
+
+
+def test_unreadable_folder(tmp_path, monkeypatch):
+    def refusing(path, scandir=os.scandir):
+        if Path(path) == tmp_path / "textures":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    assert codes(open_project(write_files(tmp_path, pack_files()))) == set()
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert "unreadable-folder" in codes(open_project(tmp_path))
+
+
+def declared_codes():
+    for path in sorted((ROOT / "engine").rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Code":
+                yield node.args[0].value, node.args[1].value, path.relative_to(ROOT).as_posix()
+
+
+def test_the_page_the_source_and_the_cases_agree():
+    rows = re.findall(
+        r"^\| `([a-z-]+)` \| (error|warning|note) \| .+ \| .+ \|$", PAGE.read_text("utf-8"), re.M
+    )
+    declared = list(declared_codes())
+    assert set(rows) - {(name, severity) for name, severity, _ in declared} == set()
+    assert {name for name, _ in rows} == {case.code for case in CASES} | TESTED_APART
+    pages = "".join(page.read_text("utf-8") for page in PAGE.parent.rglob("*.md"))
+    assert [
+        name for name, _, path in declared if path.startswith(ON_THE_PAGE) and f"`{name}`" not in pages
+    ] == []
