@@ -29,9 +29,7 @@ def in_its_dialect(document: Node) -> Node:
     if not (document["animations"].present or document["animation_controllers"].present):
         return document
     file, reading = document.source.file, document.reading
-    is_marked = any(marker in document.value for marker in _MARKERS)
-    in_a_mod = _IN_A_MOD.search(file.path.replace("\\", "/"))
-    if not (is_marked or in_a_mod or any(word in file.text for word in _MOD_WORDS)):
+    if not _looks_like_a_mods(document):
         return document
     if _is_in_pack(document):
         if _VECTOR_KEY.search(file.text):
@@ -60,6 +58,17 @@ def read_mod_particles(node: Node) -> Iterator[Action]:
 
 def _script(line: Node) -> Expression | None:
     return line.molang() if isinstance(line.value, str) and _ASSIGNMENT.search(line.value) else None
+
+
+def _looks_like_a_mods(document: Node) -> bool:
+    file = document.source.file
+    path = file.path.replace("\\", "/")
+    if any(marker in document.value for marker in _MARKERS) or _IN_A_MOD.search(path):
+        return True
+    if any(word in file.text for word in _MOD_WORDS):
+        return True
+    may_be_listed = path.endswith(f"/animations/{file.name}") and not _is_in_pack(document)
+    return may_be_listed and document.reading.neighbours.at(file, "../ysm.json") is not None
 
 
 def _is_in_pack(document: Node) -> bool:
