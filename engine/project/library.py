@@ -20,9 +20,13 @@ from ..model.texture import Texture, missing_pixels
 from ..molang import Version
 from .pack import Pack
 
-MISSING_ANIMATION = Code("missing-animation", "error", "{id} is played but not defined{hint}")
+MISSING_ANIMATION = Code(
+    "missing-animation", "error", "{id} is played but not defined{hint}", cause=("file",)
+)
 MISSING_GEOMETRY = Code("missing-geometry", "error", "{id} is not defined{hint}")
-MISSING_TEXTURE = Code("missing-texture", "error", "there is no image for the texture {id}{hint}")
+MISSING_TEXTURE = Code(
+    "missing-texture", "error", "there is no image for the texture {id}{hint}", cause=("file",)
+)
 MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 

@@ -10,6 +10,7 @@ from ..formats import Entry, Kind
 from ..formats.image import decode_image
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
+from ..molang import compile_expression
 from ..runtime.inputs.placeholders import read_placeholders
 from ..runtime.preview import Preview
 from .casting import Casting, Outfit
@@ -85,7 +86,7 @@ class Project:
         return preview
 
     def read_ahead(self, progress: Progress | None = None) -> None:
-        """Read now the files that listing subjects needs, which is otherwise done on first use."""
+        """Read now what listing subjects needs and what showing any one does. Otherwise first use does."""
         work = {
             file: pack
             for pack in self.library.stack.own
@@ -93,6 +94,10 @@ class Project:
             for file in pack.sources(kind).values()
         }
         _work_through([partial(pack.entries_in, file) for file, pack in work.items()], progress)
+        for kind in (Kind.CLIP, Kind.CONTROLLER, Kind.RENDER_CONTROLLER, Kind.MATERIAL):
+            self.library.entries(kind, self.library.stack.all)
+        self.servers.entries(Kind.BEHAVIOUR, self.servers.stack.all)
+        compile_expression("query.life_time + 1")  # builds the parser
 
     def check(self, progress: Progress | None = None) -> list[Diagnostic]:
         """Read everything that was opened, and return all that is wrong with it, worst first."""

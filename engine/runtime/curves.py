@@ -42,7 +42,7 @@ def _paces(keys: Keys, start: int) -> tuple[Easing, ...]:
     if keys.interpolations[start] is Interpolation.STEP:
         return (_HELD,) * 3
     if not _is_bezier(keys, start):
-        return ((keys.easings and keys.easings[start + 1]) or _STRAIGHT,) * 3
+        return ((keys.easings[start + 1] if keys.easings else None) or _STRAIGHT,) * 3
     gap = keys.times[start + 1] - keys.times[start]
     return tuple(
         _bezier_pace(min(max(leaving / gap, 0.0), 1.0), min(max(arriving / gap, -1.0), 0.0))

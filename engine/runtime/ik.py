@@ -81,7 +81,7 @@ def _unscaled(matrix: Floats) -> Floats:
 
 def _inverse(basis: Floats) -> Floats:
     try:
-        return np.linalg.inv(basis)
+        return np.linalg.inv(basis).astype(float)
     except np.linalg.LinAlgError:
         return np.zeros((3, 3))
 
