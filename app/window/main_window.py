@@ -45,6 +45,7 @@ class MainWindow(QMainWindow):
 
         serve_sources(workspace)
         workspace.refused.connect(self.banner.say)
+        workspace.plot_wanted.connect(lambda: self.show_panel("timeline"))
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.stage.shown.connect(self._show_title)

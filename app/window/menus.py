@@ -14,10 +14,12 @@ from ...engine.project.sources import ARCHIVE_SUFFIXES
 from ..panels.transport import Transport
 from ..panels.widgets import action
 from ..render.camera import Camera
+from ..scenario_files import SCENARIO_SUFFIX
 from ..text import tr
 from ..workspace import Workspace
 from .aid_menus import add_aid_menus
 from .installed import add_installed_packs
+from .scenario_menus import edit_actions, scenario_actions
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
@@ -48,6 +50,8 @@ def add_menus(window: "MainWindow") -> dict[str, QMenu]:
     recent.aboutToShow.connect(partial(_list_recent, recent, workspace))
     file_menu.addActions([action(window, tr("Open the demo pack"), workspace.open_demo), reload])
     file_menu.addSeparator()
+    file_menu.addActions(scenario_actions(window))
+    file_menu.addSeparator()
     file_menu.addAction(action(window, tr("Choose the vanilla pack…"), partial(choose_vanilla, window)))
     file_menu.addAction(action(window, tr("Forget the vanilla pack"), partial(workspace.use_vanilla, None)))
     file_menu.addSeparator()
@@ -60,13 +64,14 @@ def add_menus(window: "MainWindow") -> dict[str, QMenu]:
         view.set_camera(Camera())
         view.look_at(stage.frame)
 
+    bar.addMenu(tr("&Edit")).addActions(edit_actions(window))
     view_menu = bar.addMenu(tr("&View"))
     view_menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
     add_aid_menus(window, view_menu)
     view_menu.addSeparator()
     view_menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
     playback_menu = bar.addMenu(tr("&Playback"))
-    playback_menu.addActions(Transport.of(workspace).actions)
+    playback_menu.addActions(Transport.of(workspace).actions + Transport.of(workspace).range_actions)
 
     tools = window.addToolBar(tr("Tools"))
     tools.setObjectName("tools")
@@ -95,7 +100,9 @@ def _open_folder(window: "MainWindow") -> None:
 
 
 def _open_files(window: "MainWindow") -> None:
-    patterns = " ".join(f"*{suffix}" for suffix in (*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES))
+    patterns = " ".join(
+        f"*{suffix}" for suffix in (*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES, SCENARIO_SUFFIX)
+    )
     filters = f"{tr('Packs, models and textures')} ({patterns});;{tr('All files')} (*)"
     files, _ = QFileDialog.getOpenFileNames(window, tr("Open files"), _last_folder(window.workspace), filters)
     if files:

@@ -10,6 +10,7 @@ from ...engine.project import Project
 from ...engine.runtime.layers import clip_layers
 from ...engine.runtime.preview import Preview
 from ...resources import resource_path
+from ..scenario_files import is_scenario
 from ..settings import Settings
 from .aids import Aids
 from .breakpoints import Breakpoints
@@ -17,6 +18,8 @@ from .guide import Guide
 from .input_editor import InputEditor
 from .inspection import Inspection
 from .playhead import Playhead
+from .plots import Plots
+from .scenarios import Scenarios
 from .shelf import Shelf
 from .stage import Choice, Stage
 from .view import View
@@ -45,6 +48,7 @@ class Workspace(QObject):
         self.playhead = Playhead(self)
         self.stage = Stage(self.playhead, self)
         self.inputs = InputEditor(self.stage, self.playhead, self)
+        self.plots = Plots(self.stage, self)
         self.view = View(self)
         self.breakpoints = Breakpoints(self.stage, self.playhead, self)
         self.guide = Guide(self.stage, self.playhead, self.inputs, self)
@@ -64,11 +68,15 @@ class Workspace(QObject):
         self.stage.frame_changed.connect(self._on_frame)
         self.inputs.changed.connect(self._fit_loop_to_pace)
         self.view.changed.connect(lambda: self.stage.set_viewpoint(self.view.camera.viewpoint()))
+        self.plot_wanted.connect(self.plots.add)
+        self.scenarios = Scenarios(self)
 
     def open(self, paths: Sequence[Path]) -> None:
         """A lone image is not opened, but put on the subject that is showing."""
         choice = self.stage.choice
-        if choice and len(paths) == 1 and paths[0].suffix.lower() in IMAGE_SUFFIXES:
+        if scenarios := [path for path in paths if is_scenario(path)]:
+            self.scenarios.open(scenarios[0], [path for path in paths if path not in scenarios])
+        elif choice and len(paths) == 1 and paths[0].suffix.lower() in IMAGE_SUFFIXES:
             self.choose(choice._replace(texture=paths[0]))
         else:
             self.shelf.open([path.absolute() for path in paths])
