@@ -32,8 +32,12 @@ FOLDERS = {
 """Where the game looks for each kind, at any depth."""
 
 _GAME_SUFFIXES = (".json", ".material")
-"""Any other format is a modeller's file: one model, wherever it lies."""
 _TEXTURE_SET = ".texture_set.json"
+
+
+def is_modellers_file(file: File) -> bool:
+    """Of a format that the game does not read. It is one model, wherever it lies."""
+    return file.suffix in FORMATS and file.suffix not in _GAME_SUFFIXES
 
 
 class Pack:

@@ -16,7 +16,7 @@ from ..runtime.preview import Preview
 from .casting import Casting, Outfit
 from .checking import check_work, own_problems
 from .library import Library
-from .pack import Pack
+from .pack import Pack, is_modellers_file
 from .pairing import Pairing
 from .sources import OpenError, disk_file
 from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
@@ -39,6 +39,8 @@ class Project:
     def subjects(self) -> tuple[Subject, ...]:
         """Entities, attachables, models, then effects, each in order of identifier. Vanilla adds none."""
         stack = self.library.stack
+        if any(is_modellers_file(file) for pack in stack.named for file in pack.files.values()):
+            return self._subjects_in(stack.own)  # if it is broken, a neighbour must not pass for it
         # Someone who opens just an animation or a texture wants to see it on the models around it.
         return self._subjects_in(stack.own) or self._subjects_in(stack.around)
 

@@ -178,7 +178,9 @@ def test_in_a_pack_it_goes_by_its_path(tmp_path):
 
 @pytest.mark.parametrize(("content", "reason"), [("\n<!DOCTYPE html>", "web page"), ("[1]", "no elements")])
 def test_a_file_that_is_no_project_is_refused_by_name(tmp_path, content, reason):
-    project = open_project(write_files(tmp_path, {"page.bbmodel": content}) / "page.bbmodel")
+    project = open_project(
+        write_files(tmp_path, {"page.bbmodel": content, "sound.bbmodel": document()}) / "page.bbmodel"
+    )
     (problem,) = project.check()
     assert not project.subjects
     assert "page.bbmodel" in problem.message
