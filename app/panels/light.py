@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from ..text import tooltip, tr
 from ..workspace.view import View
@@ -24,6 +24,7 @@ class LightSlider(QWidget):
         self.night = icon_button("weather-night", tr("Night"), lambda: slider.setValue(0))
         self.day = icon_button("white-balance-sunny", tr("Day"), lambda: slider.setValue(_DAY))
         self.setLayout(row(label(tr("Light")), self.night, slider, self.day))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._show_light()
         slider.valueChanged.connect(lambda value: view.set_style(replace(view.style, light=value / _DAY)))
         view.changed.connect(self._show_light)

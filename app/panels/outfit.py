@@ -22,10 +22,15 @@ from ...engine.project.casting import WIDE, Outfit, default_slot, item_of
 from ...engine.runtime.circumstances import HANDS
 from ...engine.runtime.program import Program, Relation
 from ..text import tooltip, tr
+from ..theme import MUTED
 from ..workspace import Workspace
 from ..workspace.view import FIRST_PERSON
 from .widgets import PanelWidget, column, hint, icon_button, row
 
+_VISIBLE_RADIO_BUTTONS = (
+    f"QRadioButton::indicator:unchecked {{ border: 1px solid {MUTED}; border-radius: 7px;"
+    " width: 12px; height: 12px; }"
+)
 _SLOT_TITLES = {
     "main_hand": "Main hand",
     "off_hand": "Off hand",
@@ -56,6 +61,7 @@ class Panel(PanelWidget):
         self.skin = QPushButton()
         self.skin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clear_skin = icon_button("restore", tr("Use its own skin"), lambda: self.wear_skin(None))
+        self.setStyleSheet(_VISIBLE_RADIO_BUTTONS)
         self._views = row(self.third_person, self.first_person, None)
 
         self._form = form = QFormLayout(content := QWidget())

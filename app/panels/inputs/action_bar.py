@@ -23,8 +23,9 @@ _TITLES = {
     "hurt": "Hurt",
     "die": "Die",
     "baby": "Baby",
-    "look": "Look at camera",
+    "look": "Look",
 }
+_EXPLANATIONS = {"idle": "Stand still and look ahead", "look": "Look at the camera"}
 
 
 class ActionBar(QWidget):
@@ -49,12 +50,8 @@ class ActionBar(QWidget):
             button.deleteLater()
         self._actions = actions_for([control.name for control in self._workspace.stage.controls])
         self.buttons = {action.name: self._button(action) for action in self._actions}
-        place = 0
-        for name, button in self.buttons.items():
-            span = 2 if name == "look" else 1
-            place += place % _COLUMNS + span > _COLUMNS
-            self._grid.addWidget(button, place // _COLUMNS, place % _COLUMNS, 1, span)
-            place += span
+        for place, button in enumerate(self.buttons.values()):
+            self._grid.addWidget(button, *divmod(place, _COLUMNS))
         self.setVisible(bool(self.buttons))
 
     def show_those_in_force(self) -> None:
@@ -69,9 +66,8 @@ class ActionBar(QWidget):
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         names = ", ".join(dict.fromkeys(short_name(step.name) for step in action.steps))
-        button.setToolTip(
-            tooltip(tr("Sets {names}", names=names) if names else tr("Stand still and look ahead"))
-        )
+        explanation = tr(_EXPLANATIONS.get(action.name, ""))
+        button.setToolTip(tooltip(explanation, names and tr("Sets {names}", names=names)))
         button.clicked.connect(partial(self._perform, action))
         return button
 

@@ -1,6 +1,7 @@
 """The list of inputs, under the actions and the one slider that makes a mob walk."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,8 +9,9 @@ from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from ....engine.molang import to_python
 from ....engine.runtime.frame import Frame
-from ....engine.runtime.inputs.controls import WALKING_SPEED, Control
+from ....engine.runtime.inputs.controls import WALKING_SPEED, Control, Widget
 from ....engine.runtime.inputs.groups import Group, grouped
+from ....engine.runtime.inputs.placeholders import Hint
 from ....engine.runtime.layers import clip_layers
 from ....engine.runtime.tick import STEP
 from ...text import tooltip, tr
@@ -28,8 +30,11 @@ _TITLES = {
     Group.LOOK: "Look",
     Group.ITEMS: "Items",
     Group.VIEW: "First person and menus",
+    Group.INITIALISED: "Set once by initialize",
     Group.AUTOMATIC: "Simulated and computed",
 }
+_FARTHEST = 1e6
+"""Of the ends that a placeholder may give a slider."""
 _MOST_UNFOLDED = 24
 """Rows. Groups start open, in order, while they fit in this."""
 
@@ -45,6 +50,7 @@ class Panel(PanelWidget):
         self._open_at_first: set[Group] = set()
         self._opened_by_hand: dict[Group, bool] = {}
         self._changed: frozenset[str] = frozenset()
+        self._hints: dict[str, Hint] = {}
         self.action_bar = ActionBar(workspace)
         self.search = search_box(tr("Search inputs"))
         self.changed_only, self.reset_all = QToolButton(), QToolButton()
@@ -69,9 +75,11 @@ class Panel(PanelWidget):
         self.follow(self._show_values, self._stage.frame_changed)
 
     def _list_inputs(self) -> None:
-        if self._stage.controls == self._controls:
+        self._hints = dict(self._inputs.hints)
+        controls = [_as_hinted(it, self._hints.get(it.name)) for it in self._stage.controls]
+        if controls == self._controls:
             return
-        self._controls = controls = self._stage.controls
+        self._controls = controls
         if walking := self.rows.get(WALKING_SPEED):
             walking.setParent(None)
             walking.deleteLater()
@@ -125,6 +133,8 @@ class Panel(PanelWidget):
         return tr("No input matches.") if self.search.text().strip() else tr("No input has been changed.")
 
     def _show_changes(self) -> None:
+        if self._hints != self._inputs.hints:
+            self._list_inputs()
         if self._changed != frozenset(self._inputs.pins):
             self._filter()
         else:
@@ -140,6 +150,19 @@ class Panel(PanelWidget):
             input_row.show_value(to_python(values[name]) if name in values else None)
         self.reset_all.setEnabled(bool(self._inputs.pins))
         self.action_bar.show_those_in_force()
+
+
+def _as_hinted(control: Control, asked: Hint | None) -> Control:
+    """The control that a pasted placeholder asks for."""
+    if asked is None:
+        return control
+    if asked.kind != "slider":
+        return replace(control, widget=Widget.SWITCH, low=0.0, high=1.0)
+    low = control.low if asked.low is None else asked.low
+    high = max(control.high, low + 1) if asked.high is None else asked.high
+    fits = -_FARTHEST < low < high - 1 / _FARTHEST < _FARTHEST
+    widget = Widget.INTEGER if asked.step == 1 else Widget.NUMBER
+    return replace(control, widget=widget, low=low, high=high) if fits else control
 
 
 def _shown_values(frame: Frame) -> dict[str, float]:

@@ -37,7 +37,7 @@ class Section(QWidget):
         pinned = sum(control.name in changed for control in self.controls)
         text = f"{self._title} ({count})"
         self.heading.setText(tr("{title}  ·  {count} changed", title=text, count=pinned) if pinned else text)
-        self.heading.setIcon(icon("chevron-down" if is_open else "chevron-right", MUTED))
+        self.heading.setIcon(icon("chevron-down" if is_open else "chevron-right", MUTED).pixmap(32))
         style = f"QToolButton {{ color: {PINNED if pinned else TEXT}; background: {RAISED}; padding: 1px; }}"
         if style != self.heading.styleSheet():
             self.heading.setStyleSheet(style)

@@ -1,8 +1,14 @@
 """Which pack each definition and texture of the subject comes from, and what it overrides."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from ....engine.diagnostics import Source
 from ....engine.project.provenance import Part, parts_of
@@ -27,6 +33,16 @@ _PREFIXES = ("controller.animation.", "controller.render.", "animation.", "geome
 _MOST_UNFOLDED = 6
 
 
+class _KeepingTheEnd(QStyledItemDelegate):
+    """Identifiers and paths differ at their ends."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft
+
+
 class Origins(QTreeWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -37,7 +53,8 @@ class Origins(QTreeWidget):
         self.setIndentation(10)
         self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setItemDelegateForColumn(0, _KeepingTheEnd(self))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().resizeSection(1, 84)

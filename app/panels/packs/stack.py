@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QComboBox,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from ....engine.project import Project
 from ....engine.project.arrangement import Arrangement
-from ....engine.project.pack import Pack
+from ....engine.project.pack import LooseFiles, Pack
 from ....engine.project.sources import ARCHIVE_SUFFIXES
 from ...text import tooltip, tr
 from ...theme import MUTED, icon
@@ -36,7 +36,7 @@ class StackEditor(QWidget):
         self._accepted: tuple[Project | None, Arrangement] = None, self._shelf.arrangement
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Packs"))
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setIconSize(QSize(14, 14))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.up = icon_button("arrow-up", tr("Move up"), lambda: self._move(-1))
         self.down = icon_button("arrow-down", tr("Move down"), lambda: self._move(1))
@@ -86,7 +86,10 @@ class StackEditor(QWidget):
         with QSignalBlocker(self.list):
             self.list.clear()
             for pack in self._packs:
-                item = self._add_item(pack, pack.name)
+                is_loose = isinstance(pack, LooseFiles)
+                item = self._add_item(
+                    pack, tr("Loose files in {name}", name=pack.name) if is_loose else pack.name
+                )
                 is_off = pack.path in arrangement.switched_off
                 item.setCheckState(Qt.CheckState.Unchecked if is_off else Qt.CheckState.Checked)
             if project is not None:

@@ -24,6 +24,8 @@ class Group(enum.Enum):
     LOOK = "look"
     ITEMS = "items"
     VIEW = "view"
+    INITIALISED = "initialised"
+    """The pack's own, which only `initialize` assigns."""
     AUTOMATIC = "automatic"
     """Simulated or computed, so seldom worth pinning."""
 
@@ -41,7 +43,7 @@ def group_of(control: Control) -> Group:
         return Group.AUTOMATIC
     name = control.name.partition("(")[0]
     if not (query_info(name) or engine_variable(name)):
-        return Group.OWN
+        return Group.INITIALISED if control.role is Role.INITIALISED else Group.OWN
     short = name.partition(".")[2]
     return next((group for group, glob in _patterns() if fnmatch.fnmatchcase(short, glob)), Group.STATE)
 

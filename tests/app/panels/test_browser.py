@@ -1,6 +1,6 @@
 import pytest
-from driving import click_item, panel, settle, type_into
-from packs import controller_id, entity_json, turning, write_pack
+from driving import click, click_item, panel, settle, type_into
+from packs import controller_id, entity_json, image, turning, write_pack
 
 
 @pytest.fixture
@@ -46,3 +46,17 @@ def test_an_animation_plays_alone_until_the_whole_entity_is_picked(window):
     click_item(browser.animations, shown["Whole entity"])
     settle(window.workspace)
     assert stage.frame.states == {controller_id("moods"): "default"}
+
+
+def test_the_arrows_step_through_variants(make_window, tmp_path):
+    controller = {"geometry": "Geometry.default", "textures": ["q.is_angry ? Texture.cross : Texture.calm"]}
+    files = {f"textures/{name}.png": image() for name in ("calm", "cross")}
+    files["render_controllers/r.json"] = {"render_controllers": {"controller.render.r": controller}}
+    textures = {name: f"textures/{name}" for name in ("calm", "cross")}
+    entity = {"textures": textures, "render_controllers": ["controller.render.r"]}
+    window = make_window(write_pack(tmp_path, entity=entity, files=files))
+    variants = panel(window, "browser").variants
+    click(variants.next)
+    settle(window.workspace)
+    assert variants.caption.text() == "Variant 2 of 2"
+    assert window.workspace.stage.frame.draws[0].textures[0].path == "textures/cross"

@@ -2,6 +2,8 @@ import pytest
 from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into
 from packs import channel, turning, write_pack
 
+from bonescope.engine.runtime.inputs.groups import Group
+
 CLIPS = {
     "lean": turning("arm", "query.mod.lean"),
     "grow": turning("head", "query.is_baby ? 20 : 0"),
@@ -60,8 +62,49 @@ def test_a_molang_pin_shows_its_mistake_and_then_its_live_value(window):
 def test_showing_values_scrolling_and_searching_pin_nothing(window):
     inputs = panel(window, "inputs")
     seek(window.workspace, 3)
+    assert "query.life_time" not in inputs.rows, "a folded group builds no rows"
+    type_into(inputs.search, "q.life")
     assert inputs.rows["query.life_time"].editor.number.value() == 3
+    type_into(inputs.search, "lean")
     turn_wheel(inputs.rows["query.mod.lean"].editor.slider, 3)
     type_into(inputs.search, "baby")
     assert [name for name, row in inputs.rows.items() if row.isVisible()] == ["query.is_baby"]
     assert not window.workspace.inputs.pins
+
+
+def test_the_changed_filter_and_a_heading_each_hide_rows(window):
+    inputs = panel(window, "inputs")
+    click(inputs.rows["query.is_baby"].editor.box)
+    assert "1 changed" in inputs.sections[Group.APPEARANCE].heading.text()
+    click(inputs.changed_only)
+    assert [name for name, row in inputs.rows.items() if row.isVisible()] == ["query.is_baby"]
+    click(inputs.changed_only)
+    assert inputs.rows["query.mod.lean"].isVisible()
+    click(inputs.sections[Group.OWN].heading)
+    assert not inputs.rows["query.mod.lean"].isVisible()
+
+
+def test_a_pulse_switches_on_for_a_moment(window):
+    inputs = panel(window, "inputs")
+    seek(window.workspace, 1)
+    click(inputs.rows["query.is_baby"].pulse_button)
+    assert [channel(seek(window.workspace, at), "head")[0] for at in (0.9, 1.05, 1.2)] == [0, 20, 0]
+
+
+def test_an_action_is_one_edit_and_stays_lit_while_it_lasts(window):
+    buttons, edits = panel(window, "inputs").action_bar.buttons, []
+    assert "swim" not in buttons
+    window.workspace.inputs.changed.connect(lambda: edits.append(None))
+    seek(window.workspace, 1)
+    click(buttons["baby"])
+    assert (turned(window, "head"), buttons["baby"].isChecked(), len(edits)) == (20, True, 1)
+    seek(window.workspace, 0.5)
+    assert (turned(window, "head"), buttons["baby"].isChecked()) == (0, False)
+
+
+def test_a_pasted_placeholder_sets_a_sliders_ends(make_window, tmp_path):
+    window = make_window(write_pack(tmp_path, clips={"lean": turning("arm", "v.lean")}))
+    inputs = panel(window, "inputs")
+    window.workspace.inputs.paste_placeholders("v.lean = slider('Lean', 1, -2, 40)")
+    slider = inputs.rows["variable.lean"].editor.slider
+    assert (slider.minimum(), slider.maximum()) == (-2, 40)

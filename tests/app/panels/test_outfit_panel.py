@@ -1,0 +1,77 @@
+import pytest
+from driving import click, click_item, panel, settle, texts, type_into
+from packs import channel, entity_json, image, turning, write_pack
+
+from bonescope.app.render.camera import first_person_camera
+
+WAND = {"minecraft:attachable": entity_json(identifier="test:wand")["minecraft:client_entity"]}
+CLIPS = {"hold": turning("arm", "q.is_item_equipped(0) * 30 + v.is_first_person")}
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    files = {"attachables/wand.json": {"format_version": "1.10.0", **WAND}}
+    return make_window(
+        write_pack(tmp_path / "rp", clips=CLIPS, entity={"enable_attachables": True}, files=files)
+    )
+
+
+def frame(window):
+    settle(window.workspace)
+    return window.workspace.stage.frame
+
+
+def pick(window, name):
+    subjects = panel(window, "browser").subjects
+    groups = (subjects.topLevelItem(place) for place in range(subjects.topLevelItemCount()))
+    click_item(subjects, next(it.child(0) for it in groups if it.child(0).text(0) == name))
+    settle(window.workspace)
+
+
+def test_an_attachable_is_drawn_and_a_plain_item_only_sensed(window):
+    outfit = panel(window, "outfit")
+    hand = outfit.items["main_hand"]
+    assert hand.itemText(1) == "test:wand"
+    assert not outfit.holder.isVisible()
+    type_into(hand.lineEdit(), "apple", then="Return")
+    assert (len(frame(window).companions), channel(frame(window), "arm")[0]) == (0, 30)
+    assert any("not drawn" in text for text in texts(outfit))
+    hand.setCurrentIndex(1)
+    hand.activated.emit(1)
+    assert len(frame(window).companions) == 1
+
+
+def test_an_attachable_takes_a_slot_and_each_subject_keeps_its_outfit(window):
+    outfit, stage = panel(window, "outfit"), window.workspace.stage
+    pick(window, "test:wand")
+    outfit.slot.setCurrentIndex(outfit.slot.findData("off_hand"))
+    outfit.slot.activated.emit(0)
+    settle(window.workspace)
+    pick(window, "test:mob")
+    assert stage.choice.outfit.slot is None
+    pick(window, "test:wand")
+    assert stage.preview.program.item_slot == "off_hand"
+
+
+def test_a_skin_is_worn_and_a_broken_one_leaves_it_on(window, tmp_path):
+    outfit = panel(window, "outfit")
+    for name, content in (("skin.png", image((1, 2, 3))), ("broken.png", b"no image")):
+        (tmp_path / name).write_bytes(content)
+        outfit.wear_skin(tmp_path / name)
+        assert frame(window).draws[0].textures[0].pixels[0, 0].tolist() == [1, 2, 3, 255]
+        assert outfit.skin.text() == "skin.png"
+    assert "broken.png" in window.banner.message.text()
+
+
+def test_first_person_has_its_own_camera_and_gives_the_orbit_back(window):
+    outfit, view = panel(window, "outfit"), window.workspace.view
+    view.set_camera(orbit := view.camera.orbited(40, 10))
+    click(outfit.first_person)
+    assert (channel(frame(window), "arm")[0], view.camera) == (1, first_person_camera())
+    click(outfit.third_person)
+    assert (channel(frame(window), "arm")[0], view.camera) == (0, orbit)
+
+
+def test_the_light_goes_from_day_to_night(window):
+    click(window.statusBar().light.night)
+    assert window.workspace.view.style.light == 0

@@ -1,0 +1,67 @@
+import pytest
+from driving import click, panel, settle
+from packs import TEXTURE_FILE, image, manifest_json, write_files, write_pack
+from PySide6.QtCore import Qt
+
+from bonescope.app.panels.packs.origins import Origins
+
+
+def recolour(folder, name, red):
+    manifest = manifest_json() | {"subpacks": [{"folder_name": it, "name": it} for it in ("dim", "plain")]}
+    manifest["header"]["name"] = name
+    files = {TEXTURE_FILE: image((red, 0, 0)), f"subpacks/dim/{TEXTURE_FILE}": image((7, 0, 0))}
+    return write_files(folder, files | {"manifest.json": manifest})
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    return make_window(recolour(tmp_path / "red", "Red", 200), write_pack(tmp_path / "mob"))
+
+
+def red(window):
+    settle(window.workspace)
+    return window.workspace.stage.frame.draws[0].textures[0].pixels[0, 0, 0]
+
+
+def test_moving_switching_off_and_subpacks_change_which_texture_wins(window):
+    stack = panel(window, "packs").stack
+    assert (red(window), stack.up.isEnabled()) == (200, False)
+    click(stack.down)
+    assert (red(window), stack.list.item(1).text()) == (0, "Red")
+    click(stack.up)
+    assert red(window) == 200
+    stack.subpack.setCurrentIndex(0)
+    stack.subpack.activated.emit(0)
+    assert red(window) == 7
+    stack.list.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert red(window) == 0
+
+
+def test_switching_off_the_only_pack_with_subjects_is_taken_back(window):
+    stack = panel(window, "packs").stack
+    stack.list.item(1).setCheckState(Qt.CheckState.Unchecked)
+    settle(window.workspace)
+    assert stack.list.item(1).checkState() is Qt.CheckState.Checked
+    assert not window.workspace.shelf.arrangement.switched_off
+
+
+def test_an_added_pack_goes_on_top(window, tmp_path):
+    stack = panel(window, "packs").stack
+    click(stack.down)
+    settle(window.workspace)
+    stack.add_pack(recolour(tmp_path / "new", "New", 99))
+    assert (red(window), stack.list.item(0).text()) == (99, "New")
+
+
+def test_origins_name_the_winner_and_lead_to_what_it_overrides(make_workspace, qtbot, tmp_path):
+    workspace, wanted = (
+        make_workspace(recolour(tmp_path / "red", "Red", 200), write_pack(tmp_path / "mob")),
+        [],
+    )
+    workspace.source_wanted.connect(wanted.append)
+    qtbot.addWidget(origins := Origins(workspace))
+    origins.list_parts()
+    (texture,) = origins.findItems("entity/mob", Qt.MatchFlag.MatchRecursive)
+    assert (texture.text(1), texture.child(0).text(1)) == ("Red", "Test pack")
+    origins.itemDoubleClicked.emit(texture.child(0), 0)
+    assert [source.file.path for source in wanted] == [str(tmp_path / "mob" / TEXTURE_FILE)]

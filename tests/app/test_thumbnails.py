@@ -1,0 +1,42 @@
+import multiprocessing
+
+from driving import settle, wait_until
+from packs import ENTITY, TEXTURE_FILE, image, pack_files, write_files, write_pack, zipped
+from PIL import Image
+
+from bonescope.app.thumbnails.cache import folder_for
+from bonescope.app.thumbnails.supply import Thumbnails
+from bonescope.engine import open_project
+
+
+def test_another_process_draws_them_anew_after_an_edit_and_ends_with_the_window(
+    make_workspace, tmp_path, bonescope_home
+):
+    others = set(multiprocessing.active_children())
+    workspace = make_workspace(write_pack(tmp_path, files={TEXTURE_FILE: image((255, 0, 0))}))
+    thumbnails, made = Thumbnails(workspace), []
+    thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
+    thumbnails.want([("entity", "test:nobody"), ("entity", ENTITY)])
+    wait_until(lambda: len(made) == 2)
+    write_files(tmp_path, {TEXTURE_FILE: image((0, 0, 255), (32, 32))})
+    workspace.shelf.reload()
+    settle(workspace)
+    thumbnails.want([("entity", ENTITY)])
+    wait_until(lambda: len(made) >= 3 and made[-1])
+
+    assert made[0] is None
+    assert made[1].is_relative_to(bonescope_home)
+    with Image.open(made[1]) as before, Image.open(made[-1]) as after:
+        middles = [[bool(part) for part in it.getpixel((64, 64))] for it in (before, after)]
+    assert middles == [[True, False, False, True], [False, False, True, True]]
+    workspace.close()
+    assert set(multiprocessing.active_children()) == others
+
+
+def test_the_cache_is_kept_until_an_archive_changes(tmp_path):
+    archive, root = tmp_path / "pack.mcpack", tmp_path / "cache"
+    archive.write_bytes(zipped(pack_files()))
+    first = folder_for(open_project([archive]), root)
+    assert folder_for(open_project([archive]), root) == first
+    archive.write_bytes(zipped(pack_files(files={TEXTURE_FILE: image((1, 2, 3))})))
+    assert folder_for(open_project([archive]), root) != first
