@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..molang import Scope
 from ..molang.values import single
-from .controller_player import Playlist
+from .controller_player import Playlist, lend_forced_states
 from .events import Event
 from .inputs.discovery import Inputs
 from .inputs.schedule import Schedule, Setting
@@ -122,6 +122,7 @@ class Actor:
         own, shared = self.scope.values, subject.scope.values
         for name in subject.inputs.lent_to[self.inputs]:
             own[name] = shared[name]
+        lend_forced_states(subject.scope, self.scope)
 
     def _seen_of(self, holder: "Actor") -> Mapping[str, float]:
         """What `context.owning_entity->` reads: queries, and the holder's public variables."""

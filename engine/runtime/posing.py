@@ -16,6 +16,7 @@ from .circumstances import ARMOUR_SLOTS
 from .drawing.attaching import anchors_on
 from .drawing.passes import draws_of
 from .frame import Frame, Posed
+from .ik import solve_ik
 from .inputs.discovery import FIRST_PERSON, MODEL_SCALE
 from .layers import Layer, apply_layers, clip_layers
 from .program import Program, Relation
@@ -86,6 +87,8 @@ def pose_geometry(
         if not math.isfinite(pose.flat.sum()):
             _report_non_finite(geometry, layers, problems)
             np.copyto(pose.values, skeleton.rest, where=~np.isfinite(pose.values))
+        if geometry.ik_chains and layers:
+            solve_ik(geometry, pose)
         return Posed(geometry, pose, skeleton.to_model_space(pose, anchors))
 
 

@@ -8,7 +8,7 @@ from ...molang import Scope
 from ..frame import Draw, Posed
 from .paint import paint_of
 from .pass_node import PassNode
-from .surfaces import by_surface
+from .surfaces import at_its_frame, by_surface
 from .wardrobe import Wardrobe
 
 SAMPLER_SLOTS = 3
@@ -18,7 +18,7 @@ def draws_of(wardrobe: Wardrobe, scope: Scope, pose: Callable[[Geometry], Posed]
     """In order. A pass gives one draw for each material that some visible bone has."""
     draws = [draw for node in wardrobe.passes for draw in _pass(node, wardrobe, scope, pose)]
     if wardrobe.chosen_texture and draws:
-        return _retextured(draws, wardrobe.chosen_texture)
+        return [at_its_frame(draw, time) for draw in _retextured(draws, wardrobe.chosen_texture)]
     return [part for draw in draws for part in by_surface(draw, time)]
 
 
