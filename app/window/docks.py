@@ -3,7 +3,7 @@
 import importlib
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from .. import panels
 from ..panels import PANELS, PanelSpec
@@ -69,4 +69,6 @@ def add_docks(window: QMainWindow, workspace: Workspace) -> dict[str, Dock]:
             first.raise_()
     for sizes, orientation in ((_WIDTHS, Qt.Orientation.Horizontal), (_HEIGHTS, Qt.Orientation.Vertical)):
         window.resizeDocks([firsts[place] for place in sizes], list(sizes.values()), orientation)
+    for bar in window.findChildren(QTabBar):  # Qt leaves spare ones, and shows again those that it uses
+        bar.hide()
     return docks
