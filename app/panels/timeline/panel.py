@@ -1,49 +1,161 @@
-"""Puts the transport controls beside the ruler."""
+"""The timeline: the transport, and the lanes of the run, kept up to date in slices."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from functools import partial
+
+from PySide6.QtCore import QElapsedTimer, QSignalBlocker, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QComboBox, QToolBar
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QMenu, QToolBar, QToolTip
 
+from ....engine.debug.history import History
+from ....engine.debug.plots import channel_names, probes_for
+from ....engine.molang import MolangError
 from ....engine.runtime.tick import STEPS_PER_SECOND
-from ...text import tr
+from ...text import tooltip, tr
+from ...theme import MUTED, icon
 from ...workspace import Workspace
 from ..transport import Transport
-from ..widgets import PanelWidget, column, label, row
-from .marks import mark_rows
-from .ruler import OPEN_ENDED_SPAN, Ruler
+from ..widgets import PanelWidget, action, column, label, row
+from .canvas import OPEN_ENDED_SPAN
+from .lanes import Subject, lanes_of
+from .lanes.inputs import InputLane
+from .ruler import Ruler
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+SNAPS = (60, 30, 24, 20, 10, 4)
+"""In a second."""
+
+_SLICE_MILLISECONDS, _PAUSE_DURING_PLAY, _REDRAW_MILLISECONDS = 5, 8, 120
+_STEPS_BETWEEN_LOOKS = 6
+_SAME_STOP = 1e-4
 
 
 class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._playhead = workspace, workspace.playhead
-        self.ruler = Ruler(self._playhead)
+        self._history: History | None = None
+        self._is_outdated = True
+        self._due = QTimer(self, singleShot=True)
+        self._drawn = QElapsedTimer()
+        self._drawn.start()
+
+        self.ruler = Ruler(workspace)
         self.buttons = QToolBar(iconSize=QSize(20, 20))
+        self.curves = action(self, tr("Curves"), self._show_curves, "chart-bell-curve", "F3", checked=False)
+        self.new_key = action(self, tr("Add a key"), self._add_key, "rhombus-outline", "Q")
         self.buttons.addActions(Transport.of(workspace).actions)
-        self.speed = QComboBox()
-        self.speed.setAccessibleName(tr("Playback speed"))
-        self.speed.setToolTip(tr("Playback speed"))
-        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.addItems([f"{speed:.0%}" for speed in SPEEDS])
+        self.buttons.addSeparator()
+        self.buttons.addActions(
+            [
+                action(self, tr("Previous key or transition"), partial(self.jump, -1), "page-first", "["),
+                self.new_key,
+                action(self, tr("Next key or transition"), partial(self.jump, 1), "page-last", "]"),
+                action(self, tr("Show the whole run"), self._show_all, "arrow-expand-horizontal"),
+                self.curves,
+            ]
+        )
+        self.speed = _choices(tr("Playback speed"), [f"{speed:.0%}" for speed in SPEEDS])
+        self.snap = _choices(tr("Snapping; Ctrl turns it off"), [tr("1/{count} s", count=it) for it in SNAPS])
+        self.plot_box = self._make_plot_box()
         self.clock = label()
         self.clock.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.setLayout(
-            column(row(self.buttons, self.speed, None, self.clock), self.ruler, stretch=1, margin=4)
-        )
+        top = row(self.buttons, self.speed, self.snap, self.plot_box, self.clock, stretch=3)
+        self.setLayout(column(top, row(self.ruler, self.ruler.scroll_bar), stretch=1, margin=4))
 
-        stage = workspace.stage
+        self._due.timeout.connect(self._work)
         self.speed.activated.connect(lambda place: self._playhead.set_speed(SPEEDS[place]))
+        self.snap.activated.connect(lambda place: setattr(self.ruler, "snaps_per_second", SNAPS[place]))
+        workspace.plot_wanted.connect(self._show_new_plot)
         self.follow(self._show_new_run, self._playhead.restaged)
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
-        self.follow(
-            self._show_marks, stage.frame_changed, workspace.inputs.changed, self.ruler.sigXRangeChanged
-        )
+        edits = workspace.inputs.changed, workspace.plots.changed
+        self.follow(self._outdate, *edits, self.ruler.span_changed, self.ruler.lanes_selected)
+
+    @property
+    def settled(self) -> bool:
+        """The lanes show the run as it is now."""
+        return not self._due.isActive()
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 130)
+        return QSize(600, 200)
+
+    def jump(self, direction: int) -> None:
+        """To the next key, event or transition: of the selected lanes, or of all."""
+        sheet, now = self.ruler.sheet, self._playhead.time
+        stops = [stop for lane in sheet.lanes if lane.key in sheet.selected for stop in lane.stops()]
+        if not stops:
+            stops = [stop for lane in sheet.lanes for stop in lane.stops()]
+            stops += self._history.transition_times() if self._history else ()
+        if ahead := [stop for stop in stops if (stop - now) * direction > _SAME_STOP]:
+            self._playhead.set_playing(False)
+            self._playhead.seek(min(ahead, key=lambda stop: abs(stop - now)))
+
+    def _make_plot_box(self) -> QLineEdit:
+        box = QLineEdit(placeholderText=tr("Plot a channel or Molang"))
+        box.setAccessibleName(box.placeholderText())
+        box.setToolTip(tooltip(tr("Such as head.rotation.x, v.attack_time or q.ground_speed > 1")))
+        box.addAction(icon("plus", MUTED), QLineEdit.ActionPosition.LeadingPosition)
+        box.setMinimumWidth(60)
+        self._names = QStringListModel(self)
+        box.setCompleter(completer := QCompleter(self._names, box))
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        box.textEdited.connect(self._offer_names)
+        box.returnPressed.connect(self._add_plot, Qt.ConnectionType.QueuedConnection)
+        return box
+
+    def _offer_names(self) -> None:
+        if frame := self._workspace.stage.frame:
+            names = [*sorted(frame.values), *channel_names(frame.body.geometry)]
+            if names != self._names.stringList():
+                self._names.setStringList(names)
+
+    def _add_plot(self) -> None:
+        box, frame = self.plot_box, self._workspace.stage.frame
+        if frame is None or not box.text().strip():
+            return
+        try:
+            probes_for(box.text(), frame.body.geometry)
+        except MolangError as error:
+            QToolTip.showText(box.mapToGlobal(box.rect().bottomLeft()), tooltip(str(error)), box)
+            return
+        self._workspace.plot_wanted.emit(box.text())
+        box.clear()
+        self.ruler.setFocus()
+
+    def _show_new_plot(self) -> None:
+        self.ruler.sheet.selected = set()
+        self.ruler.scroll_bar.setValue(0)
+
+    def _add_key(self) -> None:
+        """On the selected inputs. With none, it asks which."""
+        sheet = self.ruler.sheet
+        if any(isinstance(lane, InputLane) and lane.key in sheet.selected for lane in sheet.lanes):
+            self.ruler.add_keys()
+            return
+        menu = QMenu(self, styleSheet="QMenu { menu-scrollable: 1; }")
+        for control in self._workspace.stage.controls:
+            menu.addAction(
+                action(menu, control.name.replace("&", "&&"), partial(self._start_lane, control.name))
+            )
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(self.buttons.mapToGlobal(self.buttons.actionGeometry(self.new_key).bottomLeft()))
+
+    def _start_lane(self, name: str) -> None:
+        self.ruler.sheet.selected = {("input", name)}
+        self.ruler.editing.add([name], self._playhead.step_time)
+        self.ruler.scroll_bar.setValue(0)
+
+    def _show_curves(self, shows: bool) -> None:
+        self.ruler.sheet.shows_curves = shows
+        self._outdate()
+
+    def _show_all(self) -> None:
+        playhead = self._playhead
+        keys = (own[-1].time + 1 for own in self._workspace.inputs.pins.values())
+        whole = 0.0, max(playhead.reached, 1.0, *keys)
+        self.ruler.show_span(*playhead.loop_range if playhead.looping else whole)
 
     def _show_new_run(self) -> None:
         self.ruler.show_span(*self._playhead.loop_range if self._playhead.looping else (0.0, OPEN_ENDED_SPAN))
@@ -56,12 +168,55 @@ class Panel(PanelWidget):
     def _show_time(self) -> None:
         self.ruler.show_playhead()
         frame = round(self._playhead.step_time * STEPS_PER_SECOND)
-        self.clock.setText(
-            tr("{seconds:7.3f} s   frame {frame:<5}", seconds=self._playhead.time, frame=frame)
-        )
+        self.clock.setText(tr("{seconds:7.3f} s  frame {frame:<5}", seconds=self._playhead.time, frame=frame))
 
-    def _show_marks(self) -> None:
+    def _outdate(self) -> None:
+        self._is_outdated = True
+        self._due.start(0)
+
+    def _work(self) -> None:
+        """One slice. The frame in the viewport comes first, and a hidden timeline costs nothing."""
         stage = self._workspace.stage
-        self.ruler.show_marks(
-            mark_rows(stage.preview, stage.frame, self._workspace.inputs.pins, self.ruler.span)
+        if stage.preview is None:
+            self._history = None
+            self.ruler.show_lanes(())
+            return
+        if not self.isVisible():
+            self._stale.add(self._outdate)
+            return
+        if self._history is None or self._history.preview is not stage.preview:
+            self._history, self.ruler.sheet.selected = History(stage.preview), set()
+            self.ruler.scroll_bar.setValue(0)
+        history, (start, end), spent = self._history, self.ruler.span, QElapsedTimer()
+        if self._is_outdated:
+            self._is_outdated = False
+            self._show_lanes(history)
+        spent.start()
+        while not (is_done := history.work(start, end, _STEPS_BETWEEN_LOOKS)):
+            if spent.hasExpired(_SLICE_MILLISECONDS):
+                break
+        if is_done or self._drawn.hasExpired(_REDRAW_MILLISECONDS):
+            self._show_lanes(history)
+        # The new lanes may have asked for more.
+        if not (is_done and history.work(start, end, 1)):
+            self._due.start(_PAUSE_DURING_PLAY if self._playhead.playing or not stage.settled else 0)
+
+    def _show_lanes(self, history: History) -> None:
+        sheet = self.ruler.sheet
+        self.ruler.show_lanes(
+            lanes_of(Subject(self._workspace, history.preview, history.excerpt(*self.ruler.span)))
         )
+        measured = [lane for lane in sheet.lanes if lane.is_plot] + (
+            sheet.curved_lanes() if sheet.shows_curves else []
+        )
+        history.follow(probe for lane in measured for probe in lane.probes)
+        self._drawn.start()
+
+
+def _choices(name: str, items: list[str]) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.addItems(items)
+    return box

@@ -1,155 +1,186 @@
-"""The time axis with its marks, the playhead and the loop's range."""
+"""What the mouse and the keys do on the timeline. Where Blockbench has a habit, it is kept."""
 
-from collections.abc import Sequence
-from typing import Any
+import math
 
-import pyqtgraph
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
-from ....engine.runtime.tick import STEPS_PER_SECOND
-from ...text import tr
-from ...theme import ACCENT, BASE, LINE, MUTED, SELECTED
-from ...workspace.playhead import Playhead
-from .marks import MarkRow
+from ....engine.debug.edits import KeyPlace
+from ....engine.runtime.tick import STEP, STEPS_PER_SECOND
+from ...text import tooltip
+from ...workspace import Workspace
+from .canvas import Canvas
+from .key_editing import ValueBox
+from .lanes import Lane
+from .lanes.inputs import InputLane
+from .sheet import HEADER, REMOVER
 
-pg: Any = pyqtgraph
-
-OPEN_ENDED_SPAN = 10.0
-_SHORTEST_SPAN, _LONGEST_SPAN = 0.1, 7200.0
-_SIDE_MARGIN = 0.015
-_GRIP_PIXELS = 6
+_GRIP_PIXELS, _SHORTEST_DRAG = 6, 3
+_LEFT, _PANNING = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton
+_CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
-class Ruler(pg.PlotWidget):
-    """Left-drag scrubs (with Ctrl, between frames too), right-drag pans, and Ctrl with the wheel zooms."""
+class Ruler(Canvas):
+    lanes_selected = Signal()
 
-    def __init__(self, playhead: Playhead) -> None:
-        super().__init__(background=BASE, enableMenu=False)
-        self._playhead = playhead
-        self._rows: Sequence[MarkRow] = ()
-        self._grabbed = QPointF()
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.snaps_per_second = STEPS_PER_SECOND
+        self.value_box = ValueBox(self.editing, self)
+        self._pressed = self._last = QPointF()
         self._held_end: int | None = None
-        self.setAccessibleName(tr("Timeline"))
-        self.setMinimumHeight(76)
+        self._scrubbed_from: float | None = None
+        self._has_moved = False
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-        plot = self.getPlotItem()
-        self._box = plot.getViewBox()
-        plot.hideButtons()
-        plot.hideAxis("bottom")
-        plot.showAxis("top")
-        self._box.disableAutoRange()
-        self._box.invertY(True)
-        for side in ("top", "left"):
-            plot.getAxis(side).setPen(LINE)
-            plot.getAxis(side).setTextPen(MUTED)
-        plot.getAxis("left").setStyle(tickLength=0)
-        plot.getAxis("top").setStyle(maxTickLevel=1, tickLength=-5)
+    def tip_at(self, point: QPointF) -> list[str]:
+        if (lane := self.sheet.lane_at(point)) is None:
+            return []
+        if point.x() < HEADER:
+            return list(dict.fromkeys((lane.title, lane.about)))
+        return list(lane.describe(self.time_at(point.x()), self._slack))
 
-        tint = QColor(SELECTED)
-        tint.setAlpha(45)
-        self._loop = pg.LinearRegionItem(brush=tint, pen=pg.mkPen(SELECTED, width=2), movable=False)
-        self._marks = pg.ScatterPlotItem(pen=None, size=9)
-        self._line = pg.InfiniteLine(pen=pg.mkPen(ACCENT, width=2))
-        self._line.addMarker("^", 0.0, 11)
-        for item in (self._loop, self._marks, self._line):
-            plot.addItem(item)
-        self.show_span(0.0, OPEN_ENDED_SPAN)
+    def add_keys(self) -> None:
+        """At the playhead, on the selected inputs."""
+        lanes = (it for it in self.sheet.lanes if isinstance(it, InputLane) and it.key in self.sheet.selected)
+        self.editing.add([lane.name for lane in lanes], self.playhead.step_time)
 
-    @property
-    def span(self) -> tuple[float, float]:
-        start, end = self._box.viewRange()[0]
-        return start, end
-
-    def position_of(self, time: float) -> QPointF:
-        """Where a time is in the widget, on the first row."""
-        return QPointF(self.mapFromScene(self._box.mapViewToScene(QPointF(time, 0))))
-
-    def show_span(self, start: float, end: float) -> None:
-        self._box.setXRange(start, end, padding=_SIDE_MARGIN)
-
-    def show_marks(self, rows: Sequence[MarkRow]) -> None:
-        if rows == self._rows:
-            return
-        if [row.title for row in rows] != [row.title for row in self._rows]:
-            self.getPlotItem().getAxis("left").setTicks(
-                [[(place, row.title) for place, row in enumerate(rows)]]
-            )
-            self._box.setYRange(-0.6, len(rows) - 0.4, padding=0)
-        self._rows = rows
-        self._marks.clear()
-        self.viewport().update()  # clearing does not repaint
-        for place, row in enumerate(rows):
-            if row.times:
-                self._marks.addPoints(
-                    x=row.times, y=[place] * len(row.times), brush=row.colour, symbol=row.symbol
-                )
-
-    def show_loop(self) -> None:
-        self._loop.setVisible(self._playhead.looping)
-        self._loop.setRegion(self._playhead.loop_range)
-
-    def show_playhead(self) -> None:
-        """Turns the page when the playhead leaves it."""
-        time, (start, end) = self._playhead.time, self.span
-        self._line.setPos(time)
-        if not start <= time <= end:
-            self._slide(time - start - (end - start) * (0.2 if self._playhead.playing else 0.5))
+    def edit_key(self, place: KeyPlace, y: float) -> None:
+        x = min(float(self.sheet.area.x(place.time)) + 8, self.width() - self.value_box.width())
+        self.value_box.edit_key(place, QPoint(round(x), round(y) - self.value_box.height() // 2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grabbed = event.position()
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._held_end = self._loop_end_at(event.position())
+        self._pressed = self._last = point = event.position()
+        self._has_moved = False
+        if event.button() != _LEFT:
+            return
+        lane, adds = self.sheet.lane_at(point), bool(event.modifiers() & (_CONTROL | _SHIFT))
+        if point.x() < HEADER:
+            if lane and lane.remove and point.x() > HEADER - REMOVER:
+                lane.remove()
+            else:
+                self.editing.select(())
+                self._select(lane, adds)
+        elif place := self._key_at(point):
+            self.editing.grab(place, adds)
+            self._select(lane, adds=False)
+        else:
+            self._held_end = self._loop_end_at(point)
             if self._held_end is None:
-                self._playhead.set_playing(False)
-                self._playhead.seek(self._time_at(event))
+                self.editing.select(())
+                self._scrubbed_from = self._snapped_time(event)
+                self.playhead.set_playing(False)
+                self.playhead.seek(self._scrubbed_from)
+        self.redraw()
 
-    mouseDoubleClickEvent = mousePressEvent
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        lane = self.sheet.lane_at(point)
+        if isinstance(lane, InputLane) and event.button() == _LEFT and point.x() >= HEADER:
+            place = self._key_at(point) or KeyPlace(lane.name, self._snapped_time(event))
+            self.edit_key(place, self.position_of(place.time, lane.title).y())
+        elif point.x() >= HEADER:
+            self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved, self._grabbed = event.position() - self._grabbed, event.position()
-        if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
-            self._slide(-moved.x() * self._box.viewPixelSize()[0])
-        elif not event.buttons() & Qt.MouseButton.LeftButton:
-            on_end = self._loop_end_at(event.position()) is not None
-            self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if on_end else Qt.CursorShape.ArrowCursor)
-        elif self._held_end is None:
-            self._playhead.seek(self._time_at(event))
-        else:
-            ends = list(self._playhead.loop_range)
-            ends[self._held_end] = self._time_at(event)
-            self._playhead.set_loop_range(min(ends[0], ends[1] - 1 / STEPS_PER_SECOND), ends[1])
+        point = event.position()
+        moved, self._last = point - self._last, point
+        self._has_moved |= (point - self._pressed).manhattanLength() >= _SHORTEST_DRAG
+        if event.buttons() & _PANNING:
+            self.slide(self.time_at(0) - self.time_at(moved.x()))
+            self.scroll_bar.setValue(self.scroll_bar.value() - round(moved.y()))
+        elif not event.buttons() & _LEFT:
+            can_drag = self._key_at(point) is not None or self._loop_end_at(point) is not None
+            self.viewport().setCursor(
+                Qt.CursorShape.SizeHorCursor if can_drag else Qt.CursorShape.ArrowCursor
+            )
+        elif self.editing.is_dragging and self._has_moved:
+            self.editing.drag_to(self._snapped_time(event))
+        elif self._held_end is not None:
+            ends = list(self.playhead.loop_range)
+            ends[self._held_end] = self._snapped_time(event)
+            self.playhead.set_loop_range(min(ends[0], ends[1] - STEP), ends[1])
+        elif self._scrubbed_from is not None:
+            self.playhead.seek(self._snapped_time(event))
+            if event.modifiers() & _SHIFT:
+                self.editing.select_between(self._scrubbed_from, self.playhead.time)
+                self.redraw()
+        self.show_cursor(max(self.time_at(point.x()), 0.0) if point.x() >= HEADER else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held_end = None
+        self._held_end = self._scrubbed_from = None
+        self.editing.release()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.show_cursor(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = (event.angleDelta().y() or event.angleDelta().x()) / 120
-        start, end = self.span
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            factor = min(max(0.8**notches, _SHORTEST_SPAN / (end - start)), _LONGEST_SPAN / (end - start))
-            pivot = self._box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            self._box.setXRange(pivot - (pivot - start) * factor, pivot + (end - pivot) * factor, padding=0)
-            notches = 0
-        self._slide(-notches * (end - start) / 10)
+        turned, (start, end) = event.angleDelta(), self.span
+        notches = (turned.y() or turned.x()) / 120
+        if event.modifiers() & _CONTROL:
+            self.zoom(0.8**notches, max(self.time_at(event.position().x()), start))
+        elif event.modifiers() & _SHIFT or abs(turned.x()) > abs(turned.y()):
+            self.slide(-max(turned.x(), turned.y(), key=abs) / 120 * (end - start) / 10)
+        else:
+            self.scroll_bar.setValue(self.scroll_bar.value() - round(notches * 2 * Lane.height))
 
-    def _slide(self, seconds: float) -> None:
-        start, end = self.span
-        seconds = max(seconds, -start - (end - start) * _SIDE_MARGIN)
-        self._box.setXRange(start + seconds, end + seconds, padding=0)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._delete()
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.editing.nudge((1 if key == Qt.Key.Key_Right else -1) / self.snaps_per_second)
+        elif key == Qt.Key.Key_A and event.modifiers() & _CONTROL:
+            self.editing.select_between(0.0, math.inf)
+            self.redraw()
+        else:
+            event.ignore()
 
-    def _time_at(self, event: QMouseEvent) -> float:
-        start, end = self.span
-        time = self._box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            time = round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND
-        return min(max(time, start, 0.0), end)
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tooltip(*self.tip_at(QPointF(event.pos()))), self)
+            return True
+        return super().viewportEvent(event)
 
-    def _loop_end_at(self, position: QPointF) -> int | None:
+    @property
+    def _slack(self) -> float:
+        return self.time_at(_GRIP_PIXELS) - self.time_at(0)
+
+    def _delete(self) -> None:
+        """The selected keys, or with none the selected lanes."""
+        if self.editing.selected:
+            self.editing.delete()
+            self._select(None, adds=False)
+        for lane in self.sheet.lanes:
+            if lane.remove and lane.key in self.sheet.selected:
+                lane.remove()
+
+    def _select(self, lane: Lane | None, adds: bool) -> None:
+        clicked = {lane.key} if lane else set()
+        self.sheet.selected = self.sheet.selected ^ clicked if adds else clicked
+        self.lanes_selected.emit()
+
+    def _snapped_time(self, event: QMouseEvent) -> float:
+        (start, end), time = self.span, self.time_at(event.position().x())
+        time = min(max(time, start, 0.0), end)
+        if event.modifiers() & _CONTROL:
+            return time
+        rate = self.snaps_per_second
+        return min(max(round(time * rate), math.ceil(start * rate)), math.floor(end * rate)) / rate
+
+    def _key_at(self, point: QPointF) -> KeyPlace | None:
+        lane = self.sheet.lane_at(point)
+        if not isinstance(lane, InputLane) or point.x() < HEADER:
+            return None
+        time = lane.key_near(self.time_at(point.x()), self._slack)
+        return None if time is None else KeyPlace(lane.name, time)
+
+    def _loop_end_at(self, point: QPointF) -> int | None:
         """Its ends are gripped below the axis, so that the axis itself always scrubs."""
-        below_axis = position.y() > self._box.sceneBoundingRect().top()
-        for end in (1, 0) if self._playhead.looping and below_axis else ():
-            if abs(self.position_of(self._playhead.loop_range[end]).x() - position.x()) <= _GRIP_PIXELS:
+        below_axis = point.y() > self.sheet.area.rect.top()
+        for end in (1, 0) if self.playhead.looping and below_axis else ():
+            if abs(self.position_of(self.playhead.loop_range[end]).x() - point.x()) <= _GRIP_PIXELS:
                 return end
         return None

@@ -1,0 +1,117 @@
+"""Painting many marks, spans and samples with few calls. The cost follows the pixels, not the run."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from ....engine.model.space import Floats
+from ...theme import BASE
+
+pg: Any = pyqtgraph
+
+AXIS_COLOURS = ("#f2706b", "#7fcf7a", "#6fb1ff")
+CURVE_COLOURS = ("#e8c252", "#c792ea", "#5fd0c5", "#f29fc0", "#b5d96b", "#9fb4ff")
+
+DIAMOND = ((0, -1), (1, 0), (0, 1), (-1, 0))
+TRIANGLE = ((-0.9, -0.9), (0.9, -0.9), (0, 1))
+
+_FAR = 1e5
+_MOST_SMOOTH_POINTS = 1500
+
+
+class Area(NamedTuple):
+    """A rectangle of pixels, and the times at its sides."""
+
+    rect: QRectF
+    start: float
+    end: float
+
+    def x(self, times: ArrayLike) -> Any:
+        share = (np.asarray(times, float) - self.start) / (self.end - self.start)
+        return np.clip(self.rect.left() + share * self.rect.width(), -_FAR, _FAR)
+
+    def y(self, values: ArrayLike, low: float, high: float, margin: float = 3.0) -> Any:
+        share = (np.asarray(values, float) - low) / (high - low)
+        return np.clip(self.rect.bottom() - margin - share * (self.rect.height() - 2 * margin), -_FAR, _FAR)
+
+
+class Curve(NamedTuple):
+    name: str
+    colour: str
+    times: Floats
+    values: Floats
+    marked: ArrayLike = ()
+    """The times of its keys."""
+
+    def at(self, time: float) -> float:
+        place = int(np.searchsorted(self.times, time + 1e-6, "right")) - 1
+        return float(self.values[place]) if place >= 0 else np.nan
+
+
+def tinted(colour: str, alpha: int) -> QColor:
+    made = QColor(colour)
+    made.setAlpha(alpha)
+    return made
+
+
+def limits(*series: Floats) -> tuple[float, float]:
+    """The least and the greatest value, which differ."""
+    values = np.concatenate([np.empty(0), *series])
+    values = np.clip(values[np.isfinite(values)], -1e30, 1e30)
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    room = 0.0 if high - low > 1e-6 * max(abs(low), 1.0) else max(abs(low) / 10, 1.0)
+    return low - room, high + room
+
+
+def draw_line(painter: QPainter, xs: Floats, ys: Floats, colour: str) -> None:
+    """It breaks off at NaN."""
+    xs, ys = _thinned(xs, ys)
+    if np.isfinite(ys).any():
+        path = pg.arrayToQPath(xs, ys, connect="finite")
+        painter.strokePath(path, QPen(QColor(colour), 1.4 if len(xs) < _MOST_SMOOTH_POINTS else 1.0))
+
+
+def fill_to(painter: QPainter, xs: Floats, ys: Floats, level: float, colour: QColor) -> None:
+    """The room between a line and a level. Where the line is NaN there is none."""
+    xs, ys = _thinned(xs, np.nan_to_num(ys, nan=level))
+    if len(xs):
+        path: QPainterPath = pg.arrayToQPath(np.r_[xs[0], xs, xs[-1]], np.r_[level, ys, level])
+        painter.fillPath(path, colour)
+
+
+def draw_marks(
+    painter: QPainter, xs: ArrayLike, ys: ArrayLike, colour: str, size: float = 4.5, shape: Any = DIAMOND
+) -> None:
+    """Of those that would hide each other, one."""
+    xs, ys = np.broadcast_arrays(np.asarray(xs, float), np.asarray(ys, float))
+    shown = np.flatnonzero(np.isfinite(ys) & (xs > 0) & (xs < painter.device().width()))
+    shown = shown[np.unique(xs[shown] // 3, return_index=True)[1]]
+    polygon = QPolygonF([QPointF(x * size, y * size) for x, y in shape])
+    painter.setPen(QPen(QColor(BASE), 0.8))
+    painter.setBrush(QColor(colour))
+    for x, y in zip(xs[shown].tolist(), ys[shown].tolist(), strict=True):
+        painter.drawConvexPolygon(polygon.translated(x, y))
+
+
+def draw_text(
+    painter: QPainter, rect: QRectF, text: str, colour: str, right: bool = False, middle: bool = False
+) -> None:
+    """One line, shortened to fit: in the `middle` or at its end."""
+    elide = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+    side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+    fitted = painter.fontMetrics().elidedText(" ".join(text[:400].split()), elide, int(rect.width()))
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter, fitted)
+
+
+def _thinned(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+    """Where many samples share a pixel, their least and greatest."""
+    if len(xs) < 3 or len(xs) <= 3 * (xs[-1] - xs[0]):
+        return xs, ys
+    firsts = np.flatnonzero(np.diff(np.floor(xs), prepend=-np.inf))
+    ends = np.stack([np.fmin.reduceat(ys, firsts), np.fmax.reduceat(ys, firsts)], axis=1)
+    return np.repeat(xs[firsts], 2), ends.reshape(-1)

@@ -1,0 +1,123 @@
+"""Selecting, adding, moving, changing and deleting the keys of inputs."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
+
+from ....engine.debug.edits import KeyPlace, read_value, spelt_value, with_keys_moved, without_keys
+from ....engine.molang import MolangError, to_python
+from ....engine.runtime.inputs.pins import Pins, PinValue
+from ...text import tooltip, tr
+from ...workspace import Workspace
+
+
+class KeyEditing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._inputs = workspace, workspace.inputs
+        self._selected: set[KeyPlace] = set()
+        self._grabbed: tuple[Pins, set[KeyPlace], float] | None = None
+
+    @property
+    def selected(self) -> set[KeyPlace]:
+        """Those that are still there."""
+        return self._selected & self._all() if self._selected else set()
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._grabbed is not None
+
+    def select(self, places: Iterable[KeyPlace]) -> None:
+        self._selected = set(places)
+
+    def select_between(self, one: float, other: float) -> None:
+        self.select(it for it in self._all() if min(one, other) - 1e-6 <= it.time <= max(one, other) + 1e-6)
+
+    def grab(self, place: KeyPlace, adds: bool) -> None:
+        selected = self.selected
+        if place not in selected:
+            self._selected = selected = {place} | (selected if adds else set())
+        self._grabbed = self._inputs.pins, selected, place.time
+
+    def drag_to(self, time: float) -> None:
+        """Each move starts from the pins as they were grabbed, so a key that is passed over survives."""
+        if self._grabbed is not None:
+            pins, places, start = self._grabbed
+            self._move(pins, places, time - start)
+
+    def release(self) -> None:
+        self._grabbed = None
+
+    def nudge(self, seconds: float) -> None:
+        self._move(self._inputs.pins, self.selected, seconds)
+
+    def add(self, names: Iterable[str], time: float) -> None:
+        """Each new key has the value that was in force, so the run stays as it is until it is changed."""
+        pins = self._inputs.pins
+        self.select(KeyPlace(name, time) for name in names)
+        for name, _ in self._selected:
+            pins = pins.keyed(name, time, self.value_at(name, time))
+        self._inputs.replace(pins)
+
+    def delete(self) -> None:
+        self._inputs.replace(without_keys(self._inputs.pins, self.selected))
+
+    def set_value(self, place: KeyPlace, value: PinValue) -> None:
+        self.select([place])
+        self._inputs.replace(self._inputs.pins.keyed(*place, value))
+
+    def value_at(self, name: str, time: float) -> PinValue:
+        if key := self._inputs.pins.key_at(name, time):
+            return key.value
+        preview = self._workspace.stage.preview
+        known = preview.inputs.by_name.get(name) if preview else None
+        return to_python(known.idle or 0.0) if known else None
+
+    def _all(self) -> set[KeyPlace]:
+        return {KeyPlace(name, key.time) for name, keys in self._inputs.pins.items() for key in keys}
+
+    def _move(self, pins: Pins, places: set[KeyPlace], seconds: float) -> None:
+        moved, self._selected = with_keys_moved(pins, places, seconds)
+        if moved != self._inputs.pins:
+            self._inputs.replace(moved)
+
+
+class ValueBox(QLineEdit):
+    """Types a key's value in place. Enter takes it; Escape or a click elsewhere leaves it."""
+
+    def __init__(self, editing: KeyEditing, parent: QWidget) -> None:
+        super().__init__(parent, placeholderText=tr("Empty lets go"))
+        self._editing, self._place = editing, KeyPlace("", 0.0)
+        self.setAccessibleName(tr("The key's value: a number, a 'string' or Molang"))
+        self.resize(170, 22)
+        self.hide()
+
+    def edit_key(self, place: KeyPlace, at: QPoint) -> None:
+        self._place = place
+        self.setText(spelt_value(self._editing.value_at(*place)))
+        self.selectAll()
+        self.move(at)
+        self.show()
+        self.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if is_key and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            if (event.key() == Qt.Key.Key_Escape or self._take()) and (parent := self.parentWidget()):
+                parent.setFocus()
+            return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.hide()
+
+    def _take(self) -> bool:
+        try:
+            self._editing.set_value(self._place, read_value(self.text()))
+        except MolangError as error:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(str(error)), self)
+            return False
+        return True

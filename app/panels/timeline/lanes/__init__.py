@@ -1,0 +1,11 @@
+"""The timeline's rows. To add a kind, write a module with `lanes(subject)` and name it in `SOURCES`."""
+
+from . import clips, dope_sheet, events, inputs, plots, states
+from .lane import Lane, Subject
+
+SOURCES = (plots, inputs, events, states, clips, dope_sheet)
+"""From the top down."""
+
+
+def lanes_of(subject: Subject) -> list[Lane]:
+    return [lane for source in SOURCES for lane in source.lanes(subject)]

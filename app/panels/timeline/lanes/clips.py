@@ -1,0 +1,54 @@
+"""A lane for each clip that an entity has played: its weight, and a tick where a lap begins."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter
+
+from .....engine.debug.history import Column, Excerpt
+from .....engine.runtime.nodes import ClipNode
+from ....text import tr
+from ..drawing import Area, Curve, draw_line, fill_to, tinted
+from .lane import Lane, Subject, number
+
+_MOST_TICKS = 150
+
+
+def lanes(subject: Subject) -> Iterator[Lane]:
+    program = subject.preview.program
+    for playing in (program, *(it.program for it in program.companions)) if not subject.preview.clip else ():
+        played = (node for node in playing.clips if Column("weight", node) in subject.excerpt.columns)
+        yield from (WeightLane(node, subject.excerpt) for node in played)
+
+
+class WeightLane(Lane):
+    icon, colour = "movie-open-outline", "#7fc4a8"
+
+    def __init__(self, node: ClipNode, excerpt: Excerpt) -> None:
+        super().__init__(node, node.name, node.clip.id)
+        self._excerpt, self._weight, self._clock = excerpt, Column("weight", node), Column("clock", node)
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        weights, xs = self._excerpt.series(self._weight), area.x(self._excerpt.times)
+        known = np.nan_to_num(weights, posinf=0.0, neginf=0.0)
+        low, high = min(known.min(), 0.0), max(known.max(), 1.0)
+        ys, level = area.y(weights, low, high), float(area.y(0.0, low, high))
+        fill_to(painter, xs, ys, level, tinted(self.colour, 55))
+        draw_line(painter, xs, ys, self.colour)
+        laps = np.flatnonzero(np.diff(self._excerpt.series(self._clock)) < 0) + 1
+        if 0 < len(laps) < _MOST_TICKS:
+            painter.setPen(tinted(self.colour, 120))
+            painter.drawLines([QLineF(xs[lap], ys[lap], xs[lap], level) for lap in laps.tolist()])
+
+    def reading(self, time: float) -> str:
+        return number(self._excerpt.at(self._weight, time))
+
+    def describe(self, time: float, slack: float) -> Sequence[str]:
+        if not (weight := self.reading(time)):
+            return []
+        clock = self._excerpt.at(self._clock, time)
+        return [self.about, tr("Weight {weight}, at {time:.3f} s of the clip", weight=weight, time=clock)]
+
+    def curves(self) -> Sequence[Curve]:
+        return [Curve(self.title, self.colour, self._excerpt.times, self._excerpt.series(self._weight))]

@@ -1,0 +1,87 @@
+"""For a clip that plays alone, a lane for each bone and channel, with its keys where they fall in the run."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from PySide6.QtGui import QPainter
+
+from .....engine.debug.history import Excerpt
+from .....engine.debug.plots import AxisProbe
+from .....engine.model.clip import Axis, Interpolation, Keys, Track, Turns
+from .....engine.model.geometry import Geometry
+from .....engine.model.space import Floats
+from .....engine.molang import Expression
+from .....engine.runtime.nodes import ClipNode
+from ....text import tr
+from ....theme import MUTED, SEVERITIES, TEXT
+from ..drawing import Area, Curve, draw_marks, draw_text, tinted
+from .lane import Lane, Subject, number
+from .plots import probe_curves, shown_geometry
+
+_ICONS = ("rotate-3d-variant", "axis-arrow", "resize")
+_COLOURS = ("#e8c252", "#5fd0c5", "#c792ea")
+
+
+def lanes(subject: Subject) -> Iterator[Lane]:
+    if (clip := subject.preview.clip) is not None:
+        node = next(node for node in subject.preview.program.clips if node.clip is clip)
+        for place, track in enumerate(clip.tracks):
+            yield TrackLane(place, track, node, shown_geometry(subject), subject.excerpt)
+
+
+class TrackLane(Lane):
+    def __init__(
+        self, place: int, track: Track, node: ClipNode, geometry: Geometry, excerpt: Excerpt
+    ) -> None:
+        super().__init__((node, place), f"{track.bone}.{track.channel.key}")
+        self.icon, self.colour = _ICONS[track.channel], _COLOURS[track.channel]
+        self._motion, self._node, self._excerpt = track.motion, node, excerpt
+        if (bone := geometry.find_bone(track.bone)) is None:
+            self.icon, self.colour = "alert-outline", SEVERITIES["warning"]
+            self.about = tr("The model has no bone called {name}.", name=track.bone)
+        else:
+            self.probes = [AxisProbe(geometry, bone, track.channel, axis) for axis in range(3)]
+
+    @cached_property
+    def _passings(self) -> tuple[Floats, list[int]]:
+        motion = self._motion
+        return self._excerpt.passings(self._node, motion.times if isinstance(motion, Keys) else ())
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        if isinstance(self._motion, Keys):
+            draw_marks(painter, area.x(self._passings[0]), area.rect.center().y(), self.colour)
+        else:
+            band = area.rect.adjusted(max(float(area.x(0.0)) - area.rect.left(), 0.0), 2, 0, -2)
+            painter.fillRect(band, tinted(self.colour, 28))
+            draw_text(painter, band.adjusted(6, 0, -6, 0), self._formula(), MUTED)
+
+    def describe(self, time: float, slack: float) -> Sequence[str]:
+        if not isinstance(keys := self._motion, Keys):
+            return [self._formula()]
+        distance, key = min(
+            zip(abs(self._passings[0] - time), self._passings[1], strict=True), default=(1e9, 0)
+        )
+        if distance > slack:
+            return []
+        values = [keys.pre[key], keys.post[key]] if keys.jumps[key] else [keys.post[key]]
+        style = keys.interpolations[key]
+        return [
+            tr("{track} at {time:g} s", track=self.title, time=keys.times[key]),
+            " → ".join(map(_spelt, values)),
+            "" if style is Interpolation.LINEAR else style.name.lower().replace("_", ""),
+        ]
+
+    def stops(self) -> Sequence[float]:
+        return self._passings[0].round(6).tolist()
+
+    def curves(self) -> Sequence[Curve]:
+        return [it._replace(marked=self.stops()) for it in probe_curves(self.probes, self._excerpt, TEXT)]
+
+    def _formula(self) -> str:
+        motion = self._motion
+        assert not isinstance(motion, Keys)
+        return _spelt([value for _, value in motion.steps] if isinstance(motion, Turns) else motion)
+
+
+def _spelt(values: Sequence[Axis]) -> str:
+    return f"[{', '.join(it.text if isinstance(it, Expression) else number(it) for it in values)}]"

@@ -1,0 +1,74 @@
+"""A lane for each pinned input, with its keys. They are the one thing on the timeline that can be edited."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from .....engine.debug.edits import spelt_value
+from .....engine.runtime.inputs.pins import Pins, PinValue
+from ....text import tr
+from ....theme import PINNED, TEXT
+from ..drawing import Area, Curve, draw_marks, draw_text, fill_to, limits, tinted
+from .lane import Lane, Subject, number
+
+_NARROWEST_LABEL = 34
+
+
+def lanes(subject: Subject) -> Iterator[Lane]:
+    inputs = subject.workspace.inputs
+    for name in (pins := inputs.pins):
+        lane = InputLane(name, pins, float(subject.excerpt.times[-1]) + 1)
+        lane.remove = partial(inputs.reset, name)
+        yield lane
+
+
+class InputLane(Lane):
+    icon, colour = "tune-variant", PINNED
+
+    def __init__(self, name: str, pins: Pins, until: float) -> None:
+        super().__init__(("input", name), name.replace("query.", "q.", 1).replace("variable.", "v.", 1), name)
+        self.name, self.keys = name, pins[name]
+        self._pins, self._until = pins, max(until, self.keys[-1].time)
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        rect, (curve,) = area.rect, self.curves()
+        low, high = limits(curve.values, np.array([0.0, 1.0]))
+        level = float(area.y(0.0, low, high))
+        fill_to(painter, area.x(curve.times), area.y(curve.values, low, high), level, tinted(PINNED, 60))
+        xs = area.x(self.stops()).tolist()
+        for key, x, next_x in zip(self.keys, xs, [*xs[1:], rect.right()], strict=True):
+            left = max(x, rect.left())
+            if next_x - left > _NARROWEST_LABEL and key.value is not None:
+                room = QRectF(left, rect.top(), next_x - left, rect.height())
+                if not isinstance(key.value, float):
+                    painter.fillRect(room.adjusted(0, 3, 0, -3), tinted(PINNED, 35))
+                draw_text(painter, room.adjusted(9, 0, -6, 0), _shown(key.value), TEXT)
+        draw_marks(painter, xs, rect.center().y(), PINNED, size=5.5)
+
+    def key_near(self, time: float, slack: float) -> float | None:
+        nearest = min(self.stops(), key=lambda stop: abs(stop - time))
+        return nearest if abs(nearest - time) <= slack else None
+
+    def reading(self, time: float) -> str:
+        return _shown(key.value) if (key := self._pins.key_at(self.name, time)) else ""
+
+    def describe(self, time: float, slack: float) -> Sequence[str]:
+        if (at := self.key_near(time, slack)) is None:
+            return [*super().describe(time, slack), tr("Double-click to add a key.")]
+        value = self.reading(at) or tr("let go")
+        return [f"{at:.3f} s  {self.title} = {value}", tr("Drag to move it, double-click to change it.")]
+
+    def stops(self) -> Sequence[float]:
+        return [key.time for key in self.keys]
+
+    def curves(self) -> Sequence[Curve]:
+        values = [key.value if isinstance(key.value, float | int) else np.nan for key in self.keys]
+        times = np.repeat([*self.stops(), self._until], 2)[1:-1]
+        return [Curve(self.title, PINNED, times, np.repeat(np.array(values, float), 2), self.stops())]
+
+
+def _shown(value: PinValue) -> str:
+    return number(value) if isinstance(value, float) else spelt_value(value)

@@ -1,0 +1,65 @@
+"""What a row of the timeline is, and what it is made from."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QPainter
+
+from .....engine.debug.history import Excerpt
+from .....engine.debug.plots import Probe
+from .....engine.runtime.preview import Preview
+from ....theme import MUTED
+from ....workspace import Workspace
+from ..drawing import Area, Curve
+
+
+class Subject(NamedTuple):
+    workspace: Workspace
+    preview: Preview
+    excerpt: Excerpt
+    """The part of the run that is in view."""
+
+
+class Lane:
+    """Made afresh whenever what it shows has changed. Only the lanes in view are painted."""
+
+    icon = "minus"
+    colour = MUTED
+    height = 20
+    remove: Callable[[], None] | None = None
+    """For a lane that the user has added."""
+    probes: Sequence[Probe] = ()
+    """What must be measured for its curves."""
+    is_plot = False
+    """Its probes are measured even while it is not selected."""
+
+    def __init__(self, key: Hashable, title: str, about: str = "") -> None:
+        self.key = key
+        """The same for the lane that replaces it."""
+        self.title, self.about = title, about
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        raise NotImplementedError
+
+    def reading(self, time: float) -> str:
+        """Its value, in a word."""
+        return ""
+
+    def describe(self, time: float, slack: float) -> Sequence[str]:
+        """The lines of a tooltip for what lies within `slack` seconds."""
+        return [f"{self.title} = {reading}"] if (reading := self.reading(time)) else []
+
+    def stops(self) -> Sequence[float]:
+        """The times that are worth jumping to."""
+        return ()
+
+    def curves(self) -> Sequence[Curve]:
+        """What the curve view shows of it."""
+        return ()
+
+
+def number(value: float) -> str:
+    if math.isnan(value):
+        return ""
+    return f"{round(value, 3) + 0.0:.5g}"

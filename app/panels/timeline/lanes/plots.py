@@ -1,0 +1,69 @@
+"""A lane for each channel or expression that the user has asked to plot."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from .....engine.debug.history import Excerpt
+from .....engine.debug.plots import AxisProbe, Probe, probes_for
+from .....engine.model.geometry import Geometry
+from .....engine.molang import MolangError
+from ....theme import MUTED, SEVERITIES
+from ..drawing import AXIS_COLOURS, CURVE_COLOURS, Area, Curve, draw_line, draw_text, limits
+from .lane import Lane, Subject, number
+
+
+def lanes(subject: Subject) -> Iterator[Lane]:
+    plots = subject.workspace.plots
+    for text in plots.texts:
+        lane = PlotLane(text, shown_geometry(subject), subject.excerpt)
+        lane.remove = partial(plots.remove, text)
+        yield lane
+
+
+def shown_geometry(subject: Subject) -> Geometry:
+    frame = subject.workspace.stage.frame
+    return frame.body.geometry if frame else subject.preview.program.geometry
+
+
+def probe_curves(probes: Sequence[Probe], excerpt: Excerpt, colour: str) -> list[Curve]:
+    colours = (AXIS_COLOURS[it.axis] if isinstance(it, AxisProbe) else colour for it in probes)
+    return [
+        Curve(it.text, own, excerpt.times, excerpt.series(it))
+        for it, own in zip(probes, colours, strict=True)
+    ]
+
+
+class PlotLane(Lane):
+    icon, height, is_plot = "chart-bell-curve", 44, True
+
+    def __init__(self, text: str, geometry: Geometry, excerpt: Excerpt) -> None:
+        super().__init__(("plot", text), text, text)
+        self.colour = CURVE_COLOURS[zlib.crc32(ascii(text).encode()) % len(CURVE_COLOURS)]
+        self._excerpt, self._fault = excerpt, ""
+        try:
+            self.probes = probes_for(text, geometry)
+        except MolangError as error:
+            self._fault = str(error)
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        if self._fault:
+            draw_text(painter, area.rect.adjusted(8, 0, 0, 0), self._fault, SEVERITIES["error"])
+            return
+        curves = self.curves()
+        low, high = limits(*(curve.values for curve in curves))
+        for curve in curves:
+            draw_line(painter, area.x(curve.times), area.y(curve.values, low, high), curve.colour)
+        half = area.rect.height() - 15
+        if any(np.isfinite(curve.values).any() for curve in curves):
+            draw_text(painter, area.rect.adjusted(0, 0, -4, -half), number(high), MUTED, right=True)
+            draw_text(painter, area.rect.adjusted(0, half, -4, 0), number(low), MUTED, right=True)
+
+    def reading(self, time: float) -> str:
+        return ", ".join(filter(None, (number(self._excerpt.at(probe, time)) for probe in self.probes)))
+
+    def curves(self) -> Sequence[Curve]:
+        return probe_curves(self.probes, self._excerpt, self.colour)

@@ -1,0 +1,111 @@
+"""A lane for each controller: the state that it is in, and the one that is fading out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from .....engine.debug.history import Column, Excerpt, Span
+from .....engine.runtime.events import Transitioned
+from .....engine.runtime.nodes import ControllerNode
+from .....engine.runtime.tick import INSTANT
+from ....text import tr
+from ....theme import ACCENT, BASE, TEXT
+from ..drawing import Area, draw_text, fill_to
+from .lane import Lane, Subject
+
+_COLOURS = ("#3b5578", "#3f7058", "#8a5f33", "#6b4d8a", "#2f7480", "#8a4552", "#6f7436", "#565d94")
+_NARROWEST_LABEL, _NARROWEST_BLEND = 22, 4
+
+
+def lanes(subject: Subject) -> Iterator[Lane]:
+    """Those that have run. One with a single state has nothing to tell, unless it is the only kind."""
+    program = subject.preview.program
+    nodes = [node for it in (program, *(it.program for it in program.companions)) for node in it.controllers]
+    nodes = [node for node in nodes if Column("state", node) in subject.excerpt.columns]
+    for node in [node for node in nodes if len(node.controller.states) > 1] or nodes:
+        yield StateLane(node, subject.excerpt)
+
+
+class StateLane(Lane):
+    icon, colour = "state-machine", ACCENT
+
+    def __init__(self, node: ControllerNode, excerpt: Excerpt) -> None:
+        super().__init__(node, node.name, node.controller.id)
+        self._node, self._excerpt = node, excerpt
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return self._excerpt.spans(self._node)
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        if not (spans := self.spans):
+            return
+        band = area.rect.adjusted(0, 2, 0, -2)
+        lefts, rights = area.x([it[:2] for it in spans]).T
+        wide = np.flatnonzero(rights - lefts >= _NARROWEST_BLEND).tolist()
+        by_colour = defaultdict(list)
+        for place in np.unique(lefts.round(), return_index=True)[1].tolist() + wide:
+            width = max(rights[place] - lefts[place], 1.0)
+            by_colour[_colour(spans[place])].append(QRectF(lefts[place], band.top(), width, band.height()))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, rects in by_colour.items():
+            painter.setBrush(QColor(colour))
+            painter.drawRects(rects)
+        for place in filter(None, wide):
+            self._paint_blend(painter, area._replace(rect=band), spans[place - 1], spans[place])
+        painter.setPen(QColor(BASE))
+        painter.drawLines([QLineF(lefts[it], band.top(), lefts[it], band.bottom()) for it in wide])
+        for place in wide:
+            left = max(lefts[place], band.left()) + 4
+            if (room := rights[place] - left - 2) > _NARROWEST_LABEL:
+                draw_text(
+                    painter,
+                    QRectF(left, band.top(), room, band.height()),
+                    self._name(spans[place].state),
+                    TEXT,
+                )
+
+    def reading(self, time: float) -> str:
+        state = self._excerpt.at(Column("state", self._node), time)
+        return "" if np.isnan(state) else self._name(int(state))
+
+    def describe(self, time: float, slack: float) -> Sequence[str]:
+        stay = next((it for it in reversed(self.spans) if it.start - slack <= time < it.end), None)
+        if stay is None:
+            return []
+        lines = [self._name(stay.state)]
+        if (share := self._excerpt.at(Column("share", self._node), max(time, stay.start))) < 1:
+            lines.append(tr("{share:.0%} blended in", share=share))
+        for event in self._transitions():
+            if abs(event.time - stay.start) <= INSTANT:
+                left = self._node.controller.states[event.left]
+                lines.append(tr("From {state} at {time:.3f} s", state=left.name, time=event.time))
+                lines.append(left.transitions[event.exit].condition.text if event.exit >= 0 else tr("Forced"))
+        return lines
+
+    def stops(self) -> Sequence[float]:
+        return [event.time for event in self._transitions()]
+
+    def _transitions(self) -> list[Transitioned]:
+        return [it for it in self._excerpt.events if isinstance(it, Transitioned) and it.node is self._node]
+
+    def _name(self, state: int) -> str:
+        return self._node.controller.states[state].name
+
+    def _paint_blend(self, painter: QPainter, area: Area, left: Span, entered: Span) -> None:
+        """The state that was left keeps the upper part of the lane, as high as its share."""
+        times = self._excerpt.times
+        first, last = np.searchsorted(times, (entered.start - INSTANT, entered.end - INSTANT))
+        shares = self._excerpt.series(Column("share", self._node))[first:last]
+        if len(blending := np.flatnonzero(shares < 1)):
+            shares = shares[: blending[-1] + 2].clip(0, 1)
+            xs, ys = area.x(times[first : first + len(shares)]), area.y(shares, 0, 1, margin=0)
+            fill_to(painter, xs, ys, area.rect.top(), QColor(_colour(left)))
+
+
+def _colour(span: Span) -> str:
+    return _COLOURS[span.state % len(_COLOURS)]

@@ -1,0 +1,168 @@
+"""Where the lanes lie, which are selected, and how they are painted: as rows, or as curves."""
+
+import functools
+import math
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from ....engine.debug.edits import KeyPlace
+from ...text import tr
+from ...theme import ACCENT, BASE, LINE, MUTED, SELECTED, TEXT, WINDOW, icon
+from .drawing import CURVE_COLOURS, Area, Curve, draw_line, draw_marks, draw_text, limits, tinted
+from .lanes import Lane
+from .lanes.inputs import InputLane
+from .lanes.lane import number
+
+HEADER = 250
+"""Pixels for the titles."""
+REMOVER = 18
+_READING, _LINE_HEIGHT, _CURVE_MARGIN = 64, 16, 10
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.lanes: Sequence[Lane] = ()
+        self.selected: set[Hashable] = set()
+        """The keys of lanes."""
+        self.shows_curves = False
+        self.scrolled = 0
+        self.area = Area(QRectF(), 0.0, 1.0)
+        """Right of the titles, below the axis."""
+        self._curves: list[Curve] = []
+
+    @property
+    def height(self) -> int:
+        return sum(lane.height for lane in self.lanes)
+
+    def rows(self) -> Iterator[tuple[Lane, QRectF]]:
+        """The lanes in view, each with its room right of the titles."""
+        rect = self.area.rect
+        top = rect.top() - self.scrolled
+        for lane in self.lanes:
+            if rect.top() - lane.height < top < rect.bottom():
+                yield lane, QRectF(rect.left(), top, rect.width(), lane.height)
+            top += lane.height
+
+    def lane_at(self, point: QPointF) -> Lane | None:
+        """In the curve view, only its title stands for a lane."""
+        if point.y() < self.area.rect.top() or (self.shows_curves and point.x() >= HEADER):
+            return None
+        return next((lane for lane, rect in self.rows() if rect.top() <= point.y() < rect.bottom()), None)
+
+    def curved_lanes(self) -> list[Lane]:
+        """The selected ones, or else the plots, or else the first channel, or else any that has a curve."""
+        chosen = [it for it in self.lanes if it.key in self.selected] or [
+            it for it in self.lanes if it.is_plot
+        ]
+        return (
+            chosen or ([it for it in self.lanes if it.probes] or [it for it in self.lanes if it.curves()])[:1]
+        )
+
+    def paint(self, painter: QPainter, keys: Collection[KeyPlace], grid: Sequence[float]) -> None:
+        """All that stays as it is while the playhead moves. `grid` holds times."""
+        rect = self.area.rect
+        header = QRectF(0, rect.top(), HEADER, rect.height())
+        painter.fillRect(header, QColor(WINDOW))
+        painter.setClipRect(header.united(rect))
+        lit = {lane.key for lane in self.curved_lanes()} if self.shows_curves else self.selected
+        for lane, row in self.rows():
+            self._paint_title(painter, lane, row, lane.key in lit)
+        painter.setClipRect(rect)
+        for x in self.area.x(grid).round().tolist():
+            painter.fillRect(QRectF(x, rect.top(), 1, rect.height()), tinted(LINE, 70))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.shows_curves:
+            self._paint_curves(painter)
+            return
+        for lane, row in self.rows():
+            lane.paint(painter, self.area._replace(rect=row))
+            if isinstance(lane, InputLane) and (times := [it.time for it in keys if it.name == lane.name]):
+                draw_marks(painter, self.area.x(times), row.center().y(), ACCENT, size=6.5)
+
+    def paint_readings(self, painter: QPainter, time: float) -> None:
+        """Beside each title, the lane's value."""
+        for lane, row in self.rows():
+            right = HEADER - (REMOVER if lane.remove else 6)
+            room = QRectF(right - _READING, row.top(), _READING, row.height())
+            if lane.height > Lane.height:
+                room = QRectF(24, row.top() + Lane.height, HEADER - 30, Lane.height)
+            draw_text(painter, room, lane.reading(time), MUTED, right=True)
+
+    def legend(self, time: float) -> list[tuple[str, str]]:
+        """The value of each curve, and its colour."""
+        return [(f"{it.name} = {number(it.at(time)) or '—'}", it.colour) for it in self._curves]
+
+    def paint_legend(self, painter: QPainter, time: float, under_cursor: bool) -> None:
+        rect = self.area.rect
+        if under_cursor:
+            painter.fillRect(
+                QRectF(round(float(self.area.x(time))), rect.top(), 1, rect.height()), QColor(MUTED)
+            )
+        lines = [(tr("{time:.3f} s", time=time), TEXT), *self.legend(time)]
+        widest = max(painter.fontMetrics().horizontalAdvance(text.partition(" = ")[0]) for text, _ in lines)
+        width = min(widest + 85, rect.width() / 2)
+        box = QRectF(rect.right() - width - 4, rect.top() + 4, width, _LINE_HEIGHT * len(lines) + 4)
+        painter.fillRect(box, tinted(BASE, 215))
+        for place, (text, colour) in enumerate(lines):
+            line = QRectF(box.left() + 6, box.top() + 2 + place * _LINE_HEIGHT, width - 8, _LINE_HEIGHT)
+            draw_text(painter, line, text, colour, middle=True)
+
+    def _paint_title(self, painter: QPainter, lane: Lane, row: QRectF, is_lit: bool) -> None:
+        whole = QRectF(0, row.top(), HEADER if self.shows_curves else row.right(), row.height())
+        if is_lit:
+            painter.fillRect(whole, tinted(SELECTED, 35))
+            painter.fillRect(QRectF(0, row.top(), HEADER, row.height()), tinted(SELECTED, 90))
+        painter.fillRect(QRectF(0, row.bottom() - 1, whole.width(), 1), tinted(LINE, 70))
+        ratio = painter.device().devicePixelRatioF()
+        painter.drawPixmap(QPointF(5, row.top() + 3), _picture(lane.icon, lane.colour, ratio))
+        room = HEADER - 28 - (REMOVER if lane.remove else 0)
+        if lane.height == Lane.height and type(lane).reading is not Lane.reading:
+            room -= _READING
+        draw_text(painter, QRectF(24, row.top(), room, Lane.height), lane.title, TEXT, middle=True)
+        if lane.remove:
+            painter.drawPixmap(QPointF(HEADER - REMOVER + 2, row.top() + 3), _picture("close", MUTED, ratio))
+
+    def _paint_curves(self, painter: QPainter) -> None:
+        area, rect = self.area, self.area.rect
+        self._curves = _told_apart([curve for lane in self.curved_lanes() for curve in lane.curves()])
+        if not self._curves:
+            draw_text(
+                painter, rect.adjusted(20, 0, 0, 0), tr("Select a channel, clip, input or plot."), MUTED
+            )
+            return
+        low, high = limits(*(curve.values for curve in self._curves))
+        for value in _round_values(low, high, max(rect.height() / 32, 2)):
+            y = round(float(area.y(value, low, high, _CURVE_MARGIN))) + 0.5
+            painter.setPen(tinted(LINE, 110 if value else 255))
+            painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
+            draw_text(
+                painter, QRectF(rect.left() + 16, max(y - 15, rect.top()), 80, 15), number(value), MUTED
+            )
+        for curve in self._curves:
+            ys = area.y(curve.values, low, high, _CURVE_MARGIN)
+            draw_line(painter, area.x(curve.times), ys, curve.colour)
+            marked = np.asarray(curve.marked, float)
+            draw_marks(painter, area.x(marked), np.interp(marked, curve.times, ys), curve.colour, size=3.5)
+
+
+def _told_apart(curves: list[Curve]) -> list[Curve]:
+    """A colour that is taken gives way to one that is not."""
+    taken: list[str] = []
+    for curve in curves:
+        taken.append(next((it for it in (curve.colour, *CURVE_COLOURS) if it not in taken), curve.colour))
+    return [curve._replace(colour=colour) for curve, colour in zip(curves, taken, strict=True)]
+
+
+def _round_values(low: float, high: float, most: float) -> list[float]:
+    least = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+@functools.cache
+def _picture(name: str, colour: str, ratio: float) -> QPixmap:
+    return icon(name, colour).pixmap(QSize(14, 14), ratio)
