@@ -14,8 +14,8 @@ from .stage import Choice, Stage
 ONION_STEPS = (-12, -6, 6, 12)
 TRAIL_STEPS = 30
 
-_STRIDE = 2
-"""Steps between the samples of a path."""
+_TRAIL_STRIDE = 2
+"""Steps between the dots of a trail."""
 _SLICE_MILLISECONDS = 8
 _STEPS_BETWEEN_MEASUREMENTS = 15
 
@@ -89,8 +89,8 @@ class Aids(QObject):
             return []
         if aid is Aid.ONION_SKIN:
             return [self._step + offset for offset in ONION_STEPS]
-        reach = TRAIL_STEPS if aid is Aid.TRAILS else REACH
-        return [step for step in range(self._step - reach, self._step + reach + 1) if step % _STRIDE == 0]
+        reach, stride = (TRAIL_STEPS, _TRAIL_STRIDE) if aid is Aid.TRAILS else (REACH, 1)
+        return [step for step in range(self._step - reach, self._step + reach + 1) if step % stride == 0]
 
     def _wanted(self) -> set[int]:
         return {

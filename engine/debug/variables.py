@@ -21,7 +21,6 @@ from ..runtime.tick import STEPS_PER_SECOND
 
 _BLOCK = FIRST_INTERVAL
 """Steps that are traced together. Each block starts at a snapshot."""
-_MOST_BLANK_LINES = 8
 
 
 class Write(NamedTuple):
@@ -38,22 +37,13 @@ class Write(NamedTuple):
 
     def statements(self) -> list[str]:
         """Each assignment to the name that the script holds."""
-        return [" ".join(self.script.text[it.start : it.end].split()) for it in self._assignments()]
+        text = self.script.text
+        return [
+            " ".join(text[it.start : it.end].split()) for it in _uses(self.script, self.name, tree.Assign)
+        ]
 
     def place(self) -> Source | None:
-        """The line of the last of those, in a script that is a list of lines."""
-        source, assignments = self.script.source, self._assignments()
-        if source is None or not assignments or "\n" not in self.script.text:
-            return source
-        # The file's blank items are not in the script, so the right item may be a little further on.
-        first, lines = self.script.text.count("\n", 0, assignments[-1].start), source.file.text.split("\n")
-        items = (source.child(index) for index in range(first, first + _MOST_BLANK_LINES))
-        short_name = self.name.partition(".")[2]
-        return next((it for it in items if short_name in lines[it.locate()[0] - 1].lower()), source)
-
-    def _assignments(self) -> list[tree.Assign]:
-        found = (it for it in tree.walk(self.script.root) if isinstance(it, tree.Assign))
-        return sorted((it for it in found if it.name == self.name), key=lambda it: it.start)
+        return place_in(self.script, self.name)
 
 
 Writes = dict[str, Write]
@@ -63,6 +53,22 @@ def variables_of(frame: Frame) -> dict[str, float]:
     """By full name, in order, with each struct as its members."""
     stored = sorted(name for name in frame.values if name.startswith("variable."))
     return dict(sorted(dict(leaf for name in stored for leaf in flattened(name, frame.values[name])).items()))
+
+
+def mentions(preview: Preview) -> dict[str, Expression]:
+    """For each variable that the subject's files name, the first expression that does."""
+    return {
+        name: it
+        for it in reversed(preview.inputs.expressions)
+        for name in it.facts.reads | it.facts.optional_reads | it.facts.writes
+        if name.startswith("variable.")
+    }
+
+
+def place_in(script: Expression, name: str) -> Source | None:
+    """Where a script last assigns a variable, or else where it first reads it."""
+    uses = _uses(script, name, tree.Assign)[-1:] or _uses(script, name, tree.Variable)
+    return script.source.inside(uses[0].start) if script.source and uses else script.source
 
 
 def last_write(writes: Mapping[str, Write], name: str) -> Write | None:
@@ -143,6 +149,11 @@ class _Watched(dict[str, float]):
         if caller and is_script and (script := self._scripts.get(caller.f_locals["at"])):
             self._count += 1
             self.writes[name] = Write(name, self.step, self._count, script)
+
+
+def _uses(script: Expression, name: str, kind: type[tree.Assign | tree.Variable]) -> list[tree.Node]:
+    found = (it for it in tree.walk(script.root) if isinstance(it, kind) and it.name == name)
+    return sorted(found, key=lambda it: it.start)
 
 
 def _block_ends(step: int) -> Iterator[int]:

@@ -33,13 +33,16 @@ class BonesPage(QWidget):
         )
         for button in (self.hide_button, self.isolate_button):
             button.setCheckable(True)
-        self.tree = QTreeWidget(headerHidden=True, indentation=11, uniformRowHeights=True)
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(11)
+        self.tree.setUniformRowHeights(True)
         self.tree.setAccessibleName(tr("Bones"))
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setStyleSheet("QTreeView::item { padding: 0 1px; }")
         self.tree.setMinimumHeight(40)
         titles = tr("Who moves it"), tr("Weight"), "X", "Y", "Z"
-        self.movers = Table(workspace, titles, (62, 54, 54, 54), switches=True)
+        self.movers = Table(workspace, titles, (60, 50, 50, 50), switches=True)
         self.movers.tree.setAccessibleName(tr("Who moves this bone"))
         self._hint = hint(tr("Click a bone, here or in the viewport, to see what moves it."))
         splitter = QSplitter(Qt.Orientation.Vertical)

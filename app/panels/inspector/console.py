@@ -46,7 +46,7 @@ class ConsolePage(QWidget):
             value = number(ask(preview, frame, text).value) if frame and preview and text else ""
         except MolangError:  # another subject may have other rules
             value = ""
-        self.live.setText(value and tr("Now: {text} = {value}", text=text, value=value))
+        self.live.setText(value and tr("Now: {molang} = {value}", molang=text, value=value))
 
     def _run(self, text: str) -> None:
         frame, preview = self._stage.frame, self._stage.preview

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWi
 from ....engine.diagnostics import Source
 from ....engine.runtime.layers import NodeKey
 from ...text import tooltip, tr
-from ...theme import LINE, MUTED, SEVERITIES, TEXT, icon
+from ...theme import LINE, MUTED, SEVERITIES, TEXT
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, row
 
@@ -47,11 +47,6 @@ class Table(QWidget):
         self._shape: list[Hashable] = []
         self._items: list[QTreeWidgetItem] = []
         self._folded: set[Hashable] = set()
-        self._switch_icons = {
-            (letter, on): icon(f"alpha-{letter}-box{'' if on else '-outline'}", colour)
-            for letter in "ms"
-            for on, colour in ((True, SEVERITIES["warning"]), (False, QColor(LINE).lighter(150).name()))
-        }
         self.tree = tree = _Tree()
         tree.setHeaderLabels([*titles, *(("", "") if switches else ())])
         header = tree.header()
@@ -80,7 +75,8 @@ class Table(QWidget):
 
     @property
     def current(self) -> Line | None:
-        return self.tree.lines.get(self.tree.currentItem())
+        item = self.tree.currentItem()
+        return None if item is None else self.tree.lines.get(item)
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         """Items stay while the lines' keys do, and with them the selection and the scroll position."""
@@ -123,8 +119,11 @@ class Table(QWidget):
             item.setForeground(index, QColor(line.colour))
         if self._mute_column is not None and line.node is not None:
             mixer = self._workspace.inspection.mixer
-            for index, (letter, chosen) in enumerate(zip("ms", mixer, strict=True), self._mute_column):
-                item.setIcon(index, self._switch_icons[letter, line.node in chosen])
+            for index, (letter, chosen) in enumerate(zip(("M", "S"), mixer, strict=True), self._mute_column):
+                item.setText(index, letter)
+                item.setTextAlignment(index, Qt.AlignmentFlag.AlignCenter)
+                item.setForeground(index, QColor(SEVERITIES["warning"] if line.node in chosen else MUTED))
+                item.setBackground(index, QColor(LINE if line.node in chosen else "transparent"))
 
     def _show_place(self) -> None:
         line = self.current

@@ -1,14 +1,16 @@
 """Every variable with its value, and the script that last wrote it."""
 
 import functools
+from collections.abc import Iterator
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ....engine.debug.terms import number
-from ....engine.debug.variables import Write, WriteTracer, last_write, variables_of
+from ....engine.debug.variables import Write, WriteTracer, last_write, mentions, place_in, variables_of
 from ....engine.diagnostics import Source
 from ....engine.molang import Expression
+from ....engine.runtime.frame import Frame
 from ...text import tr
 from ...theme import MUTED, PINNED, TEXT
 from ...workspace import Workspace
@@ -24,8 +26,10 @@ class VariablesPage(QWidget):
         super().__init__()
         self._stage = workspace.stage
         self._tracer: WriteTracer | None = None
+        self._mentions: dict[str, Expression] = {}
         self.search = search_box(tr("Search variables"))
-        self.table = Table(workspace, (tr("Variable"), tr("Value"), tr("Last written by")), (76, 140))
+        self.table = Table(workspace, (tr("Variable"), tr("Value"), tr("Last written by")), (62, 128))
+        self.table.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.tree.setRootIsDecorated(False)
         self.table.tree.setAccessibleName(tr("Variables"))
         self._hint = hint(tr("This subject has no variables."))
@@ -41,35 +45,38 @@ class VariablesPage(QWidget):
 
     def refresh(self) -> None:
         frame, preview = self._stage.frame, self._stage.preview
-        values = variables_of(frame) if frame and preview else {}
-        self._hint.setVisible(not values)
+        lines = []
         if frame is None or preview is None:
-            self._tracer = None
-            self.table.show_lines([])
-            return
-        if self._tracer is None or self._tracer.preview is not preview:
-            self._tracer = WriteTracer(preview)
+            self._tracer, self._mentions = None, {}
+        else:
+            if self._tracer is None or self._tracer.preview is not preview:
+                self._tracer, self._mentions = WriteTracer(preview), mentions(preview)
+            lines = list(self._lines(frame, self._tracer))
+        self._hint.setVisible(not lines)
+        self.table.show_lines([it for it in lines if matches(self.search.text(), f"{it.key} {it.cells[0]}")])
+
+    def _lines(self, frame: Frame, tracer: WriteTracer) -> Iterator[Line]:
+        preview, values = tracer.preview, variables_of(frame)
         writes, is_over = {}, False
         # Until the stage has caught up, its frame may be of another run, and tracing to there would block.
         if self._stage.settled or preview.run.fork().catch_up(frame.time, _MOST_STEPS_BEHIND):
-            writes, is_over = self._tracer.writes_until(frame.time, _BLOCKS_AT_ONCE)
+            writes, is_over = tracer.writes_until(frame.time, _BLOCKS_AT_ONCE)
             if not is_over:
                 self._due.start()
-        lines = []
-        for name, value in values.items():
-            cells = f"v.{name.partition('.')[2]}", number(value)
+        for name in sorted({*values, *(it for it in self._mentions if it not in frame.values)}):
+            cells = f"v.{name.partition('.')[2]}", number(values[name]) if name in values else ""
             key, write = preview.pins.key_at(name, frame.time), last_write(writes, name)
-            if not matches(self.search.text(), f"{name} {cells[0]}"):
-                continue
+            mention = self._mentions.get(name)
             if key is not None and key.value is not None:
-                lines.append(Line(name, (*cells, tr("pinned by you")), plot=name, colour=PINNED))
+                origin, colour = tr("pinned by you"), PINNED
+            elif name not in values:
+                origin, colour = tr("not set"), MUTED
             elif write is not None:
-                lines.append(_written(name, cells, write, frame.time))
+                yield _written(name, cells, write, frame.time)
+                continue
             else:
-                lines.append(
-                    Line(name, (*cells, tr("an input") if is_over else "…"), plot=name, colour=MUTED)
-                )
-        self.table.show_lines(lines)
+                origin, colour = tr("an input") if is_over else "…", MUTED
+            yield Line(name, (*cells, origin), functools.partial(_place, name, mention), name, colour=colour)
 
     def _search_on(self) -> None:
         if self._tracer and self._stage.frame and self._stage.settled and self.isVisible():
@@ -99,5 +106,5 @@ def _script_name(script: Expression) -> str:
 
 
 @functools.lru_cache(maxsize=32)
-def _place(name: str, script: Expression) -> Source | None:
-    return Write(name, 0, 0, script).place()
+def _place(name: str, script: Expression | None) -> Source | None:
+    return script and place_in(script, name)

@@ -35,7 +35,7 @@ class Captions(QObject):
         self.names = LocatorNames(workspace, viewport)
         self.aids_button = _drop_down(tr("Aids"), self.actions.aids.values())
         self.views_button = _drop_down(tr("Views"), self.actions.views)
-        self.restore_button = QToolButton(text=tr("Restore"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.restore_button = _button(tr("Restore"))
         self.restore_button.setToolTip(tr("Show every bone, and unmute every clip"))
         self.restore_button.clicked.connect(workspace.inspection.restore)
         self.warning = label()
@@ -146,9 +146,17 @@ class LocatorNames(QWidget):
                 painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, name)
 
 
-def _drop_down(text: str, actions: Iterable[QAction]) -> QToolButton:
-    button = QToolButton(text=f"{text} ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+def _button(text: str) -> QToolButton:
+    """It leaves the focus alone, so that Space still plays."""
+    button = QToolButton()
+    button.setText(text)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+def _drop_down(text: str, actions: Iterable[QAction]) -> QToolButton:
+    button = _button(f"{text} ▾")
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setAccessibleName(text)
     button.setMenu(menu := QMenu(button))
     menu.addActions(list(actions))
