@@ -1,13 +1,57 @@
 import pytest
-from driving import CONTROL, RIGHT, click, drag, panel, press, seek, settle, turn_wheel
-from packs import ENTITY, open_pack, turning, write_pack
+from driving import (
+    CONTROL,
+    LEFT,
+    PLAIN,
+    RIGHT,
+    SHIFT,
+    click,
+    drag,
+    drag_slider,
+    panel,
+    press,
+    seek,
+    settle,
+    turn_wheel,
+    type_into,
+    wait_until,
+)
+from packs import ENTITY, channel, turning, write_pack
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 from pytest import approx
 
-from bonescope.app.panels.timeline.marks import mark_rows
 from bonescope.app.panels.transport import Transport
 from bonescope.app.workspace import Choice
+from bonescope.engine.runtime.inputs.pins import Pins
 
 CLIPS = {"wave": turning("arm", {0: 0, 0.5: 90, 2: 0}, loop=True, timeline={"1.25": "variable.x = 1;"})}
+GO, TITLE = "query.is_moving", "q.is_moving"
+STATES = {
+    "default": {"transitions": [{"go": GO}]},
+    "go": {"animations": ["wave"], "transitions": [{"default": f"!{GO}"}]},
+}
+
+
+def timeline_of(window):
+    timeline = panel(window, "timeline")
+    wait_until(lambda: timeline.settled)
+    return timeline
+
+
+def lanes(window):
+    return {lane.title: lane for lane in timeline_of(window).ruler.sheet.lanes}
+
+
+def keys(window):
+    return [(round(key.time, 1), key.value) for key in window.workspace.inputs.pins.get(GO, ())]
+
+
+@pytest.fixture
+def keyed(make_window, tmp_path):
+    window = make_window(write_pack(tmp_path, clips=CLIPS, controllers={"move": {"states": STATES}}))
+    window.workspace.inputs.replace(Pins().keyed(GO, 2.0, 1.0).keyed(GO, 6.0, 0.0))
+    return window
 
 
 @pytest.fixture
@@ -54,19 +98,76 @@ def test_the_ruler_zooms_pans_and_follows_the_playhead(window):
 def test_a_lone_clip_fills_the_ruler_and_the_end_of_its_loop_can_be_dragged(window):
     window.workspace.choose(Choice(ENTITY, "entity", "wave"))
     settle(window.workspace)
-    ruler = panel(window, "timeline").ruler
+    ruler = timeline_of(window).ruler
     assert ruler.span == approx((0, 2), abs=0.1)
-    drag(ruler.viewport(), ruler.position_of(2), ruler.position_of(1))
+    drag(ruler.viewport(), ruler.position_of(2, "arm.rotation"), ruler.position_of(1))
     assert window.workspace.playhead.loop_range == approx((0, 1), abs=0.02)
 
 
-@pytest.mark.parametrize("animation", [None, "wave"])
-def test_keys_events_and_inputs_are_marked_on_every_lap(tmp_path, animation):
-    preview = open_pack(tmp_path, clips=CLIPS).preview(animation=animation)
-    preview.set("query.is_baby", 1, at=0.75)
-    rows = mark_rows(preview, preview.frame(2.5), preview.pins, (0, 3.9))
-    assert {row.title: list(row.times) for row in rows} == {
-        "Keys": [0, 0.5, 2, 2.5, 4],
-        "Events": [1.25, 3.25],
-        "Inputs": [0.75],
-    }
+def test_an_entity_has_lanes_that_say_what_happened_and_can_be_jumped_along(keyed):
+    ruler = timeline_of(keyed).ruler
+    assert list(lanes(keyed)) == [TITLE, "Scripts", "move", "wave"]
+    assert ruler.tip_at(ruler.position_of(3, "move")) == ["go", "From default at 2.000 s", GO]
+    assert ruler.tip_at(ruler.position_of(3.25, "Scripts")) == ["3.250 s  wave:  variable.x = 1;"]
+    press(keyed, "]", "]", "]", "[")
+    assert keyed.workspace.playhead.time == approx(3.25)
+
+
+def test_a_key_is_dragged_past_another_and_the_run_follows_and_one_undo_takes_it_back(keyed):
+    ruler = timeline_of(keyed).ruler
+    ruler.snaps_per_second = 4
+    drag(ruler.viewport(), ruler.position_of(2, TITLE), ruler.position_of(8.05, TITLE))
+    assert keys(keyed) == [(6, 0), (8, 1)]
+    assert lanes(keyed)["move"].stops() == [8]
+    assert list(seek(keyed.workspace, 3).states.values()) == ["default"]
+    press(keyed, "Ctrl+Z")
+    assert keys(keyed) == [(2, 1), (6, 0)]
+    press(keyed, "Ctrl+Y")
+    assert keys(keyed) == [(6, 0), (8, 1)]
+
+
+def test_keys_are_typed_added_selected_nudged_and_deleted(keyed):
+    ruler = timeline_of(keyed).ruler
+    ruler.snaps_per_second = 2
+    at = ruler.viewport().mapTo(keyed, ruler.position_of(4, TITLE).toPoint())
+    QTest.mouseDClick(keyed.windowHandle(), LEFT, PLAIN, at)
+    type_into(ruler.value_box, "0.5", then="Return")
+    press(keyed, "Right")
+    assert keys(keyed) == [(2, 1), (4.5, 0.5), (6, 0)]
+    click(timeline_of(keyed).ruler.viewport(), QPointF(60, ruler.position_of(0, TITLE).y()))
+    seek(keyed.workspace, 3)
+    press(keyed, "Q")
+    assert keys(keyed) == [(2, 1), (3, 1), (4.5, 0.5), (6, 0)]
+    drag(ruler.viewport(), ruler.position_of(2.5), ruler.position_of(5), modifiers=SHIFT)
+    press(keyed, "Delete")
+    assert keys(keyed) == [(2, 1), (6, 0)]
+
+
+def test_armed_a_slider_drag_is_a_key_while_paused_and_one_step_to_undo(make_window):
+    window = make_window()
+    seek(window.workspace, 2)
+    press(window, "R")
+    drag_slider(panel(window, "inputs").rows["query.ground_speed"].editor.slider, 0.9)
+    assert [key.time for key in window.workspace.inputs.pins["query.ground_speed"]] == [2]
+    press(window, "Ctrl+Z")
+    assert not window.workspace.inputs.pins
+
+
+def test_a_typed_plot_follows_the_run_and_a_bad_one_is_not_added(keyed):
+    box = timeline_of(keyed).plot_box
+    type_into(box, "3 * q.is_moving + 1", then="Return")
+    wait_until(lambda: not box.text())
+    assert [lanes(keyed)["3 * q.is_moving + 1"].reading(time) for time in (1, 3)] == ["1", "4"]
+    type_into(box, "1 +", then="Return")
+    assert "1 +" not in lanes(keyed)
+
+
+def test_a_lone_clip_has_a_dope_sheet_and_curves_with_the_value_under_the_cursor(window):
+    window.workspace.choose(Choice(ENTITY, "entity", "wave"))
+    assert lanes(window)["arm.rotation"].stops()[:3] == [0, 0.5, 2]
+    press(window, "F3")
+    ruler = timeline_of(window).ruler
+    click(ruler.viewport(), ruler.position_of(1, "arm.rotation"))
+    ruler.grab()
+    assert ruler.sheet.legend(1)[0][0] == "arm.rotation.x = 60"
+    assert channel(seek(window.workspace, 1), "arm")[0] == 60
