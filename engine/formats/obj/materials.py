@@ -53,7 +53,8 @@ class Materials:
         self._model, self._reading, self._palette, self._variables = model, reading, palette, variables
         self._written: dict[str, _Written] = {}
         self._looks: dict[str, Look] = {}
-        for file in self._files(libraries):
+        self._libraries = self._files(libraries)
+        for file in self._libraries:
             script, fields = Script(file, reading.problems), {}
             for statement in script:
                 if statement.keyword == "newmtl":
@@ -69,7 +70,7 @@ class Materials:
             return _PLAIN
         if usemtl.rest not in self._looks:
             written = self._written.get(usemtl.rest)
-            if written is None and self._written:
+            if written is None and self._libraries:
                 at, meant = self._model.source(usemtl), nearest(usemtl.rest, self._written)
                 self._reading.problems.report(UNDEFINED_MATERIAL, at, meant, name=usemtl.rest)
             self._looks[usemtl.rest] = self._look(usemtl.rest, *written) if written else _PLAIN

@@ -56,4 +56,4 @@ def _ear_among(points: np.ndarray) -> int | None:
 
 
 def _leftness(start: np.ndarray, end: np.ndarray, point: np.ndarray) -> np.ndarray:
-    return ((end - start).conjugate() * (point - start)).imag
+    return np.imag((end - start).conjugate() * (point - start))

@@ -82,6 +82,7 @@ def test_a_colour_and_its_opacity(read):
     ("obj", "mtl", "problem"),
     [
         (PAINTED, None, ("missing-material-file", 1)),
+        (PAINTED, "# cut off", ("undefined-material", 5)),
         (PAINTED, "newmtl other", ("undefined-material", 5)),
         (PAINTED, "newmtl m\nmap_Kd gone.png", ("missing-texture", 2)),
         (f"{POINTS}f 1 2 4\nf 1 2 3", None, ("bad-face", 4)),
