@@ -25,7 +25,7 @@ from .machines import Leg, Machine, machines_of, players_along
 MOST_STEPS = 6000
 """Played in one search. Counted rather than timed, so that the answer is the same on every machine."""
 
-_FIRST_WAIT = 4
+_FIRST_WAIT = 12
 _LONGEST_WAIT = 30 * STEPS_PER_SECOND
 _CHOICES_PER_EXIT = 4
 _VISITS_PER_SITUATION = 3
@@ -272,14 +272,18 @@ class _Search:
         leg, solver = route[level], self._solver(at, target.machine)
         states = leg.node.controller.states
         keep = _keeping(route, level)
-        plans = [] if is_playing else [(keep, _staying(states[leg.node.controller.initial], leg))]
-        for place in _useful_exits(target, route, level, situation[level]) if is_playing else ():
-            exits = states[situation[level]].transitions
+        # A controller tests its exits in the very step in which it starts.
+        state = situation[level] if is_playing else leg.node.controller.initial
+        plans: list[tuple[list[Demand], list[Demand]]] = []
+        for place in _useful_exits(target, route, level, state):
+            exits = states[state].transitions
             needed = [
                 demand(exits[place].condition, True),
                 *(demand(it.condition, False) for it in exits[:place]),
             ]
-            plans.append(([*needed, *keep], _staying(states[exits[place].target], leg)))
+            plans.append(([*needed, *keep], _settling(route, level, exits[place].target)))
+        if not is_playing:
+            plans.append((keep, _settling(route, level, state)))
         found: list[Choice] = []
         for needed, staying in plans:
             own = list(itertools.islice(solver.choices([*needed, *staying]), 1 if staying else 0))
@@ -348,6 +352,16 @@ def _staying(state: State, leg: Leg) -> list[Demand]:
     if state is not leg.node.controller.states[leg.state]:
         return []
     return [demand(it.condition, False) for it in state.transitions if not it.condition.fixed_value]
+
+
+def _settling(route: tuple[Leg, ...], level: int, state: int) -> list[Demand]:
+    """What would be good on arriving in a state: to stay, and that the next controller does not run off."""
+    leg = route[level]
+    wishes = _staying(leg.node.controller.states[state], leg)
+    for inner in route[level + 1 : level + 2] if state == leg.state else ():
+        first = inner.node.controller.states[inner.node.controller.initial]
+        wishes += (demand(it.condition, False) for it in first.transitions if it.target != inner.state)
+    return wishes
 
 
 def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:

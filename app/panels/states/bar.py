@@ -23,7 +23,7 @@ def literal(text: str) -> str:
 
 def describe(point: Breakpoint) -> str:
     if isinstance(point, WhenTrue):
-        return tr("when {text} becomes true", text=point.text)
+        return tr("when {condition} becomes true", condition=point.text)
     return tr("on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2])
 
 

@@ -41,6 +41,7 @@ class Panel(PanelWidget):
         self._places = Places(workspace.settings)
         self._machines: list[Machine] = []
         self._focus: _Focus | None = None
+        self._paused_at: float | None = None
         self._subject: tuple[str, str] | None = None
         self.view, self.details = GraphView(), Details(workspace)
         self.crumbs, self.pause_button = Breadcrumbs(), PauseButton(workspace.breakpoints)
@@ -65,7 +66,7 @@ class Panel(PanelWidget):
         self.view.menu_wanted.connect(self._show_menu)
         self.details.chosen.connect(self.choose)
         workspace.breakpoints.paused.connect(self._on_paused)
-        workspace.playhead.moved.connect(self._paused.hide)
+        workspace.playhead.moved.connect(self._on_moved)
         self.follow(self._take_controllers, self._stage.shown)
         self.follow(self._mark_pauses, workspace.breakpoints.changed)
         self.follow(self._light_states, self._stage.frame_changed)
@@ -108,11 +109,16 @@ class Panel(PanelWidget):
         self._workspace.guide.go_to(target)
 
     def _on_paused(self, hit: Hit) -> None:
+        self._paused_at = hit.time
         self._paused.setText("  " + tr("Paused {reason}", reason=describe(hit.breakpoint)))
         self._paused.show()
         if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
             states = (Target(it, state) for it in self._machines for state in range(len(it.node.slots)))
             self.choose(next((it for it in states if on_entering(it) == hit.breakpoint), None))
+
+    def _on_moved(self) -> None:
+        if self._workspace.playhead.time != self._paused_at:
+            self._paused.hide()
 
     def _show_menu(self, machine: Machine, target: Target | None, at: QPoint) -> None:
         workspace, controller, menu = self._workspace, machine.node.controller, QMenu(self)
