@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QInputDialog,
     QMenu,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolButton,
@@ -227,8 +228,9 @@ class _Rows(QStyledItemDelegate):
         index.data(Qt.ItemDataRole.DecorationRole).paint(painter, option.rect.left() + 2, room.top(), 16, 16)
         place = option.fontMetrics.elidedText(index.data(_PLACE), Qt.TextElideMode.ElideLeft, room.width())
         painter.save()
-        painter.setPen(option.palette.color(QPalette.ColorRole.Text))
+        role, is_selected = QPalette.ColorRole, option.state & QStyle.StateFlag.State_Selected
+        painter.setPen(option.palette.color(role.HighlightedText if is_selected else role.Text))
         painter.drawText(room, _WRAPPED, index.data())
-        painter.setPen(option.palette.color(QPalette.ColorRole.PlaceholderText))
+        painter.setPen(option.palette.color(role.HighlightedText if is_selected else role.PlaceholderText))
         painter.drawText(room, Qt.AlignmentFlag.AlignBottom, place)
         painter.restore()

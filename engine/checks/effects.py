@@ -23,7 +23,11 @@ MISSING_PARTICLE = Code(
     "missing-particle", "warning", "the particle effect {id} is not defined", "add its file under particles/"
 )
 MISSING_SOUND = Code(
-    "missing-sound", "warning", "the sound {id} is not defined", "add it to sounds/sound_definitions.json"
+    "missing-sound",
+    "warning",
+    "the sound {id} is not defined",
+    "add it to sounds/sound_definitions.json",
+    cause=("file",),
 )
 UNDEFINED_ANIMATION = Code(
     "undefined-animation",

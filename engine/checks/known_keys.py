@@ -40,8 +40,9 @@ _ENTITY = _keys(
         "render_controllers particle_effects particle_emitters sound_effects spawn_egg enable_attachables "
         "hide_armor held_item_ignores_lighting held_item_scale item locators queryable_geometry",
         scripts=_keys(
-            "initialize pre_animation animate parent_setup variables scale scaleX scaleY scaleZ scalex scaley "
-            "scalez should_update_bones_and_effects_offscreen should_update_effects_offscreen hide_held_items"
+            "initialize pre_animation animate parent_setup variables scale scaleX scaleY scaleZ scalex "
+            "scaley scalez should_update_bones_and_effects_offscreen should_update_effects_offscreen "
+            "hide_held_items"
         ),
     ),
 )

@@ -11,7 +11,7 @@ MISSING_BONE = Code(
     "warning",
     "bone '{bone}' is animated, but {entity} has no such bone",
     "add it to the geometry, or remove it here",
-    cause=("file", "entity"),
+    cause=("file",),
 )
 BONE_CASE = Code(
     "bone-case",

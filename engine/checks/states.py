@@ -17,7 +17,7 @@ UNREACHABLE_STATE = Code(
 HIDDEN_EXIT = Code(
     "hidden-exit",
     "warning",
-    "the exit from '{state}' to '{target}' is never taken: whenever it holds, the earlier one to '{winner}' wins",
+    "the exit from '{state}' to '{target}' is never taken: an earlier one, to '{winner}', always wins",
     "move it up, or narrow the earlier condition",
     cause=("file", "target", "winner"),
 )
@@ -56,7 +56,8 @@ def check_states(controller: Controller, problems: Problems) -> None:
     )
     for place, state in enumerate(states):
         if place not in reached:
-            if is_sound:
+            # Editors leave empty states behind as markers.
+            if is_sound and (state.plays or state.on_entry):
                 initial = states[controller.initial].name
                 problems.report(
                     UNREACHABLE_STATE, state.source, initial=initial, state=state.name, id=controller.id
@@ -128,4 +129,6 @@ def _flips(out: _Exits, back: _Exits) -> bool:
     return any(
         there.holds(case) and home.holds(case) and not any(it.holds(case) for it in earlier)
         for case in cases([there, home, *earlier])
+        # Speeds and times are never negative, and `speed < 0` is a way to write "never".
+        if all(isinstance(value, str) or value >= 0 for value in case.values())
     )

@@ -85,7 +85,7 @@ class Problems:
             self._by_file.setdefault(diagnostic.source.file, {})[diagnostic] = None
 
     def any_within(self, source: Source, codes: Container[str]) -> bool:
-        """Whether one of some codes was reported at `source` or inside it. Its echoes can then be left out."""
+        """Whether one of `codes` was reported at or inside `source`, so that its echoes can be left out."""
         found, depth = list(self._by_file.get(source.file, ())), len(source.path)
         return any(it.code in codes and it.source.path[:depth] == source.path for it in found)
 

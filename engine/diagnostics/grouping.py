@@ -15,6 +15,8 @@ def grouped(problems: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
 
 def _cause(problem: Diagnostic) -> object:
     arguments, names = dict(problem.arguments), problem.kind.cause
+    if hint := arguments.get("hint"):
+        return problem.code, hint  # it names the cause, such as there being no vanilla pack
     if names is None:
         # A file that several entities share is wrong once.
         arguments.pop("entity", None)

@@ -50,3 +50,9 @@ def test_sarif_names_files_from_the_current_folder(pack, monkeypatch):
 
 def test_two_output_formats_are_refused(pack):
     assert bonescope("check", pack, "--sarif", "--json").status == 2
+
+
+def test_all_that_a_vanilla_pack_might_have_is_one_cause(tmp_path):
+    borrowed = {"default": "geometry.humanoid", "cape": "geometry.cape"}
+    outcome = bonescope("check", write_pack(tmp_path, entity={"geometry": borrowed}))
+    assert (codes(outcome), outcome.stderr) == (["missing-geometry"], "2 errors\n")

@@ -246,6 +246,7 @@ CASES = [
     Case("hidden-exit", two_exits, ("v.s != 'a'", "v.s == 'b'"), ("math.random(0, 1) > 0.5",) * 2, '"b"'),
     Case("flipping-states", there_and_back, ("q.is_baby", "query.is_baby"), ("q.is_baby", "!q.is_baby"), '"a": "q', "'!'"),
     Case("flipping-states", there_and_back, ("v.x > 1", "v.x > 2"), ("q.state_time > 1",) * 2),
+    Case("flipping-states", there_and_back, ("q.ground_speed", "q.ground_speed > 1"), ("q.ground_speed", "q.ground_speed < 0")),
     Case("restless-controller", ring, "q.is_moving", "q.state_time > 1", says="walks"),
     Case("dead-end-state", lambda it: states(default=state(("a", "q.is_baby")), a=state(*it)), [], [("default", "!q.is_baby")], '"a": {'),
     Case("blend-without-exit", lambda it: states(default=state(("a", "q.is_baby")), a=state(*it, blend_transition=1)), [], [("default", "!q.is_baby")], '"blend_'),
