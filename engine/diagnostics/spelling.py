@@ -57,7 +57,7 @@ def _cost(written: str, meant: str) -> float:
     is_swap = sorted(written) == sorted(meant)
     is_extension = written.startswith(meant) or meant.startswith(written)
     # One letter turns bat into cat or boat, and boat into goat.
-    is_another_word = len(meant) <= 3 or (size <= 4 and written[:1] != meant[:1])
+    is_another_word = size <= 4 and (written[:1] != meant[:1] or len(written) > len(meant))
     if is_swap or is_extension:
         return slips - 0.25
     return math.inf if is_another_word and len(written) >= len(meant) else slips

@@ -8,6 +8,7 @@ from bonescope.engine.diagnostics import nearest
     [
         ("amr", ["body", "arm"], "arm"),
         ("hed", ["head"], "head"),
+        ("test:mop", ["test:mob"], "test:mob"),
         ("math.sinn", ["math.sign", "math.sin"], "math.sin"),
         ("arm_left", ["rightArm", "leftArm"], "leftArm"),
         ("Loop", ["loop"], "loop"),
