@@ -135,4 +135,6 @@ class Aids(QObject):
         occasion = self._step // _STEPS_BETWEEN_MEASUREMENTS, preview.run.schedule, preview.mixer
         if occasion != self._measured:
             self._measured = occasion
-            self._slides = foot_slides(self._strip.frames(self._steps_for(Aid.MOVING_FLOOR)), feet_of(frame))
+            self._slides = foot_slides(
+                self._strip.frames(self._steps_for(Aid.MOVING_FLOOR)), feet_of(frame, preview.program)
+            )

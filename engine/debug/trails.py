@@ -11,8 +11,9 @@ from ..model.mesh import mesh_of
 from ..model.space import UNITS_PER_BLOCK, Floats
 from ..runtime.frame import Frame
 from ..runtime.inputs.controls import WALKING_SPEED
+from ..runtime.program import Program, Relation
 from ..runtime.skeleton import Pose, skeleton_of
-from .rigs import BoneRef, find_bone
+from .rigs import BoneRef, Rig, actor_frame, find_bone
 
 _NEAR_THE_FLOOR = 1.0
 """Model units above the floor within which a bone at rest stands on it."""
@@ -47,12 +48,14 @@ def walking_speed(frame: Frame) -> float:
     return speed if abs(speed) < 1e6 else 0.0
 
 
-def feet_of(frame: Frame) -> list[Marker]:
-    """The middle of the sole of each bone that stands on the floor at rest, and carries no other such."""
-    geometry = frame.body.geometry
-    return [
-        Marker(BoneRef(geometry.bones[bone].name.lower()), sole) for bone, sole in _soles(geometry).items()
-    ]
+def feet_of(frame: Frame, program: Program) -> list[Marker]:
+    """The middle of the sole of each bone that stands on the floor at rest, and carries no other such.
+
+    An attachable walks on its holder's.
+    """
+    actor = int(any(companion.relation is Relation.HOLDER for companion in program.companions))
+    rig = Rig(actor, actor_frame(frame, actor).body)
+    return [Marker(rig.ref(bone), sole) for bone, sole in _soles(rig.posed.geometry).items()]
 
 
 def marker_on(frame: Frame, ref: BoneRef) -> Marker | None:

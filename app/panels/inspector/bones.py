@@ -47,11 +47,12 @@ class BonesPage(QWidget):
         self._hint = hint(tr("Click a bone, here or in the viewport, to see what moves it."))
         splitter = QSplitter(Qt.Orientation.Vertical)
         splitter.addWidget(self.tree)
-        splitter.addWidget(self.movers)
+        splitter.addWidget(lower := QWidget())
+        lower.setLayout(column(self.movers, self._hint))
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([76, 240])
+        splitter.setSizes([88, 230])
         tools = row(self.search, self.hide_button, self.isolate_button, stretch=0, margin=3)
-        self.setLayout(layout := column(tools, splitter, self._hint, stretch=1))
+        self.setLayout(layout := column(tools, splitter, stretch=1))
         layout.setSpacing(0)
 
         self.search.textChanged.connect(self._filter)
@@ -80,11 +81,10 @@ class BonesPage(QWidget):
 
         lines = mover_lines(frame, preview.program, bone) if frame and preview and bone else []
         self.movers.show_lines(lines)
-        appears = bool(lines) and self.movers.isHidden()
         self.movers.setVisible(bool(lines))
         self._hint.setVisible(not lines)
         item = self.items.get(bone) if bone else None
-        if item is not self.tree.currentItem() or appears:
+        if item is not self.tree.currentItem():
             with QSignalBlocker(self.tree):
                 self.tree.setCurrentIndex(self.tree.indexFromItem(item) if item else self.tree.rootIndex())
             if item is not None:

@@ -78,10 +78,14 @@ def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
 
 def _trails(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
     """Of the selected bone, or else of the feet. On a moving floor they stay where they were left."""
-    aids, bone = workspace.aids, workspace.inspection.bone
-    if len(frames := aids.trail_frames()) < 2:
+    aids, bone, preview = workspace.aids, workspace.inspection.bone, workspace.stage.preview
+    if preview is None or len(frames := aids.trail_frames()) < 2:
         return
-    markers = trails.feet_of(frame)[:_MOST_TRAILS] if bone is None else [trails.marker_on(frame, bone)]
+    markers = (
+        trails.feet_of(frame, preview.program)[:_MOST_TRAILS]
+        if bone is None
+        else [trails.marker_on(frame, bone)]
+    )
     is_past = np.array([it.time <= frame.time for it in frames])
     for marker in filter(None, markers):
         path = trails.path_of(marker, frames)

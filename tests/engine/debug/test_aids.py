@@ -84,7 +84,7 @@ def walker(tmp_path):
 def test_the_slide_is_the_gap_between_the_floor_and_a_planted_foot(walker, speed, slide):
     walker.set("q.ground_speed", speed)
     frames = [walker.frame(step / 30) for step in range(61)]
-    (measured,) = trails.foot_slides(frames, trails.feet_of(frames[0]))
+    (measured,) = trails.foot_slides(frames, trails.feet_of(frames[0], walker.program))
     assert measured.foot == BoneRef("foot")
     assert measured[1:] == approx((speed, 2, slide), abs=1e-6)
 
