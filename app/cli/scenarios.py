@@ -59,7 +59,6 @@ def scenario_values(names: Collection[str]) -> dict[str, Any]:
         "platform": scenario.platform,
         "seed": scenario.seed,
         "time": scenario.time,
-        "time_range": scenario.range,
         "skin": outfit.skin,
         "slim": outfit.slim,
         "first_person": scenario.pins.get("variable.is_first_person") == ((0, 1),) or None,

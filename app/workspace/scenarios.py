@@ -43,6 +43,7 @@ class Scenarios(QObject):
         self._opening: _Opening | None = None
         self._shown = Scenario()
         """The workspace as it was when that file was opened or last saved."""
+        self._platform_before: tuple[str | None] | None = None
         self._gone: set[str] = set()
         self._camera: dict[str, object] = {}
         workspace.shelf.opened.connect(self._on_opened)
@@ -114,14 +115,24 @@ class Scenarios(QObject):
         workspace, opening = self._workspace, self._opening
         project, self._opening = workspace.shelf.project, None
         if opening is None or project is None or opening.packs != workspace.shelf.paths:
-            self.path = self.path if again else None
+            if not again:
+                self._leave()
             return
+        self._platform_before = self._platform_before or opening.before[:1]
         it, self.path = opening.wanted.fitted_to(project), None
         offered = (one for one in project.subjects if it.kind in (None, one.kind))
         if subject := project.subject(it.subject, it.kind) if it.subject else next(offered, None):
             choice = Choice(subject.id, subject.kind, it.animation, it.texture, it.seed, it.outfit)
             self._opening = opening._replace(wanted=it, choice=choice)
             workspace.choose(choice)
+
+    def _leave(self) -> None:
+        """Other packs have been opened, which a scenario's platform was not meant for."""
+        shelf, before = self._workspace.shelf, self._platform_before
+        self.path, self._platform_before, self._gone = None, None, set()
+        if before is not None and shelf.platform != before[0]:
+            shelf.platform = before[0]
+            shelf.reload()
 
     def _on_refused(self) -> None:
         if self._opening is not None:

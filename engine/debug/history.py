@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..model.space import Floats
-from ..runtime.events import Event, Transitioned
+from ..runtime.events import Event, Fired, Transitioned
 from ..runtime.inputs.schedule import Schedule
 from ..runtime.layers import ClipLayer, Layer
 from ..runtime.nodes import ClipNode, ControllerNode
 from ..runtime.preview import Preview
 from ..runtime.program import Relation
 from ..runtime.run import last_step_to
-from ..runtime.tick import STEP, STEPS_PER_SECOND
+from ..runtime.tick import INSTANT, STEP, STEPS_PER_SECOND
 from .plots import Meter, Probe
 
 PAGE = STEPS_PER_SECOND
@@ -61,6 +61,8 @@ class Excerpt:
     columns: Mapping[Hashable, int]
     """A `Column` for all that has played so far, in this part of the run or another, and each `Probe`."""
     events: Sequence[Event]
+    fired_kinds: frozenset[type]
+    """The kinds of action that have been set off so far, here or elsewhere."""
 
     def series(self, column: Hashable) -> Floats:
         place = self.columns.get(column)
@@ -90,9 +92,9 @@ class Excerpt:
         for first, last in edges.tolist():
             # A lap begins and ends between steps, so it is drawn out by one at each end.
             lap, times = clock[first : last + 1], self.times[first : last + 1]
-            lap = np.concatenate([[2 * lap[0] - lap[1]], lap, [2 * lap[-1] - lap[-2] + 1e-6]])
+            lap = np.concatenate([[2 * lap[0] - lap[1]], lap, [2 * lap[-1] - lap[-2]]])
             times = np.concatenate([[times[0] - STEP], times, [times[-1] + STEP]])
-            passed = np.flatnonzero((wanted > lap[0]) & (wanted <= lap[-1]))
+            passed = np.flatnonzero((wanted > lap[0] + INSTANT) & (wanted <= lap[-1] + INSTANT))
             found.append(np.interp(wanted[passed], lap, times))
             which += passed.tolist()
         return np.concatenate(found), which
@@ -105,6 +107,7 @@ class History:
         self._probes: tuple[Probe, ...] = ()
         self._meter = Meter((), alone=False)
         self._columns: dict[Hashable, int] = {}
+        self._fired_kinds: set[type] = set()
         self._pages: dict[int, _Page] = {}
         self._draft: _Draft | None = None
 
@@ -154,7 +157,7 @@ class History:
                 table[place * PAGE : (place + 1) * PAGE, : page.table.shape[1]] = page.table
                 events += page.events
         times = np.arange(numbers.start * PAGE, numbers.stop * PAGE) / STEPS_PER_SECOND
-        return Excerpt(times, table, dict(self._columns), events)
+        return Excerpt(times, table, dict(self._columns), events, frozenset(self._fired_kinds))
 
     def transition_times(self) -> list[float]:
         """All that are known, anywhere in the run."""
@@ -181,6 +184,7 @@ class History:
         table = np.full((PAGE, len(columns)), np.nan)
         for line, row in zip(table, draft.rows, strict=True):
             line[[columns[column] for column in row]] = list(row.values())
+        self._fired_kinds |= {type(it.action) for it in draft.events if isinstance(it, Fired)}
         pages[draft.page], self._draft = _Page(table, draft.events), None
         if len(pages) > MOST_PAGES:
             del pages[max(pages, key=lambda number: abs(number - draft.page))]

@@ -133,3 +133,29 @@ def test_pasting_placeholders_and_saving_from_the_keyboard(scenario, make_window
     dialog.focusWidget().setText(str(scenario.with_name("saved")))
     dialog.accept()
     assert turns(scenario.with_name("saved.bonescope")) == (20, 0)
+
+
+def test_the_window_starts_from_one_with_options_beside_it(scenario, make_workspace, monkeypatch):
+    workspace = make_workspace()
+
+    def run_window(paths, prepare):
+        prepare(workspace)
+        workspace.makes_thumbnails = workspace.seeks_vanilla = False
+        workspace.open(paths)
+        settle(workspace)
+        return 0
+
+    monkeypatch.setattr("bonescope.app.window.launch.run_window", run_window)
+    assert bonescope(scenario, time=0.5, set="q.mod.nod=2").status == 0
+    frame = workspace.stage.frame
+    assert (frame.time, channel(frame, "arm")[0], channel(frame, "head")[0]) == (0.5, 10, 2)
+    assert (workspace.scenarios.path, workspace.view.camera.yaw) == (scenario, 90)
+
+
+def test_other_packs_do_not_inherit_its_file_or_platform(scenario, make_workspace):
+    rewrite(scenario, platform="netease")
+    workspace, _ = opened(make_workspace, scenario)
+    assert workspace.shelf.platform == "netease"
+    workspace.open_demo()
+    settle(workspace)
+    assert (workspace.shelf.platform, workspace.scenarios.path) == (None, None)

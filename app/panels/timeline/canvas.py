@@ -54,7 +54,8 @@ class Canvas(pg.PlotWidget):
         super().__init__(background=BASE, enableMenu=False)
         self.playhead = workspace.playhead
         self.sheet, self.editing = Sheet(), KeyEditing(workspace)
-        self.scroll_bar = QScrollBar(singleStep=Lane.height)
+        self.scroll_bar = QScrollBar()
+        self.scroll_bar.setSingleStep(Lane.height)
         self.cursor_time: float | None = None
         self._picture: QPixmap | None = None
         self.setAccessibleName(tr("Timeline"))

@@ -47,6 +47,11 @@ class Curve(NamedTuple):
     marked: ArrayLike = ()
     """The times of its keys."""
 
+    def within(self, area: Area) -> Floats:
+        """The values in view, with one more at each side."""
+        first, last = np.searchsorted(self.times, (area.start, area.end))
+        return self.values[max(first - 1, 0) : last + 1]
+
     def at(self, time: float) -> float:
         place = int(np.searchsorted(self.times, time + 1e-6, "right")) - 1
         return float(self.values[place]) if place >= 0 else np.nan

@@ -102,9 +102,9 @@ class ValueBox(QLineEdit):
         self.setFocus()
 
     def event(self, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_key and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            if (event.key() == Qt.Key.Key_Escape or self._take()) and (parent := self.parentWidget()):
+        key = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            if (key == Qt.Key.Key_Escape or self._take()) and (parent := self.parentWidget()):
                 parent.setFocus()
             return True
         return super().event(event)

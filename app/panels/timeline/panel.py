@@ -34,6 +34,7 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace, self._playhead = workspace, workspace.playhead
         self._history: History | None = None
+        self._playing: object = None
         self._is_outdated = True
         self._due = QTimer(self, singleShot=True)
         self._drawn = QElapsedTimer()
@@ -63,9 +64,10 @@ class Panel(PanelWidget):
         self.setLayout(column(top, row(self.ruler, self.ruler.scroll_bar), stretch=1, margin=4))
 
         self._due.timeout.connect(self._work)
+        workspace.closing.connect(self._due.stop)
         self.speed.activated.connect(lambda place: self._playhead.set_speed(SPEEDS[place]))
         self.snap.activated.connect(lambda place: setattr(self.ruler, "snaps_per_second", SNAPS[place]))
-        workspace.plot_wanted.connect(self._show_new_plot)
+        workspace.plot_wanted.connect(self._show_first_lanes)
         self.follow(self._show_new_run, self._playhead.restaged)
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
@@ -124,7 +126,7 @@ class Panel(PanelWidget):
         box.clear()
         self.ruler.setFocus()
 
-    def _show_new_plot(self) -> None:
+    def _show_first_lanes(self) -> None:
         self.ruler.sheet.selected = set()
         self.ruler.scroll_bar.setValue(0)
 
@@ -134,7 +136,8 @@ class Panel(PanelWidget):
         if any(isinstance(lane, InputLane) and lane.key in sheet.selected for lane in sheet.lanes):
             self.ruler.add_keys()
             return
-        menu = QMenu(self, styleSheet="QMenu { menu-scrollable: 1; }")
+        menu = QMenu(self)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for control in self._workspace.stage.controls:
             menu.addAction(
                 action(menu, control.name.replace("&", "&&"), partial(self._start_lane, control.name))
@@ -185,8 +188,10 @@ class Panel(PanelWidget):
             self._stale.add(self._outdate)
             return
         if self._history is None or self._history.preview is not stage.preview:
-            self._history, self.ruler.sheet.selected = History(stage.preview), set()
-            self.ruler.scroll_bar.setValue(0)
+            self._history, self._is_outdated = History(stage.preview), True
+        if (playing := stage.choice and (stage.choice.who, stage.choice.animation)) != self._playing:
+            self._playing = playing
+            self._show_first_lanes()
         history, (start, end), spent = self._history, self.ruler.span, QElapsedTimer()
         if self._is_outdated:
             self._is_outdated = False

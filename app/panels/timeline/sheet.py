@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from ....engine.debug.edits import KeyPlace
 from ...text import tr
-from ...theme import ACCENT, BASE, LINE, MUTED, SELECTED, TEXT, WINDOW, icon
+from ...theme import ACCENT, LINE, MUTED, SELECTED, TEXT, WINDOW, icon
 from .drawing import CURVE_COLOURS, Area, Curve, draw_line, draw_marks, draw_text, limits, tinted
 from .lanes import Lane
 from .lanes.inputs import InputLane
@@ -19,7 +19,7 @@ from .lanes.lane import number
 HEADER = 250
 """Pixels for the titles."""
 REMOVER = 18
-_READING, _LINE_HEIGHT, _CURVE_MARGIN = 64, 16, 10
+_READING, _NUMBER, _LEGEND, _CURVE_MARGIN = 80, 84, 22, 7
 
 
 class Sheet:
@@ -101,14 +101,18 @@ class Sheet:
             painter.fillRect(
                 QRectF(round(float(self.area.x(time))), rect.top(), 1, rect.height()), QColor(MUTED)
             )
-        lines = [(tr("{time:.3f} s", time=time), TEXT), *self.legend(time)]
-        widest = max(painter.fontMetrics().horizontalAdvance(text.partition(" = ")[0]) for text, _ in lines)
-        width = min(widest + 85, rect.width() / 2)
-        box = QRectF(rect.right() - width - 4, rect.top() + 4, width, _LINE_HEIGHT * len(lines) + 4)
-        painter.fillRect(box, tinted(BASE, 215))
-        for place, (text, colour) in enumerate(lines):
-            line = QRectF(box.left() + 6, box.top() + 2 + place * _LINE_HEIGHT, width - 8, _LINE_HEIGHT)
-            draw_text(painter, line, text, colour, middle=True)
+        entries = [(tr("{time:.3f} s", time=time), TEXT), *self.legend(time)]
+        # Room is kept for the longest number, so that the entries stand still.
+        metrics, left = painter.fontMetrics(), rect.left() + 16
+        widths = [
+            metrics.horizontalAdvance(text) + _NUMBER for text in ("", *(it.name for it in self._curves))
+        ]
+        squeeze = min((rect.right() - left) / sum(widths), 1.0)
+        for (text, colour), width in zip(entries, widths, strict=True):
+            draw_text(
+                painter, QRectF(left, rect.top(), width * squeeze - 4, _LEGEND - 5), text, colour, middle=True
+            )
+            left += width * squeeze
 
     def _paint_title(self, painter: QPainter, lane: Lane, row: QRectF, is_lit: bool) -> None:
         whole = QRectF(0, row.top(), HEADER if self.shows_curves else row.right(), row.height())
@@ -126,21 +130,20 @@ class Sheet:
             painter.drawPixmap(QPointF(HEADER - REMOVER + 2, row.top() + 3), _picture("close", MUTED, ratio))
 
     def _paint_curves(self, painter: QPainter) -> None:
-        area, rect = self.area, self.area.rect
+        rect = self.area.rect.adjusted(0, _LEGEND, 0, 0)
+        area = self.area._replace(rect=rect)
         self._curves = _told_apart([curve for lane in self.curved_lanes() for curve in lane.curves()])
         if not self._curves:
             draw_text(
                 painter, rect.adjusted(20, 0, 0, 0), tr("Select a channel, clip, input or plot."), MUTED
             )
             return
-        low, high = limits(*(curve.values for curve in self._curves))
-        for value in _round_values(low, high, max(rect.height() / 32, 2)):
+        low, high = limits(*(curve.within(area) for curve in self._curves))
+        for value in _round_values(low, high, max(rect.height() / 24, 2)):
             y = round(float(area.y(value, low, high, _CURVE_MARGIN))) + 0.5
             painter.setPen(tinted(LINE, 110 if value else 255))
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
-            draw_text(
-                painter, QRectF(rect.left() + 16, max(y - 15, rect.top()), 80, 15), number(value), MUTED
-            )
+            draw_text(painter, QRectF(rect.left() + 16, y - 13, 80, 13), number(value), MUTED)
         for curve in self._curves:
             ys = area.y(curve.values, low, high, _CURVE_MARGIN)
             draw_line(painter, area.x(curve.times), ys, curve.colour)

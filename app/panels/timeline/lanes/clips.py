@@ -26,7 +26,7 @@ class WeightLane(Lane):
     icon, colour = "movie-open-outline", "#7fc4a8"
 
     def __init__(self, node: ClipNode, excerpt: Excerpt) -> None:
-        super().__init__(node, node.name, node.clip.id)
+        super().__init__(("weight", node.name, node.clip.id), node.name, node.clip.id)
         self._excerpt, self._weight, self._clock = excerpt, Column("weight", node), Column("clock", node)
 
     def paint(self, painter: QPainter, area: Area) -> None:

@@ -33,7 +33,7 @@ class TrackLane(Lane):
     def __init__(
         self, place: int, track: Track, node: ClipNode, geometry: Geometry, excerpt: Excerpt
     ) -> None:
-        super().__init__((node, place), f"{track.bone}.{track.channel.key}")
+        super().__init__(("track", place), f"{track.bone}.{track.channel.key}")
         self.icon, self.colour = _ICONS[track.channel], _COLOURS[track.channel]
         self._motion, self._node, self._excerpt = track.motion, node, excerpt
         if (bone := geometry.find_bone(track.bone)) is None:

@@ -1,4 +1,4 @@
-"""A lane each for the sounds, particles, scripts and commands that are set off in view."""
+"""A lane each for the sounds, particles, scripts and commands that the run sets off."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,8 +25,8 @@ def lanes(subject: Subject) -> Iterator[Lane]:
         (Expression, tr("Scripts"), "code-braces", "#c792ea"),
         (Command, tr("Commands"), "console-line", "#e8c252"),
     ):
-        if events := [event for event in fired if isinstance(event.action, kind)]:
-            lane = EventLane(kind, title, events)
+        if kind in subject.excerpt.fired_kinds:
+            lane = EventLane(kind, title, [event for event in fired if isinstance(event.action, kind)])
             lane.icon, lane.colour = icon, colour
             yield lane
 
@@ -38,7 +38,7 @@ class EventLane(Lane):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         rect, xs = area.rect, area.x(self.stops()).tolist()
-        for event, x, next_x in zip(self._events, xs, [*xs[1:], rect.right()], strict=True):
+        for event, x, next_x in zip(self._events, xs, [*xs, rect.right()][1:], strict=True):
             if next_x - x > _NARROWEST_LABEL:
                 draw_text(
                     painter,

@@ -36,7 +36,7 @@ class Lane:
 
     def __init__(self, key: Hashable, title: str, about: str = "") -> None:
         self.key = key
-        """The same for the lane that replaces it."""
+        """The same for the lane that replaces it, also after a reload."""
         self.title, self.about = title, about
 
     def paint(self, painter: QPainter, area: Area) -> None:

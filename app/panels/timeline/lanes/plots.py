@@ -54,7 +54,7 @@ class PlotLane(Lane):
             draw_text(painter, area.rect.adjusted(8, 0, 0, 0), self._fault, SEVERITIES["error"])
             return
         curves = self.curves()
-        low, high = limits(*(curve.values for curve in curves))
+        low, high = limits(*(curve.within(area) for curve in curves))
         for curve in curves:
             draw_line(painter, area.x(curve.times), area.y(curve.values, low, high), curve.colour)
         half = area.rect.height() - 15

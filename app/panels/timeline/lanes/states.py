@@ -17,7 +17,7 @@ from ....theme import ACCENT, BASE, TEXT
 from ..drawing import Area, draw_text, fill_to
 from .lane import Lane, Subject
 
-_COLOURS = ("#3b5578", "#3f7058", "#8a5f33", "#6b4d8a", "#2f7480", "#8a4552", "#6f7436", "#565d94")
+_COLOURS = ("#3b5578", "#3f7058", "#8a5f33", "#6b4d8a", "#8a4552", "#2f7480", "#6f7436", "#565d94")
 _NARROWEST_LABEL, _NARROWEST_BLEND = 22, 4
 
 
@@ -34,7 +34,7 @@ class StateLane(Lane):
     icon, colour = "state-machine", ACCENT
 
     def __init__(self, node: ControllerNode, excerpt: Excerpt) -> None:
-        super().__init__(node, node.name, node.controller.id)
+        super().__init__(("states", node.name, node.controller.id), node.name, node.controller.id)
         self._node, self._excerpt = node, excerpt
 
     @cached_property
