@@ -42,7 +42,7 @@ SOUND_PACK = pack_files(
     },
     controllers={"main": {"initial_state": "default", "states": {"default": STATE}}},
     scripts={"initialize": ["v.a = 1;"], "pre_animation": ["v.c = q.modified_move_speed;"], "scale": "v.a"},
-    entity={"min_engine_version": "1.8.0"},
+    entity={"min_engine_version": "1.8.0", "particle_effects": {"dust": "minecraft:basic_smoke_particle"}},
     files={
         "models/old.json": {
             "geometry.old:geometry.mob": {"texturewidth": 8, "bones": [bone("arm", reset=True)]}
