@@ -16,6 +16,7 @@ PANELS = (
     PanelSpec("packs", "Packs", "left"),
     PanelSpec("inputs", "Inputs", "right"),
     PanelSpec("outfit", "Outfit", "right"),
+    PanelSpec("platform", "Platform", "right"),
     PanelSpec("states", "State graph", "lower right"),
     PanelSpec("inspector", "Inspector", "lower right"),
     PanelSpec("problems", "Problems", "lower right"),

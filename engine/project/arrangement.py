@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from .pack import Pack
 
@@ -15,6 +16,8 @@ class Arrangement:
     switched_off: frozenset[str] = frozenset()
     subpacks: Mapping[str, str] = field(default_factory=dict)
     """The subpack's folder or name. Under the key `*`, for every pack that has it."""
+    platform_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By platform: the user's choices for it, as plain JSON."""
 
     def applied_to(self, packs: Sequence[Pack]) -> list[Pack]:
         for pack in packs:

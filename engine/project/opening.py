@@ -14,11 +14,13 @@ from .finding import Found, find_packs
 from .library import Library, Stack
 from .manifest import MANIFEST_NAMES, Manifest
 from .pack import LooseFiles, Pack
+from .platform import BUILT, PLATFORM_NAMES, Opened, platform_named, recognised
 from .project import Project
 from .sources import (
     ARCHIVE_SUFFIXES,
     LARGEST_ARCHIVE,
     OpenError,
+    Tree,
     archive_tree,
     disk_file,
     folder_tree,
@@ -27,8 +29,6 @@ from .sources import (
 from .surroundings import home_of, manifest_of, surroundings
 
 AnyPath = str | os.PathLike[str]
-
-PLATFORMS = ("bedrock", "netease", "fmm", "chaengine")
 
 
 def open_project(
@@ -42,16 +42,18 @@ def open_project(
 
     Raises `OpenError` for a path that cannot be opened at all. Faults inside one become diagnostics.
     """
-    if platform not in (None, *PLATFORMS):
-        raise ValueError(f"the platform must be one of {', '.join(PLATFORMS)}, not {platform!r}")
+    if platform not in (None, *PLATFORM_NAMES):
+        raise ValueError(f"the platform must be one of {', '.join(PLATFORM_NAMES)}, not {platform!r}")
     named = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
-    problems = Problems()
-    opened, behaviours, files = [], [], []
+    problems, arrangement = Problems(), arrangement or Arrangement()
+    opened, behaviours, files, trees = [], [], [], {}
     for path in dict.fromkeys(named):
         if _is_lone_file(path):
             files.append(path)
         else:
-            found = _packs_at(path.parent if path.name.lower() in MANIFEST_NAMES else path, problems)
+            root = path.parent if path.name.lower() in MANIFEST_NAMES else path
+            trees[root] = _tree_at(root, problems)
+            found = _packs_in(trees[root], root, problems)
             opened += found.resources
             behaviours += found.behaviours
 
@@ -61,13 +63,16 @@ def open_project(
     base = _vanilla(Path(vanilla), problems) if vanilla is not None else Found([], [])
     stack = Stack(
         named=[_named_files(home, own, problems) for home, own in by_home.items()],
-        opened=(arrangement or Arrangement()).applied_to(opened),
+        opened=arrangement.applied_to(opened),
         around=[surroundings(home, set(files), problems) for home in by_home],
         base=base.resources,
         built_in=[_built_in(problems)],
     )
     servers = Stack(opened=behaviours, base=base.behaviours)
-    return Project(Library(stack, problems), Library(servers, problems), found=opened)
+    plain = Opened(trees, files, stack, servers, problems)
+    kind = recognised(plain) if platform is None else platform_named(platform)
+    chosen = kind(plain, arrangement.platform_options.get(kind.name, {}))
+    return Project(Library(chosen.stack(), problems), Library(servers, problems), chosen, found=opened)
 
 
 def _built_in(problems: Problems) -> Pack:
@@ -85,21 +90,24 @@ def _is_lone_file(path: Path) -> bool:
     if path.is_dir() or suffix in ARCHIVE_SUFFIXES or path.name.lower() in MANIFEST_NAMES:
         return False
     if suffix not in FORMATS and suffix not in IMAGE_SUFFIXES:
+        if any(suffix in platform_named(name).lone_suffixes for name in BUILT):
+            return True
         known = ", ".join((*ARCHIVE_SUFFIXES[:3], *FORMATS, *IMAGE_SUFFIXES))
         raise OpenError(f"{path}: Bonescope opens folders and these kinds of file: {known}")
     return True
 
 
-def _packs_at(path: Path, problems: Problems) -> Found:
+def _tree_at(path: Path, problems: Problems) -> Tree:
     if not path.is_dir():
-        return find_packs(
-            archive_tree(disk_file(path, LARGEST_ARCHIVE), problems), str(path.absolute()), problems
-        )
+        return archive_tree(disk_file(path, LARGEST_ARCHIVE), problems)
     tree = folder_tree(path, problems)
     # Beside sources, an archive is most likely their build.
-    if not any(file.suffix in FORMATS for file in tree.values()):
-        tree = with_archives_unpacked(tree, problems)
-    return find_packs(tree, str(path.resolve()), problems)
+    has_sources = any(file.suffix in FORMATS for file in tree.values())
+    return tree if has_sources else with_archives_unpacked(tree, problems)
+
+
+def _packs_in(tree: Tree, path: Path, problems: Problems) -> Found:
+    return find_packs(tree, str(path.resolve() if path.is_dir() else path.absolute()), problems)
 
 
 def _named_files(home: Path, files: list[Path], problems: Problems) -> Pack:
@@ -108,7 +116,7 @@ def _named_files(home: Path, files: list[Path], problems: Problems) -> Pack:
 
 
 def _vanilla(path: Path, problems: Problems) -> Found:
-    found = None if _is_lone_file(path) else _packs_at(path, problems)
+    found = None if _is_lone_file(path) else _packs_in(_tree_at(path, problems), path, problems)
     packs = [pack for pack in found.resources if not isinstance(pack, LooseFiles)] if found else []
     if found is None or not packs:
         raise OpenError(f"{path}: there is no resource pack here to use as the vanilla pack")

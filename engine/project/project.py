@@ -18,6 +18,7 @@ from .checking import check_work, own_problems
 from .library import Library
 from .pack import Pack, is_modellers_file
 from .pairing import Pairing
+from .platform import Platform
 from .sources import OpenError, disk_file
 from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
 
@@ -26,10 +27,13 @@ Progress = Callable[[int, int], None]
 
 
 class Project:
-    def __init__(self, library: Library, servers: Library, found: Sequence[Pack] = ()) -> None:
+    def __init__(
+        self, library: Library, servers: Library, platform: Platform, found: Sequence[Pack] = ()
+    ) -> None:
         self.library = library
         self.servers = servers
         """The behaviour packs, whose identifiers are apart from the resource packs'."""
+        self.platform = platform
         self.found = found
         """Every resource pack that was opened, before any was moved or switched off."""
         self._pairing = Pairing(library)
@@ -81,7 +85,7 @@ class Project:
             program = self._casting.dressed(
                 entity, alone, outfit, own_texture or skin or self._texture_opened_with(chosen)
             )
-        preview = Preview.of(program, seed, alone=animation is not None)
+        preview = Preview.of(self.platform.adapted(program), seed, alone=animation is not None)
         if chosen.kind == "model" and (geometry := program.geometry).placeholders:
             buttons = [{"id": label, "value": value} for label, value in geometry.placeholder_values.items()]
             preview.pins = read_placeholders(geometry.placeholders, buttons).pins_for(preview.inputs)
@@ -103,7 +107,8 @@ class Project:
 
     def check(self, progress: Progress | None = None) -> list[Diagnostic]:
         """Read everything that was opened, and return all that is wrong with it, worst first."""
-        _work_through(check_work(self.library, self.servers, self._casting), progress)
+        work = check_work(self.library, self.servers, self._casting)
+        _work_through([*work, *self.platform.checks(self)], progress)
         return self.problems()
 
     def problems(self) -> list[Diagnostic]:

@@ -1,0 +1,52 @@
+"""The choice of platform, above its page."""
+
+import importlib
+import importlib.util
+
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from ....engine.project.platform import BUILT, platform_named
+from ...text import tr
+from ...workspace import Workspace
+from ..widgets import PanelWidget, column, hint, label, row
+
+
+class Panel(PanelWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._shelf = workspace, workspace.shelf
+        self._pages: dict[str, QWidget] = {}
+        self.choice = QComboBox()
+        self.choice.setAccessibleName(tr("Platform"))
+        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice.addItem("", None)
+        for platform in map(platform_named, ("bedrock", *BUILT)):
+            self.choice.addItem(tr(platform.title), platform.name)
+        self._stack = QStackedWidget()
+        self.setLayout(column(row(label(tr("Play as")), self.choice, stretch=1), self._stack, margin=4))
+        self.choice.activated.connect(self._switch)
+        self.follow(self._show_platform, self._shelf.opened)
+
+    @property
+    def page(self) -> QWidget:
+        return self._stack.currentWidget()
+
+    def _switch(self) -> None:
+        self._shelf.platform = self.choice.currentData()
+        self._shelf.reload()
+
+    def _show_platform(self) -> None:
+        project, chosen = self._shelf.project, self._shelf.platform
+        platform = type(project.platform) if project else platform_named("bedrock")
+        found = tr("Recognised: {platform}", platform=tr(platform.title))
+        self.choice.setItemText(0, tr("Recognise it") if chosen else found)
+        self.choice.setCurrentIndex(max(self.choice.findData(chosen), 0))
+        if platform.name not in self._pages:
+            self._pages[platform.name] = self._page_of(platform.name)
+            self._stack.addWidget(self._pages[platform.name])
+        self._stack.setCurrentWidget(self._pages[platform.name])
+
+    def _page_of(self, name: str) -> QWidget:
+        if importlib.util.find_spec(f".{name}", __package__) is None:
+            return hint(tr("This plays by the game's own rules."))
+        return importlib.import_module(f".{name}", __package__).Page(self._workspace)

@@ -1,0 +1,1 @@
+"""What NetEase, FreeMinecraftModels and ChaEngine add or change, behind `project.platform.Platform`."""

@@ -1,0 +1,71 @@
+"""The hooks through which a platform changes what is opened, played and checked.
+
+Each platform is a package under `engine/platforms`, which holds its subclass as `PLATFORM`.
+"""
+
+import importlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from ..diagnostics import Problems
+from ..runtime.program import Program
+from .library import Stack
+from .sources import Tree
+
+if TYPE_CHECKING:
+    from .project import Project
+
+PLATFORM_NAMES = ("bedrock", "netease", "fmm", "chaengine")
+BUILT: tuple[str, ...] = ()
+"""Those with a package, in the order in which they are asked whether they recognise a folder."""
+
+
+class Opened(NamedTuple):
+    """What the user named, as plain Bedrock would see it."""
+
+    trees: Mapping[Path, Tree]
+    """Every file of each folder and archive."""
+    lone_files: Sequence[Path]
+    stack: Stack
+    servers: Stack
+    problems: Problems
+
+
+class Platform:
+    """Plain Bedrock, which changes nothing."""
+
+    name: ClassVar[str] = "bedrock"
+    title: ClassVar[str] = "Bedrock"
+    lone_suffixes: ClassVar[tuple[str, ...]] = ()
+    """Endings of files that it can be opened by, besides those that every platform reads."""
+
+    def __init__(self, opened: Opened, options: Mapping[str, Any]) -> None:
+        """`options` is plain JSON: the user's choices for this platform."""
+        self.opened = opened
+        self.options = options
+
+    @classmethod
+    def recognises(cls, opened: Opened) -> bool:
+        """Called for everything that is opened, so it must be quick and import little."""
+        return False
+
+    def stack(self) -> Stack:
+        """The layers that definitions are looked up in. A `MadeLayer` adds ones that no file holds."""
+        return self.opened.stack
+
+    def adapted(self, program: Program) -> Program:
+        """An entity or a model as this platform plays it."""
+        return program
+
+    def checks(self, project: "Project") -> Iterable[Callable[[], object]]:
+        """Small pieces of work, which report to `opened.problems`."""
+        return ()
+
+
+def platform_named(name: str) -> type[Platform]:
+    return importlib.import_module(f"...platforms.{name}", __name__).PLATFORM if name in BUILT else Platform
+
+
+def recognised(opened: Opened) -> type[Platform]:
+    return next((it for it in map(platform_named, BUILT) if it.recognises(opened)), Platform)
