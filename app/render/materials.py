@@ -12,6 +12,7 @@ SHADER_DEFINES = frozenset(
         "MULTIPLICATIVE_TINT",
         "MULTI_COLOR_TINT",
         "NO_TEXTURE",
+        "SOLID_ONLY",
         "UNSHADED",
         "USE_COLOR_MASK",
         "USE_EMISSIVE",

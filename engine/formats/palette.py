@@ -20,7 +20,7 @@ class Picture(NamedTuple):
 
 class Style(NamedTuple):
     shaded: bool = True
-    glows: bool = False
+    glows: float = 0.0
     blended: bool = False
     one_sided: bool = False
     """For a shape turned inside out to make an outline, which would otherwise hide what it surrounds."""

@@ -77,8 +77,8 @@ class Surface:
     uv_size: tuple[float, float] | None = None
     """In place of the geometry's `texture_size`. With a flipbook it spans one frame."""
     flipbook: Flipbook | None = None
-    glows: bool = False
-    """It is fully bright, whatever the light."""
+    glows: float = 0.0
+    """Its own light, from 0 to 1. At 1 it is fully bright, even at night."""
 
 
 def surface_material(
