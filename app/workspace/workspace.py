@@ -169,7 +169,8 @@ def first_subject(project: Project) -> Choice | None:
     if not project.subjects:
         return None
     subject = project.subjects[0]
-    animation = next(iter(subject.animations), None) if subject.kind == "model" else None
+    moving = (name for name in subject.animations if not name.startswith("display."))  # Java views are still
+    animation = next(moving, None) if subject.kind == "model" else None
     return Choice(subject.id, subject.kind, animation)
 
 
