@@ -1,0 +1,20 @@
+"""What playback needs of an audio device."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from ...engine.model.sound import Samples
+
+Pull = Callable[[int], Samples]
+"""Gives so many frames. The device calls it on a thread of its own."""
+
+
+class NoDevice(Exception):
+    """The argument is the reason."""
+
+
+class Output(Protocol):
+    @property
+    def is_running(self) -> bool: ...
+
+    def close(self) -> None: ...

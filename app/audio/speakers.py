@@ -1,0 +1,48 @@
+"""The system's default audio device, through miniaudio."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from ...engine.model.sound import CHANNELS, SAMPLE_RATE
+from .output import NoDevice, Pull
+
+PERIOD_MILLISECONDS = 25
+"""The callback is Python, so it must be able to wait its turn behind the window."""
+
+
+class Speakers:
+    def __init__(self, pull: Pull, backends: Sequence[str] = ()) -> None:
+        """Raises `NoDevice`. `backends` are miniaudio's names; left out, any that makes a sound will do."""
+        try:
+            import miniaudio
+        except ImportError as error:
+            raise NoDevice(f"miniaudio cannot be loaded: {error}") from None
+        # Left to itself, miniaudio would fall back on its null device and play to nobody.
+        real = [it for it in miniaudio.Backend if it.name not in ("NULL", "CUSTOM")]
+        next(feed := _feed(pull))
+        try:
+            self._device = miniaudio.PlaybackDevice(
+                miniaudio.SampleFormat.FLOAT32,
+                CHANNELS,
+                SAMPLE_RATE,
+                PERIOD_MILLISECONDS,
+                backends=[miniaudio.Backend[name] for name in backends] or real,
+                app_name="Bonescope",
+            )
+            self._device.start(feed)
+        except miniaudio.MiniaudioError as error:
+            raise NoDevice(f"miniaudio: {error.args[0]}") from None
+
+    @property
+    def is_running(self) -> bool:
+        """False once the device has been unplugged."""
+        return self._device.running
+
+    def close(self) -> None:
+        self._device.close()
+
+
+def _feed(pull: Pull) -> Generator[Any, int, None]:
+    frames = yield b""
+    while True:
+        frames = yield pull(frames).tobytes()

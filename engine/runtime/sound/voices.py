@@ -1,0 +1,101 @@
+"""From a sound that a step fired to the recording that is heard."""
+
+import enum
+import random
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...model.action import Sound
+from ...model.sound import Recording, SoundDefinition
+from ..events import Event, Fired
+from ..nodes import ClipNode, ControllerNode
+from ..program import Program, Relation
+from ..tick import STEPS_PER_SECOND
+
+LOUDEST = 4.0
+LOWEST_PITCH, HIGHEST_PITCH = 0.05, 20.0
+
+
+class Unknown(enum.Enum):
+    """Where a name led nowhere."""
+
+    UNDECLARED = "the entity's sound_effects"
+    UNDEFINED = "sound_definitions.json"
+    EMPTY = "the definition's sounds"
+
+
+class Voice(NamedTuple):
+    """One firing."""
+
+    event: Fired
+    name: str
+    """As the key spells it."""
+    heard: Recording | Unknown
+    volume: float = 1.0
+    pitch: float = 1.0
+
+    @property
+    def time(self) -> float:
+        return self.event.time
+
+    @property
+    def seconds(self) -> float:
+        """0 for one that cannot be heard."""
+        return self.heard.outline.seconds / self.pitch if isinstance(self.heard, Recording) else 0.0
+
+
+class Soundtrack:
+    """The sounds of a subject and of what it wears. Each actor's short names are its own."""
+
+    def __init__(self, program: Program, seed: int) -> None:
+        self._seed = seed
+        clients = (it.program for it in program.companions if it.relation is not Relation.SERVER)
+        self._owners = {
+            node: actor for actor in (program, *clients) for node in (*actor.clips, *actor.controllers)
+        }
+
+    @property
+    def is_silent(self) -> bool:
+        return not any(True for node in self._owners for _ in _sounds_of(node))
+
+    def recordings(self) -> list[Recording]:
+        """All that could be heard."""
+        found = (_resolve(sound, actor) for node, actor in self._owners.items() for sound in _sounds_of(node))
+        variants = (variant for it in found if isinstance(it, SoundDefinition) for variant in it.variants)
+        return list(dict.fromkeys(variant.recording for variant in variants))
+
+    def voices(self, events: Iterable[Event]) -> list[Voice]:
+        return [
+            self._voice(event, event.action)
+            for event in events
+            if isinstance(event, Fired) and isinstance(event.action, Sound) and event.by in self._owners
+        ]
+
+    def _voice(self, event: Fired, sound: Sound) -> Voice:
+        found = _resolve(sound, self._owners[event.by])
+        if isinstance(found, Unknown):
+            return Voice(event, sound.effect, found)
+        if not (variants := [variant for variant in found.variants if variant.weight]):
+            return Voice(event, sound.effect, Unknown.EMPTY)
+        # From the seed, the step and the key alone, so that no choice depends on what was heard before.
+        dice = random.Random(ascii((self._seed, round(event.time * STEPS_PER_SECOND), sound.source.path)))
+        (variant,) = dice.choices(variants, [it.weight for it in variants])
+        volume = min(max(dice.uniform(*variant.volume), 0.0), LOUDEST)
+        pitch = min(max(dice.uniform(*variant.pitch), LOWEST_PITCH), HIGHEST_PITCH)
+        return Voice(event, sound.effect, variant.recording, volume, pitch)
+
+
+def _resolve(sound: Sound, actor: Program) -> SoundDefinition | Unknown:
+    if declared := actor.entity.sound_effects.get(sound.effect.lower()):
+        return actor.definitions.sound(declared.target) or Unknown.UNDEFINED
+    if actor.entity.id:
+        return Unknown.UNDECLARED
+    return actor.definitions.sound_beside(sound) or Unknown.UNDEFINED
+
+
+def _sounds_of(node: ClipNode | ControllerNode) -> Iterator[Sound]:
+    if isinstance(node, ClipNode):
+        actions = (cue.action for cue in node.clip.cues)
+    else:
+        actions = (action for state in node.controller.states for action in state.on_entry)
+    return (action for action in actions if isinstance(action, Sound))
