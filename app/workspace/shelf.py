@@ -1,15 +1,19 @@
 """What is open, and what is wrong with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...engine.diagnostics import Diagnostic
 from ...engine.project import OpenError, Project, open_project
 from ...engine.project.arrangement import Arrangement
+from ...engine.project.reloading import Memory
 from ..text import tr
 from .worker import Progress, Worker
+
+_CHECK_DELAY_MILLISECONDS = 250
+"""After a save. A check at once would slow the drawing of the new picture."""
 
 
 class Shelf(QObject):
@@ -18,6 +22,8 @@ class Shelf(QObject):
     refused = Signal(str)
     """Why something could not be opened. What was open stays."""
     problems_changed = Signal()
+    lag_changed = Signal()
+    """`held_back` or `unopenable` has changed."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -30,25 +36,48 @@ class Shelf(QObject):
         self.silenced: frozenset[str] = frozenset()
         """Codes that are left out of `problems`."""
         self._found: Sequence[Diagnostic] = ()
-        self.loader, self.checker = Worker(self), Worker(self)
-        self._problems_seen = 0
+        self.memory = Memory()
+        """Of the files that the project was read from."""
+        self.is_update = False
+        """The project came of a change on disk, not of something that the user asked for."""
+        self.held_back: Sequence[Diagnostic] = ()
+        """What is wrong with the files whose last good version is in use."""
+        self.unopenable = ""
+        """Why the paths cannot be opened at present."""
+        self.loader, self.updater, self.checker = Worker(self), Worker(self), Worker(self)
+        self._problems_seen = self._revision = 0
+        self._check_due = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MILLISECONDS)
+        self._check_due.timeout.connect(self._check_now)
+        self._awaits_check = False
+
+    @property
+    def is_current(self) -> bool:
+        """Every change that has been noticed on disk has been read and checked."""
+        is_busy = self.updater.busy or self.checker.busy or self._awaits_check
+        return self._revision == self.memory.revision and not is_busy
 
     def open(self, paths: Sequence[Path], vanilla: Path | None = None) -> None:
         """Returns at once. Without `vanilla`, the one in use stays."""
-        named, base, platform = tuple(paths), vanilla or self.vanilla, self.platform
-        arrangement = self.arrangement
+        named, base, memory = tuple(paths), vanilla or self.vanilla, Memory()
+        read = self._reader(named, base, memory)
 
         def load(progress: Progress) -> Project | str:
-            try:
-                project = open_project(named, vanilla=base, platform=platform, arrangement=arrangement)
-            except OpenError as error:
-                return str(error)
-            project.read_ahead(progress)
-            if project.subjects or project.problems():
-                return project
+            result = read(progress)
+            if isinstance(result, str) or result.subjects or result.problems():
+                return result
             return tr("There is no entity or model in {paths}.", paths=", ".join(map(str, named)))
 
-        self.loader.start(load, lambda result: self._loaded(result, named, base))
+        self.loader.start(load, lambda result: self._loaded(result, named, base, memory))
+
+    def update(self) -> None:
+        """Read what `memory` has found changed. A change that comes meanwhile is read next."""
+        self._show_lag(self.unopenable)
+        is_busy = self.loader.busy or self.updater.busy
+        if self.paths and not is_busy and self._revision != self.memory.revision:
+            self._revision, self._awaits_check = self.memory.revision, True
+            self._check_due.stop()
+            self.checker.cancel()
+            self.updater.start(self._reader(self.paths, self.vanilla, self.memory), self._updated)
 
     def reload(self) -> None:
         if self.paths:
@@ -56,8 +85,7 @@ class Shelf(QObject):
 
     def check(self) -> None:
         """Look through every file, in the background."""
-        if self.project is not None:
-            self.checker.start(self.project.check, self._show_problems)
+        self._check_due.start() if self.is_update else self._check_now()
 
     def silence(self, codes: frozenset[str]) -> None:
         self.silenced = codes
@@ -66,25 +94,75 @@ class Shelf(QObject):
     def notice_new_problems(self) -> None:
         """Some faults only show while playing. Cheap enough to call on every frame."""
         project = self.project
-        if project and not self.checker.busy and len(project.library.problems) != self._problems_seen:
+        is_free = not self.checker.busy and not self._awaits_check
+        if project and is_free and len(project.library.problems) != self._problems_seen:
             self._problems_seen = len(project.library.problems)
             self.checker.start(lambda _: project.problems(), self._show_problems)
 
     def close(self) -> None:
+        self._check_due.stop()
         self.loader.close()
+        self.updater.close()
         self.checker.close()
 
-    def _loaded(self, result: Project | str, paths: tuple[Path, ...], vanilla: Path | None) -> None:
+    def _reader(
+        self, paths: tuple[Path, ...], vanilla: Path | None, memory: Memory
+    ) -> Callable[[Progress], Project | str]:
+        platform, arrangement = self.platform, self.arrangement
+
+        def read(progress: Progress) -> Project | str:
+            for path in (*paths, *([vanilla] if vanilla else ())):
+                memory.follow(str(path))
+            try:
+                with memory.in_use():
+                    project = open_project(paths, vanilla=vanilla, platform=platform, arrangement=arrangement)
+            except OpenError as error:
+                return str(error)
+            project.read_ahead(progress)
+            return project
+
+        return read
+
+    def _loaded(
+        self, result: Project | str, paths: tuple[Path, ...], vanilla: Path | None, memory: Memory
+    ) -> None:
         if isinstance(result, str):
             self.refused.emit(result)
+            self.update()
             return
         again = paths == self.paths
+        self.updater.cancel()
         self.checker.cancel()
+        self._check_due.stop()
         self.project, self.paths, self.vanilla, self._problems_seen = result, paths, vanilla, 0
+        self.memory, self._revision, self.is_update, self._awaits_check = memory, 0, False, False
         self._show_problems(())
+        self._show_lag("")
         self.opened.emit(again)
+
+    def _updated(self, result: Project | str) -> None:
+        """The problems from before stay listed until the check has run."""
+        if isinstance(result, str):
+            self._show_lag(result)
+            self._check_due.start()
+        else:
+            self.project, self.is_update, self._problems_seen = result, True, 0
+            self._show_lag("")
+            self.opened.emit(True)
+        self.update()
+
+    def _check_now(self) -> None:
+        if self.project is not None and not self.updater.busy:
+            self._awaits_check = False
+            self.checker.start(self.project.check, self._show_problems)
+
+    def _show_lag(self, unopenable: str) -> None:
+        if (lag := (self.memory.held_back, unopenable)) != (list(self.held_back), self.unopenable):
+            self.held_back, self.unopenable = lag
+            self._show_problems(self._found)
+            self.lag_changed.emit()
 
     def _show_problems(self, problems: Sequence[Diagnostic]) -> None:
         self._found = problems
-        self.problems = [problem for problem in problems if problem.code not in self.silenced]
+        self.problems = [it for it in (*self.held_back, *problems) if it.code not in self.silenced]
         self.problems_changed.emit()

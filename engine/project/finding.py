@@ -1,5 +1,7 @@
 """Finding the packs in a tree of files."""
 
+import sys
+from bisect import bisect_left
 from typing import NamedTuple
 
 from ..diagnostics import Problems
@@ -43,17 +45,18 @@ def find_packs(tree: Tree, path: str, problems: Problems) -> Found:
 def _manifests(tree: Tree, problems: Problems) -> dict[str, Manifest]:
     """By root: "" or a path that ends in "/". Other programs have manifests too, and so do worlds."""
     manifests: dict[str, Manifest] = {}
+    paths = sorted(tree)
     for path, file in tree.items():
-        root = path.removesuffix(file.name)
-        if file.name.lower() in MANIFEST_NAMES and root not in manifests:
+        if file.name.lower() in MANIFEST_NAMES and (root := path.removesuffix(file.name)) not in manifests:
             manifest = read_manifest(file, problems)
-            if manifest.is_resources or manifest.is_behaviour or _holds_pack_folders(tree, root):
+            if manifest.is_resources or manifest.is_behaviour or _holds_pack_folders(paths, root):
                 manifests[root] = manifest
     return manifests
 
 
-def _holds_pack_folders(tree: Tree, root: str) -> bool:
-    inside = (path[len(root) :].partition("/")[0].lower() for path in tree if path.startswith(root))
+def _holds_pack_folders(paths: list[str], root: str) -> bool:
+    below = paths[bisect_left(paths, root) : bisect_left(paths, root + chr(sys.maxunicode))]
+    inside = (path[len(root) :].partition("/")[0].lower() for path in below)
     return any(folder in _PACK_FOLDERS or folder in _TELLTALES for folder in inside)
 
 
@@ -72,9 +75,12 @@ def _unmarked_packs(tree: Tree, problems: Problems) -> dict[str, Manifest]:
 
 def _split(tree: Tree, roots: dict[str, Manifest]) -> dict[str | None, Tree]:
     """Each file goes to the nearest root above it, under its path from there. None gets the rest."""
-    nearest_first = sorted(roots, key=len, reverse=True)
+    nearest: dict[str, str | None] = {"": None, **{root: root for root in roots}}
     members: dict[str | None, Tree] = {None: {}}
     for path, file in tree.items():
-        root = next((root for root in nearest_first if path.startswith(root)), None)
+        folder = above = path[: path.rfind("/") + 1]
+        while above not in nearest:
+            above = above[: above.rfind("/", 0, -1) + 1]
+        root = nearest[folder] = nearest[above]
         members.setdefault(root, {})[path[len(root or "") :]] = file
     return members

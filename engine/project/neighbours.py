@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..diagnostics import File
-from .sources import Tree, disk_file
+from .disk import Disk, Tree, current_disk
 
 FARTHEST_ASSETS = 7
 """How many folders up a mod's `assets` is looked for."""
@@ -26,7 +26,7 @@ class Nearby:
     """What was opened and, where that has nothing, the folders around the file that asks."""
 
     def __init__(self, opened: Callable[[], Tree]) -> None:
-        self._list_opened = opened
+        self._list_opened, self._disk = opened, current_disk()
         self._around: dict[_Reach, _ByName] = {}
 
     def at(self, origin: File, relative: str) -> File | None:
@@ -60,7 +60,7 @@ class Nearby:
 
     def _listing(self, reach: _Reach) -> _ByName:
         if reach not in self._around:
-            self._around[reach] = _by_name(_listed(*reach))
+            self._around[reach] = _by_name(_listed(self._disk, *reach))
         return self._around[reach]
 
     @cached_property
@@ -92,21 +92,18 @@ def _folders_around(folder: Path) -> Iterator[_Reach]:
         yield assets, 10
 
 
-def _listed(root: Path, depth: int) -> Iterator[File]:
+def _listed(disk: Disk, root: Path, depth: int) -> Iterator[File]:
     """Nearest first. Links are left out, since they may lead anywhere."""
     pending, seen = deque([] if os.path.islink(root) else [(str(root), depth)]), 0
     while pending and seen < MOST_LISTED:
         folder, deeper = pending.popleft()
         try:
-            with os.scandir(folder) as listing:
-                entries = sorted(
-                    (it for it in listing if not it.name.startswith(".")), key=lambda it: it.name
-                )
+            items = disk.listing(folder)
         except OSError:
             continue
-        seen += len(entries)
-        for entry in entries:
-            if entry.is_file(follow_symlinks=False):
-                yield disk_file(entry.path)
-            elif deeper and entry.is_dir(follow_symlinks=False):
-                pending.append((entry.path, deeper - 1))
+        seen += len(items)
+        for item in (it for it in items if not it.is_link):
+            if not item.is_folder:
+                yield disk.file(item.path)
+            elif deeper:
+                pending.append((item.path, deeper - 1))

@@ -2,22 +2,23 @@
 
 import io
 import os
-import stat
 import zipfile
 import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
-
-Tree = dict[str, File]
-"""By path from a root, with `/`, in sort order."""
+from ..formats.tolerant_json import UNREADABLE_FILE
+from .disk import LARGEST_FILE, MOST_FILES, Item, Member, Tree, current_disk, is_clutter, mebibytes
+from .manifest import MANIFEST_NAMES
 
 ARCHIVE_SUFFIXES = (".mcpack", ".mcaddon", ".zip", ".mcworld", ".mctemplate")
-LARGEST_FILE = 64 * 2**20
 LARGEST_ARCHIVE = 2**30
-"""Bytes, packed or unpacked."""
-MOST_FILES = 200_000
+"""Bytes, packed or unpacked, together with the archives inside it."""
+LARGEST_INNER_ARCHIVE = 256 * 2**20
 DEEPEST_ARCHIVE = 3
 
 BROKEN_ARCHIVE = Code("broken-archive", "error", "the archive cannot be opened: {reason}")
@@ -26,7 +27,8 @@ MEMBER_OUTSIDE = Code(
 )
 UNREADABLE_FOLDER = Code("unreadable-folder", "warning", "the folder cannot be read: {reason}")
 
-_NEVER_CONTENT = frozenset(("__MACOSX", "node_modules", "__pycache__"))
+_LEADS_OUT = "it is a link that leads out of what was opened"
+_DIRECTORY_RECORD = b"PK\x01\x02"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 _UTF8_NAME = 0x800
 
@@ -35,92 +37,155 @@ class OpenError(Exception):
     """Something that was named cannot be opened at all. The message says which, and why."""
 
 
+class _Branch(NamedTuple):
+    folder: str
+    prefix: str
+    root: str
+    """The nearest folder above that was named or linked to."""
+    bounds: Path
+    """What no link may lead out of."""
+    in_pack: bool
+
+
+@dataclass
+class _Allowance:
+    """What an archive and those inside it may still take."""
+
+    files: int = MOST_FILES
+    packed: int = LARGEST_ARCHIVE
+    unpacked: int = LARGEST_ARCHIVE
+
+
 def disk_file(path: str | Path, limit: int = LARGEST_FILE) -> File:
-    return File(str(path), partial(_read_from_disk, str(path), limit))
+    return current_disk().file(str(path), limit)
 
 
-def folder_tree(root: Path, problems: Problems, deep: bool = True) -> Tree:
-    """Raises `OpenError`. Hidden files and folders are left out, and a linked folder is read once."""
-    tree: Tree = {}
-    pending, linked = [(str(root), "")], {os.path.realpath(root)}
+def folder_tree(root: Path, problems: Problems, deep: bool = True, within: Path | None = None) -> Tree:
+    """Raises `OpenError`. Hidden files and folders are left out, and a linked folder is read once.
+
+    A link may not lead out of `within`, or else `root`, unless it lies in no pack and leads to one.
+    """
+    disk, tree, linked = current_disk(), Tree(), {os.path.realpath(root)}
+    bounds = Path(os.path.realpath(within or root))
+    pending = [_Branch(str(root), "", str(root), bounds, within is not None)]
+    if within and not Path(os.path.realpath(root)).is_relative_to(bounds):
+        _refuse_link(Item(root.name, str(root), True, True), problems)
+        return tree
     while pending:
-        folder, prefix = pending.pop()
+        branch = pending.pop()
         try:
-            with os.scandir(folder) as listing:
-                for entry in listing:
-                    if _is_clutter(entry.name):
-                        continue
-                    if entry.is_file():
-                        tree[prefix + entry.name] = disk_file(entry.path)
-                    elif deep and entry.is_dir() and _is_new(entry, linked):
-                        pending.append((entry.path, f"{prefix}{entry.name}/"))
+            items = disk.listing(branch.folder, branch.root if deep else None)
         except OSError as error:
-            if not prefix:
+            if not branch.prefix:
                 raise OpenError(f"{root}: {error.strerror}") from None
-            problems.report(UNREADABLE_FOLDER, Source(disk_file(folder)), reason=error.strerror)
+            problems.report(UNREADABLE_FOLDER, Source(disk.file(branch.folder)), reason=error.strerror)
+            continue
+        if not branch.in_pack and any(item.name in MANIFEST_NAMES for item in items):
+            branch = branch._replace(in_pack=True)
+        for item in items:
+            if item.is_folder and not deep:
+                continue
+            there = _past_link(item, branch, linked, problems) if item.is_link else branch
+            if there and item.is_folder:
+                pending.append(there._replace(folder=item.path, prefix=f"{branch.prefix}{item.name}/"))
+            elif there:
+                tree[branch.prefix + item.name] = disk.file(item.path)
         if len(tree) + len(pending) > MOST_FILES:
             raise OpenError(f"{root}: it holds more than {MOST_FILES:,} files; open the pack's own folder")
     return dict(sorted(tree.items()))
 
 
-def archive_tree(file: File, problems: Problems, depth: int = 1) -> Tree:
+def archive_tree(file: File, problems: Problems) -> Tree:
     """Raises `OpenError`. An archive inside it stands as a folder of its name."""
+    return current_disk().unpacked(file, problems, partial(_unpack, file, _Allowance(), 1))
+
+
+def with_archives_unpacked(tree: Tree, problems: Problems) -> Tree:
+    """For a folder's tree."""
+    return _spliced(tree, problems, lambda it: archive_tree(disk_file(it.path, LARGEST_ARCHIVE), problems))
+
+
+def _past_link(link: Item, branch: _Branch, linked: set[str], problems: Problems) -> _Branch | None:
+    """The branch as it goes on beyond a link, if it does."""
+    target = Path(os.path.realpath(link.path))
+    if link.is_folder and (
+        str(target) in linked or Path(os.path.realpath(branch.folder)).is_relative_to(target)
+    ):
+        return None
+    if not target.is_relative_to(branch.bounds):
+        if branch.in_pack or not link.is_folder or not _holds_a_pack(target):
+            _refuse_link(link, problems)
+            return None
+        branch = branch._replace(bounds=target)
+    linked.add(str(target))
+    return branch._replace(root=link.path)
+
+
+def _holds_a_pack(folder: Path) -> bool:
     try:
-        # Held in memory, so that the author can rewrite the file while it is open here.
-        archive = zipfile.ZipFile(io.BytesIO(file.read()))
-    except UnreadableFile as error:
-        raise OpenError(f"{file.path}: {error}") from None
-    except _ZIP_ERRORS:
-        raise OpenError(f"{file.path}: it is not a zip archive, or it was cut off") from None
-    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    if len(members) > MOST_FILES or sum(member.file_size for member in members) > LARGEST_ARCHIVE:
-        raise OpenError(
-            f"{file.path}: it unpacks to more than {MOST_FILES:,} files or {_mib(LARGEST_ARCHIVE)}"
-        )
-
-    tree: Tree = {}
-    for member in members:
-        path = PurePosixPath(_member_name(member).replace("\\", "/"))
-        if path.is_absolute() or ".." in path.parts or ":" in "".join(path.parts[:1]):
-            problems.report(MEMBER_OUTSIDE, Source(file), name=path)
-        elif not any(map(_is_clutter, path.parts)):
-            limit = LARGEST_ARCHIVE if path.suffix.lower() in ARCHIVE_SUFFIXES else LARGEST_FILE
-            tree[str(path)] = File(f"{file.path}/{path}", partial(_read_member, archive, member, limit))
-    return (
-        with_archives_unpacked(tree, problems, depth)
-        if depth < DEEPEST_ARCHIVE
-        else dict(sorted(tree.items()))
-    )
+        return any(any(folder.glob(above + name)) for above in ("", "*/") for name in MANIFEST_NAMES)
+    except OSError:
+        return False
 
 
-def with_archives_unpacked(tree: Tree, problems: Problems, depth: int = 0) -> Tree:
+def _refuse_link(link: Item, problems: Problems) -> None:
+    code = UNREADABLE_FOLDER if link.is_folder else UNREADABLE_FILE
+    problems.report(code, Source(File(link.path, bytes)), reason=_LEADS_OUT)
+
+
+def _spliced(tree: Tree, problems: Problems, unpack: Callable[[File], Tree]) -> Tree:
     unpacked: Tree = {}
     for name, file in tree.items():
         if file.suffix not in ARCHIVE_SUFFIXES:
             unpacked[name] = file
             continue
         try:
-            whole = file if depth else disk_file(file.path, LARGEST_ARCHIVE)
-            unpacked |= {
-                f"{name}/{inner}": it for inner, it in archive_tree(whole, problems, depth + 1).items()
-            }
+            unpacked |= {f"{name}/{inner}": it for inner, it in unpack(file).items()}
         except OpenError as error:
             problems.report(BROKEN_ARCHIVE, Source(file), reason=str(error).removeprefix(f"{file.path}: "))
     return dict(sorted(unpacked.items()))
 
 
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in _NEVER_CONTENT
+def _unpack(file: File, left: _Allowance, depth: int, problems: Problems) -> Tree:
+    archive, tree = _open_archive(file, left, depth), Tree()
+    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
+    size = sum(it.file_size for it in members if not it.filename.lower().endswith(ARCHIVE_SUFFIXES))
+    if len(members) > left.files or size > left.unpacked:
+        raise _too_large(file)
+    left.files, left.unpacked = left.files - len(members), left.unpacked - size
+    for member in members:
+        path = PurePosixPath(_member_name(member).replace("\\", "/"))
+        if path.is_absolute() or ".." in path.parts or ":" in "".join(path.parts[:1]):
+            problems.report(MEMBER_OUTSIDE, Source(file), name=path)
+        elif not any(map(is_clutter, path.parts)):
+            limit = LARGEST_INNER_ARCHIVE if path.suffix.lower() in ARCHIVE_SUFFIXES else LARGEST_FILE
+            read = partial(_read_member, archive, member, limit)
+            tree[str(path)] = Member(f"{file.path}/{path}", read, member.file_size, member.CRC)
+    return _spliced(tree, problems, lambda inner: _unpack(inner, left, depth + 1, problems))
 
 
-def _is_new(folder: os.DirEntry[str], linked: set[str]) -> bool:
-    if not folder.is_symlink():
-        return True
-    target = os.path.realpath(folder.path)
-    if target in linked or Path(os.path.realpath(os.path.dirname(folder.path))).is_relative_to(target):
-        return False
-    linked.add(target)
-    return True
+def _open_archive(file: File, left: _Allowance, depth: int) -> zipfile.ZipFile:
+    """Held in memory, so that the author can rewrite the file while it is open here."""
+    if depth > DEEPEST_ARCHIVE:
+        raise OpenError(f"{file.path}: it lies within {DEEPEST_ARCHIVE} other archives")
+    if isinstance(file, Member) and left.packed < file.size <= LARGEST_INNER_ARCHIVE:
+        raise _too_large(file)
+    try:
+        content = file.read()
+        left.packed -= len(content)
+        # Counted before they are parsed, which takes far longer. Folders have records too.
+        if content.count(_DIRECTORY_RECORD) > 2 * MOST_FILES:
+            raise _too_large(file)
+        return zipfile.ZipFile(io.BytesIO(content))
+    except UnreadableFile as error:
+        raise OpenError(f"{file.path}: {error}") from None
+    except _ZIP_ERRORS:
+        raise OpenError(f"{file.path}: it is not a zip archive, or it was cut off") from None
+
+
+def _too_large(file: File) -> OpenError:
+    most = f"{MOST_FILES:,} files or {mebibytes(LARGEST_ARCHIVE)}"
+    return OpenError(f"{file.path}: it unpacks to more than {most} in all")
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
@@ -134,29 +199,16 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return member.filename
 
 
-def _read_from_disk(path: str, limit: int) -> bytes:
-    try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableFile("it is not an ordinary file")
-        if status.st_size > limit:
-            raise UnreadableFile(f"it is larger than {_mib(limit)}")
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise UnreadableFile(error.strerror) from None
-
-
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
     if member.file_size > limit:
-        raise UnreadableFile(f"it is larger than {_mib(limit)}")
+        raise UnreadableFile(f"it is larger than {mebibytes(limit)}")
+    # The other methods cannot be stopped at the size that was declared.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableFile("it is packed by a method other than Deflate")
     try:
         with archive.open(member) as opened:
-            return opened.read(limit + 1)
+            return opened.read(member.file_size + 1)
     except RuntimeError:
         raise UnreadableFile("it is encrypted, or packed by a method that is not supported") from None
     except _ZIP_ERRORS as error:
         raise UnreadableFile(f"the archive is damaged ({error})") from None
-
-
-def _mib(size: int) -> str:
-    return f"{size // 2**20} MiB"

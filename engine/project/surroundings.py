@@ -4,6 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..diagnostics import Problems
+from .disk import current_disk
 from .manifest import MANIFEST_NAMES, Manifest, read_manifest
 from .neighbours import FARTHEST_ASSETS
 from .pack import FOLDERS, LooseFiles, Pack
@@ -35,15 +36,16 @@ def manifest_of(home: Path, problems: Problems) -> Manifest:
 
 def surroundings(home: Path, named: set[Path], problems: Problems) -> Pack:
     """The files of `home` but the `named` ones. It is not even listed until something is looked up."""
+    disk = current_disk()
 
     def files() -> Tree:
         try:
-            tree = folder_tree(home, problems, deep=False)
-            for folder in sorted(home.iterdir()):
-                if folder.name.lower() in _KIND_FOLDERS and folder.is_dir():
-                    tree |= {
-                        f"{folder.name}/{name}": it for name, it in folder_tree(folder, problems).items()
-                    }
+            with disk.in_use():
+                tree = folder_tree(home, problems, deep=False)
+                for folder in disk.listing(str(home)):
+                    if folder.is_folder and folder.name.lower() in _KIND_FOLDERS:
+                        inside = folder_tree(Path(folder.path), problems, within=home)
+                        tree |= {f"{folder.name}/{name}": it for name, it in inside.items()}
         except (OpenError, OSError):
             return {}
         skipped = {str(path.absolute()) for path in named}

@@ -1,0 +1,86 @@
+"""Live reload in the window: its switches, and the banner that says why the picture is not the newest."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+
+from ..panels.widgets import action, icon_button, label, row
+from ..text import tr
+from ..theme import RAISED, SEVERITIES
+from ..workspace import Workspace
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+_MARGIN = 8
+
+
+class ReloadBanner(QFrame):
+    """Lies over the foot of the viewport, so that the picture does not jump when it comes and goes."""
+
+    def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
+        super().__init__(viewport)
+        self._workspace, self._viewport = workspace, viewport
+        self.message = label()
+        self.message.setWordWrap(True)
+        self.open_button = QPushButton(tr("Open in editor"))
+        self.setObjectName("lag")
+        self.setStyleSheet(
+            f"#lag {{ background: {RAISED}; border-left: 4px solid {SEVERITIES['warning']}; }}"
+        )
+        dismiss = icon_button("close", tr("Dismiss"), self.hide)
+        self.setLayout(row(self.message, self.open_button, dismiss, stretch=0, margin=_MARGIN))
+
+        self.open_button.clicked.connect(self._open_source)
+        workspace.shelf.lag_changed.connect(self._show_reason)
+        workspace.live.changed.connect(self._show_reason)
+        viewport.installEventFilter(self)
+        self._show_reason()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _show_reason(self) -> None:
+        shelf = self._workspace.shelf
+        self.message.setText(reason := self._reason())
+        self.open_button.setVisible(bool(shelf.held_back) and not shelf.unopenable)
+        self.setVisible(bool(reason))
+        self._place()
+        self.raise_()
+
+    def _reason(self) -> str:
+        shelf, lost = self._workspace.shelf, self._workspace.live.lost
+        if shelf.unopenable:
+            return tr("{reason}. Showing the last good version.", reason=shelf.unopenable)
+        if shelf.held_back:
+            first, *others = shelf.held_back
+            text = tr(
+                "{file}, line {line}: {reason}. Showing the last good version.",
+                file=first.source.file.name,
+                line=first.line,
+                reason=first.message,
+            )
+            return f"{text} {tr('Other broken files: {count}.', count=len(others))}" if others else text
+        if lost:
+            name = f"{lost.subject} ({lost.animation})" if lost.animation else lost.subject
+            return tr("{name} is no longer in the files. Showing its last version.", name=name)
+        return ""
+
+    def _place(self) -> None:
+        width = self._viewport.width() - 2 * _MARGIN
+        height = max(self.heightForWidth(width), self.open_button.sizeHint().height() + 2 * _MARGIN)
+        self.setGeometry(_MARGIN, self._viewport.height() - height - _MARGIN, width, height)
+
+    def _open_source(self) -> None:
+        if held_back := self._workspace.shelf.held_back:
+            self._workspace.source_wanted.emit(held_back[0].source)
+
+
+def add_reload_switches(window: "MainWindow", view_menu: QMenu) -> None:
+    live = window.workspace.live
+    view_menu.addAction(action(window, tr("Reload on save"), live.set_on, checked=live.is_on))
+    ghost = tr("Ghost of the pose before the save")
+    view_menu.addAction(action(window, ghost, live.show_ghost, checked=live.shows_ghost))

@@ -1,0 +1,104 @@
+"""Following the files as they are saved, and the pose from before a save."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
+
+from ...engine.runtime.preview import Preview
+from .stage import Choice
+from .watcher import Watcher
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+ONE_SAVE_MILLISECONDS = 600
+"""Changes that follow each other within this time are one save, as far as the ghost goes."""
+
+_GHOST_STEPS = 60
+"""Replayed at a time, so that the window answers."""
+
+
+class Live(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._workspace, self._shelf, self._stage = workspace, workspace.shelf, workspace.stage
+        self.is_on: bool = workspace.settings.get("live_reload", True)
+        self.shows_ghost: bool = workspace.settings.get("reload_ghost", False)
+        self.lost: Choice | None = None
+        """What is still on show, though the files no longer have it."""
+        self._before: Preview | None = None
+        self._same_save = QDeadlineTimer(0)
+        self._watcher = Watcher(self)
+        self._ghost_due = QTimer(self, singleShot=True, interval=0)
+        self._ghost_due.timeout.connect(self._pose_ghost)
+        self._watcher.looked.connect(self._on_looked)
+        self._shelf.opened.connect(self._on_opened)
+        self._stage.shown.connect(self._on_shown)
+        self._stage.frame_changed.connect(self._pose_ghost)
+        workspace.closing.connect(self._close)
+
+    def set_on(self, on: bool) -> None:
+        self.is_on = on
+        self._workspace.settings.set("live_reload", on)
+        self._watcher.watch(self._shelf.memory if on else None)
+
+    def show_ghost(self, shown: bool) -> None:
+        self.shows_ghost = shown
+        self._workspace.settings.set("reload_ghost", shown)
+        self._pose_ghost() if shown else self._workspace.aids.set_ghost(None)
+
+    def wait_for(self, choice: Choice | None) -> None:
+        """A build may be halfway through, so what is on show keeps its place until it is back."""
+        if choice != self.lost:
+            self.lost = choice
+            self.changed.emit()
+
+    def _on_looked(self) -> None:
+        if self._watcher.memory is not None:
+            self._shelf.update()
+
+    def _on_opened(self, again: bool) -> None:
+        self._watcher.watch(self._shelf.memory if self.is_on else None)
+        self._follow_chosen_images()
+        if not again:
+            self._drop_ghost()
+        elif self._same_save.hasExpired():
+            self._before = self._stage.preview
+        self._same_save = QDeadlineTimer(ONE_SAVE_MILLISECONDS if again else 0)
+
+    def _on_shown(self, before: Choice | None) -> None:
+        self.wait_for(None)
+        self._follow_chosen_images()
+        if before != self._stage.choice:
+            self._drop_ghost()
+
+    def _follow_chosen_images(self) -> None:
+        choice = self._stage.choice
+        for image in filter(None, (choice.texture, choice.outfit.skin) if choice else ()):
+            for path in (str(Path(image).absolute()), f"{Path(image).absolute()}.mcmeta"):
+                self._shelf.memory.follow(path, read=True)
+
+    def _drop_ghost(self) -> None:
+        self._before = None
+        if self._workspace.aids.ghost is not None:
+            self._workspace.aids.set_ghost(None)
+
+    def _pose_ghost(self) -> None:
+        """The old files play along, with the same inputs, so any moment can be compared."""
+        before, now, frame = self._before, self._stage.preview, self._stage.frame
+        if not self.shows_ghost or before is None or now is None or frame is None or before is now:
+            return
+        if before.pins != now.pins:
+            before.pins = now.pins
+        before.mixer, before.viewpoint = now.mixer, now.viewpoint
+        if before.catch_up(frame.time, _GHOST_STEPS):
+            self._workspace.aids.set_ghost(before.frame(frame.time))
+        else:
+            self._ghost_due.start()
+
+    def _close(self) -> None:
+        self._ghost_due.stop()
+        self._watcher.close()

@@ -1,0 +1,136 @@
+"""Keeping a `Memory` up to date with the disk."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+
+from ...engine.project.reloading import Memory
+
+_STEP_MILLISECONDS = 20
+"""A batch of events ends after this long without one."""
+_LONGEST_BATCH_MILLISECONDS = 300
+_CALM_SECONDS = 0.25
+"""This long after the last event, everything is compared once, in case an event was lost."""
+
+_Places = dict[str, list[str]]
+"""Folders by their real paths, and what the memory calls each."""
+
+
+class _Condition(NamedTuple):
+    """Stands in for an event, for watchfiles."""
+
+    is_set: Callable[[], bool]
+
+
+class Watcher(QObject):
+    looked = Signal()
+    """The memory has been compared with the disk, and may have changed."""
+    _looked = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.memory: Memory | None = None
+        self._stopped = threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._looked.connect(self.looked, Qt.ConnectionType.QueuedConnection)
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.close)
+
+    def watch(self, memory: Memory | None) -> None:
+        """In place of the one before. None stops watching."""
+        if memory is self.memory:
+            return
+        self._stopped.set()
+        self.memory, self._stopped = memory, threading.Event()
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        # A lone file may lie in a home folder, which must not be watched to any depth.
+        for deep in (True, False) if memory else ():
+            assert memory is not None
+            lookout = _Lookout(memory, deep, self._stopped, self._looked.emit)
+            self._threads.append(thread := threading.Thread(target=lookout.run, daemon=True))
+            thread.start()
+
+    def close(self) -> None:
+        self.watch(None)
+        for thread in self._threads:
+            thread.join()
+
+
+class _Lookout:
+    """Watches either the folders that matter to any depth, or the others."""
+
+    def __init__(
+        self, memory: Memory, deep: bool, stopped: threading.Event, tell: Callable[[], None]
+    ) -> None:
+        self._memory, self._deep, self._stopped, self._tell = memory, deep, stopped, tell
+
+    def run(self) -> None:
+        self._stopped.wait(_CALM_SECONDS)  # the first picture comes first
+        while not self._stopped.is_set():
+            try:
+                self._watch()
+            except (OSError, RuntimeError):  # a folder went just now, or the system has no watches left
+                self._look(None)
+                self._stopped.wait(2 * _CALM_SECONDS)
+
+    def _watch(self) -> None:
+        """Returns when other folders have to be watched."""
+        from watchfiles import Change, watch
+
+        memory, layout, places = self._memory, self._memory.layout, self._places()
+        outdated = _Condition(lambda: self._stopped.is_set() or memory.layout != layout)
+        if not places:
+            while not self._stopped.wait(_CALM_SECONDS) and not outdated.is_set() and not self._places():
+                pass
+            return
+        is_unsure = True
+        for events in watch(
+            *places,
+            watch_filter=None,
+            debounce=_LONGEST_BATCH_MILLISECONDS,
+            step=_STEP_MILLISECONDS,
+            stop_event=outdated,  # pyright: ignore[reportArgumentType]
+            rust_timeout=round(_CALM_SECONDS * 1000),
+            yield_on_timeout=True,
+            recursive=self._deep,
+            ignore_permission_denied=True,
+        ):
+            if events:
+                paths = {path for what, path in events if what != Change.modified or not os.path.isdir(path)}
+                self._look(named := set(_as_named(paths, places)))
+                # A watch ends with its folder, even if another takes its name at once.
+                if any(not named.isdisjoint(folders) for folders in memory.places()):
+                    memory.layout += 1
+            elif is_unsure:
+                self._look(None)
+                if self._places() != places:
+                    memory.layout += 1
+            is_unsure = bool(events)
+
+    def _look(self, paths: set[str] | None) -> None:
+        self._memory.refresh(paths)
+        self._tell()
+
+    def _places(self) -> _Places:
+        """A folder that is missing is awaited in the nearest one above it."""
+        roots, folders = self._memory.places()
+        if self._deep:
+            wanted = set(filter(os.path.isdir, roots))
+        else:
+            above = ((Path(it), *Path(it).parents) for it in folders | {os.path.dirname(it) for it in roots})
+            wanted = {str(next(filter(os.path.isdir, chain), chain[-1])) for chain in above}
+        places: _Places = defaultdict(list)
+        for folder in sorted(wanted):
+            places[os.path.realpath(folder)].append(folder)
+        return dict(places)
+
+
+def _as_named(paths: Iterable[str], places: _Places) -> Iterator[str]:
+    for path in paths:
+        for above in map(str, (Path(path), *Path(path).parents)):
+            yield from (name + path[len(above) :] for name in places.get(above, ()))

@@ -1,0 +1,104 @@
+"""The one way to the user's files and folders. Nothing here ever writes."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ..diagnostics import File, Problems, UnreadableFile
+
+Tree = dict[str, File]
+"""By path from a root, with `/`, in sort order."""
+
+LARGEST_FILE = 64 * 2**20
+MOST_FILES = 200_000
+
+_NEVER_CONTENT = frozenset(("__MACOSX", "node_modules", "__pycache__"))
+
+
+class Item(NamedTuple):
+    """A file or a folder in a listing."""
+
+    name: str
+    path: str
+    is_folder: bool
+    is_link: bool
+
+
+@dataclass(eq=False)
+class Member(File):
+    """A file in an archive."""
+
+    size: int
+    checksum: int
+
+
+class Disk:
+    """Reads afresh each time. `reloading.Memory` stands in for it where files are followed."""
+
+    def file(self, path: str, limit: int = LARGEST_FILE) -> File:
+        return File(path, partial(read_file, path, limit))
+
+    def listing(self, folder: str, root: str | None = None) -> list[Item]:
+        """In order of name, without clutter. Raises `OSError`. `root` is being listed to any depth."""
+        return list_folder(folder)
+
+    def unpacked(self, archive: File, problems: Problems, unpack: Callable[[Problems], Tree]) -> Tree:
+        return unpack(problems)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Whatever this thread opens meanwhile goes through this disk, also what it lists later."""
+        token = _in_use.set(self)
+        try:
+            yield
+        finally:
+            _in_use.reset(token)
+
+
+_in_use: ContextVar[Disk | None] = ContextVar("disk", default=None)
+
+
+def current_disk() -> Disk:
+    return _in_use.get() or Disk()
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name in _NEVER_CONTENT
+
+
+def list_folder(folder: str) -> list[Item]:
+    items = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if is_clutter(entry.name):
+                continue
+            # An entry's own tests raise for a link that leads round in a circle.
+            is_link = entry.is_symlink()
+            is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
+            if is_folder or (os.path.isfile(entry.path) if is_link else entry.is_file()):
+                items.append(Item(entry.name, entry.path, is_folder, is_link))
+            if len(items) > MOST_FILES:
+                break
+    return sorted(items)
+
+
+def read_file(path: str, limit: int) -> bytes:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableFile("it is not an ordinary file")
+        if status.st_size > limit:
+            raise UnreadableFile(f"it is larger than {mebibytes(limit)}")
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise UnreadableFile(error.strerror) from None
+
+
+def mebibytes(size: int) -> str:
+    return f"{size // 2**20} MiB"
