@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine.formats.image import IMAGE_SUFFIXES
 from ...engine.project import Project
-from ...engine.runtime.layers import clip_layers
-from ...engine.runtime.preview import Preview
+from ...engine.runtime.lone_clip import pass_seconds
 from ...resources import resource_path
 from ..scenario_files import is_scenario
 from ..settings import Settings
@@ -25,9 +24,6 @@ from .stage import Choice, Stage
 from .view import View
 
 MOST_RECENT = 10
-
-_SETTLED = 0.1
-"""Seconds after which a clip's own clock has shown its pace."""
 
 
 class Workspace(QObject):
@@ -135,14 +131,14 @@ class Workspace(QObject):
         self.inputs.apply()
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
-            self.playhead.start_run(_loop_length(preview) if preview else None)
+            self.playhead.start_run(pass_seconds(preview) if preview else None)
             self.playhead.set_playing(preview is not None and bool(preview.program.slots))
 
     def _fit_loop_to_pace(self) -> None:
         """A lone clip that is driven by an input takes another time when that changes."""
         preview, playhead = self.stage.preview, self.playhead
         if preview and preview.clip and preview.clip.time_update and playhead.looping:
-            playhead.fit_loop(_loop_length(preview) or playhead.loop_range[1])
+            playhead.fit_loop(pass_seconds(preview) or playhead.loop_range[1])
 
     def _on_stage_refused(self, reason: str) -> None:
         self.refused.emit(reason)
@@ -177,14 +173,3 @@ def first_subject(project: Project) -> Choice | None:
 def _still_there(project: Project, choice: Choice) -> bool:
     subject = next((it for it in project.subjects if (it.kind, it.id) == choice.who), None)
     return subject is not None and choice.animation in (None, *subject.animations)
-
-
-def _loop_length(preview: Preview) -> float | None:
-    """The seconds that one pass of a lone clip takes, if it has an end."""
-    if (clip := preview.clip) is None:
-        return None
-    if clip.time_update is not None:
-        rates = [layer.rate for layer, _ in clip_layers(preview.frame(_SETTLED).layers)]
-        return clip.length / rates[0] if rates and rates[0] > 0.01 else None
-    delays = (delay.fixed_value or 0.0 for delay in (clip.start_delay, clip.loop_delay) if delay)
-    return clip.length and clip.length + sum(max(delay, 0.0) for delay in delays)

@@ -1,0 +1,115 @@
+"""Frames -> the local motion of every bone, and which parts show when."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine.model.geometry import Geometry
+from ....engine.model.space import Flags, Floats
+from ....engine.runtime.frame import Draw, Frame
+from ....engine.runtime.inputs.pins import Pins
+from ....engine.runtime.lone_clip import measured_period, pass_seconds, set_walking
+from ....engine.runtime.preview import Preview
+from ....engine.runtime.skeleton import Pose, skeleton_of
+
+UNENDING = 4.0
+"""Seconds that are kept of a clip which never repeats."""
+MOST_SAMPLES = 20_000
+"""In one take. A longer one is sampled more coarsely."""
+
+
+class Take(NamedTuple):
+    """One animation of the file."""
+
+    name: str
+    preview: Preview
+    start: float
+    end: float
+
+    def times(self, rate: float) -> Floats:
+        """Both ends included, so that a loop closes."""
+        count = min(math.ceil((self.end - self.start) * rate - 1e-6), MOST_SAMPLES)
+        return np.linspace(self.start, self.end, max(count, 0) + 1)
+
+
+def clip_takes(names: Iterable[str], preview_of: Callable[[str], Preview], pins: Pins) -> Iterator[Take]:
+    """One pass of each clip, alone. Names that stand for a controller or for nothing are passed over."""
+    for name in names:
+        if (preview := preview_of(name)).clip is not None:
+            preview.pins = set_walking(preview, Pins({**preview.pins, **pins}))
+            seconds = pass_seconds(preview) or measured_period(preview)
+            yield Take(name, preview, 0.0, UNENDING if seconds is None else seconds)
+
+
+class Rig(NamedTuple):
+    """One geometry of one actor: the subject is 0, and its companions follow."""
+
+    actor: int
+    geometry: Geometry
+
+
+class Part(NamedTuple):
+    """What tells one draw from another over time."""
+
+    rig: Rig
+    look: tuple[object, ...]
+
+
+@dataclass
+class Sample:
+    scale: Floats
+    matrices: dict[Rig, Floats] = field(default_factory=dict)
+    shown: dict[Part, Flags] = field(default_factory=dict)
+
+
+def sample_of(frame: Frame, parts: dict[Part, Draw]) -> Sample:
+    """`parts` gains the draws that it does not know yet."""
+    actors = {id(draw.posed): at for at, other in enumerate(frame.companions, 1) for draw in other.draws}
+    sample = Sample(np.array(frame.scale), {Rig(0, frame.body.geometry): frame.matrices})
+    for draw in frame.draws:
+        rig = Rig(actors.get(id(draw.posed), 0), draw.posed.geometry)
+        part = Part(rig, (draw.render_controller, draw.material, draw.surface, *draw.textures))
+        parts.setdefault(part, draw)
+        sample.matrices[rig], sample.shown[part] = draw.posed.matrices, draw.visible
+    return sample
+
+
+class Motion(NamedTuple):
+    """Each is (samples, bones, width), in the space of the bone's parent."""
+
+    translation: Floats
+    rotation: Floats
+    """Quaternions, x y z w."""
+    scale: Floats
+
+
+def motion_of(rig: Rig, samples: list[Sample]) -> Motion:
+    """While a rig is not drawn, it stands at rest."""
+    skeleton = skeleton_of(rig.geometry)
+    rest = skeleton.to_model_space(Pose(skeleton))
+    world = np.nan_to_num([sample.matrices.get(rig, rest) for sample in samples], posinf=0.0, neginf=0.0)
+    above = np.where((skeleton.parents < 0)[:, None, None], np.identity(4), world[:, skeleton.parents])
+    undo = np.linalg.pinv(above[..., :3, :3], rtol=1e-30)
+    basis = undo @ world[..., :3, :3]
+    translation = (undo @ (world[..., :3, 3:] - above[..., :3, 3:]))[..., 0]
+    scale = np.linalg.norm(basis, axis=-2)
+    scale[..., 0] *= np.where(np.linalg.det(basis) < 0, -1, 1)
+    rotation = _quaternions(basis / np.where(scale == 0, 1, scale)[..., None, :])
+    return Motion(*(np.clip(np.nan_to_num(part), -1e30, 1e30) for part in (translation, rotation, scale)))
+
+
+def _quaternions(bases: Floats) -> Floats:
+    """The nearest rotations (Bar-Itzhack's method), with signs that turn the short way between samples."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(np.nan_to_num(bases), (-2, -1), (0, 1))
+    rows = [
+        [xx - yy - zz, xy + yx, xz + zx, zy - yz],
+        [xy + yx, yy - xx - zz, yz + zy, xz - zx],
+        [xz + zx, yz + zy, zz - xx - yy, yx - xy],
+        [zy - yz, xz - zx, yx - xy, xx + yy + zz],
+    ]
+    found = np.linalg.eigh(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))[1][..., -1]
+    before = np.concatenate([np.broadcast_to((0.0, 0.0, 0.0, 1.0), found[:1].shape), found[:-1]])
+    return found * np.cumprod(np.where((found * before).sum(axis=-1) < 0, -1, 1), axis=0)[..., None]

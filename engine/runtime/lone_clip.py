@@ -1,0 +1,83 @@
+"""A clip that plays alone: whether it needs a walk to move, and how long one pass of it takes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .inputs.controls import WALKING_SPEED
+from .inputs.pins import Pins
+from .layers import clip_layers
+from .preview import Preview
+from .tick import STEP
+
+STROLL = 2.5
+"""Blocks per second, for a clip that only moves when its entity walks."""
+LONGEST_PERIOD = 10.0
+
+_DISTANCES = frozenset(("query.modified_distance_moved", "query.walk_distance"))
+_SETTLED = 0.1
+"""Seconds after which a clip's own clock has shown its pace."""
+_SAME_POSE = 0.005
+"""As a share of the farthest that the pose gets from its start."""
+
+
+def set_walking(preview: Preview, pins: Pins) -> Pins:
+    """`pins`, with a speed added if the lone clip is driven by distance and they give none."""
+    if preview.clip is None or WALKING_SPEED in pins:
+        return pins
+    readers = [shape.facts for shape in {expression.shape for expression in preview.clip.expressions()}]
+    variables = {name for facts in readers for name in facts.reads}
+    scripts = preview.program.entity.pre_animation
+    readers += (script.facts for script in scripts if not variables.isdisjoint(script.facts.writes))
+    is_driven = any(not _DISTANCES.isdisjoint(facts.queries) for facts in readers)
+    return pins.held(WALKING_SPEED, STROLL) if is_driven else pins
+
+
+def pass_seconds(preview: Preview) -> float | None:
+    """By the lone clip's length and the pace of its clock. None if it has no end."""
+    if (clip := preview.clip) is None or not clip.length:
+        return None
+    if clip.time_update is not None:
+        rates = [layer.rate for layer, _ in clip_layers(preview.frame(_SETTLED).layers)]
+        return clip.length / rates[0] if rates and rates[0] > 0.01 else None
+    delays = (delay.fixed_value or 0.0 for delay in (clip.start_delay, clip.loop_delay) if delay)
+    return clip.length + sum(max(delay, 0.0) for delay in delays)
+
+
+def measured_period(preview: Preview, start: float = 0.0) -> float | None:
+    """After how long the motion repeats, for Molang that has no length. 0 if nothing moves."""
+
+    def pose(time: float) -> np.ndarray:
+        return preview.frame(start + time).body.pose.flat
+
+    # Two moments, so that passing the first pose in the other direction does not count.
+    first, second = pose(0.0), pose(_SETTLED)
+
+    def distance(now: np.ndarray, later: np.ndarray) -> float:
+        if now.shape != first.shape or later.shape != second.shape:
+            return np.inf
+        return float(np.abs(now - first).sum() + np.abs(later - second).sum())
+
+    lag = round(_SETTLED / STEP)
+    poses = [pose(step * STEP) for step in range(round(LONGEST_PERIOD / STEP) + lag + 2)]
+    away = list(map(distance, poses, poses[lag:]))
+    farthest = max(it for it in away if it < np.inf)
+    if farthest < 1e-9:
+        return 0.0
+    for step in range(2, len(away) - 1):
+        if away[step - 1] > away[step] <= away[step + 1] and away[step] < farthest / 4:
+            time, left = _least(
+                lambda at: distance(pose(at), pose(at + _SETTLED)), (step - 1) * STEP, 2 * STEP
+            )
+            if left < _SAME_POSE * farthest:
+                return time
+    return None
+
+
+def _least(function: Callable[[float], float], low: float, width: float) -> tuple[float, float]:
+    """Where a function with one dip in a span is lowest, and its value there."""
+    while width > 1e-6:
+        if function(low + width / 3) > function(low + 2 * width / 3):
+            low += width / 3
+        width *= 2 / 3
+    return low, function(low)
