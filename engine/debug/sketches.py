@@ -86,7 +86,9 @@ def locators(frame: Frame, masking: Masking) -> list[tuple[str, Floats]]:
 
 
 def collision_box(frame: Frame, program: Program) -> Floats | None:
-    """None without a behaviour pack that gives one. The client's scripts do not scale it."""
+    """The platform's, or else the behaviour pack's, which the client's scripts do not scale."""
+    if program.collision_box is not None:
+        return (_CORNERS * program.collision_box * frame.scale * UNITS_PER_BLOCK)[np.array(_BOX_EDGES)]
     behaviour = program.circumstances.behaviour
     if behaviour is None or behaviour.collision_box is None:
         return None

@@ -39,7 +39,7 @@ def _solve(geometry: Geometry, chain: IkChain, pose: Pose) -> None:
 
     pivots = np.array([*(geometry.bones[bone].pivot for bone in bones), chain.end])
     for bone, at_rest, solved in zip(bones, np.diff(pivots, axis=0), np.diff(joints, axis=0), strict=True):
-        turn = _shortest_turn(at_rest, _inverse(world[bone, :3, :3]) @ solved)
+        turn = shortest_turn(at_rest, _inverse(world[bone, :3, :3]) @ solved)
         turns[:, bone] += _principal_angles(turn) * ANGLE_SIGNS
         world = skeleton.to_model_space(pose)
 
@@ -86,7 +86,7 @@ def _inverse(basis: Floats) -> Floats:
         return np.zeros((3, 3))
 
 
-def _shortest_turn(start: Floats, end: Floats) -> Floats:
+def shortest_turn(start: Floats, end: Floats) -> Floats:
     start, end = _unit(start), _unit(end)
     cosine = float(start @ end)
     if cosine < -1 + 1e-9:  # any axis at right angles will do

@@ -63,6 +63,8 @@ class Program:
     parent_setups: tuple[Expression, ...] = ()
     """The scripts that its attachables run among its variables."""
     companions: tuple[Companion, ...] = ()
+    collision_box: tuple[float, float, float] | None = None
+    """Blocks along x, y and z, before the entity's scale, where a platform sets it."""
 
     @property
     def geometry(self) -> Geometry:

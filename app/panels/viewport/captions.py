@@ -44,6 +44,8 @@ class Captions(QObject):
         self._bar.setStyleSheet(_BUTTON_STYLE)
         self._bar.setLayout(row(self.aids_button, self.views_button, self.restore_button, self.warning))
         self._bar.move(_MARGIN, _MARGIN)
+        self.recalled = RecalledInputs(workspace, viewport)
+        self.recalled.move(_MARGIN, self._bar.sizeHint().height() + 2 * _MARGIN)
         self.readout = label()
         self.readout.setParent(viewport)
         self.readout.setStyleSheet(_plate(TEXT))
@@ -97,7 +99,7 @@ class Captions(QObject):
             and preview
             and sketches.collision_box(frame, preview.program) is None
         ):
-            yield tr("No open behaviour pack gives this subject a collision box.")
+            yield tr("Nothing that is open gives this subject a collision box.")
         if Aid.LOCATORS in aids.on and not sketches.locators(frame, inspection.masking):
             yield tr("There are no locators to show.")
         if Aid.MOVING_FLOOR not in aids.on:
@@ -115,6 +117,30 @@ class Captions(QObject):
             )
             share = f" ({slide / abs(ground):.0%})" if ground else ""
             yield tr("Foot slide {slide:.2f} blocks/s", slide=slide) + share
+
+
+class RecalledInputs(QWidget):
+    """Says why a mob is dead or running as soon as it is opened."""
+
+    def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
+        super().__init__(viewport)
+        self._inputs = inputs = workspace.inputs
+        self.keep_button, self.reset_button = _button(tr("Keep")), _button(tr("Reset"))
+        self.notice = label()
+        self.notice.setStyleSheet(_plate(SEVERITIES["warning"]))
+        self.setStyleSheet(_BUTTON_STYLE)
+        self.setLayout(row(self.keep_button, self.reset_button, self.notice))
+        self.keep_button.clicked.connect(lambda: inputs.accept_recalled())
+        self.reset_button.clicked.connect(lambda: inputs.reset_all())
+        inputs.changed.connect(self._show_names)
+        inputs.recalled_accepted.connect(self._show_names)
+        self._show_names()
+
+    def _show_names(self) -> None:
+        if names := [name.removeprefix("query.") for name in self._inputs.recalled]:
+            self.notice.setText(tr("Inputs from last time: {names}", names=_listed(names)))
+            self.adjustSize()
+        self.setVisible(bool(names))
 
 
 class LocatorNames(QWidget):
