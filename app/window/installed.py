@@ -67,7 +67,7 @@ class VanillaOffer(QFrame):
         self.choose.clicked.connect(lambda: choose_vanilla())
         visit.clicked.connect(lambda: QDesktopServices.openUrl(QUrl(SAMPLES_ADDRESS)))
         workspace.shelf.problems_changed.connect(self._consider)
-        workspace.shelf.opened.connect(self.hide)
+        workspace.shelf.opened.connect(lambda: workspace.shelf.is_update or self.hide())
 
     def _consider(self) -> None:
         workspace, shelf = self._workspace, self._workspace.shelf

@@ -16,6 +16,7 @@ from ..workspace import Workspace
 from .docks import add_docks
 from .installed import VanillaOffer
 from .menus import add_menus, choose_vanilla
+from .reload_banner import ReloadBanner
 from .screenshot import ScreenshotDialog
 from .status import Banner, StatusBar
 
@@ -29,6 +30,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = workspace
         self.viewport, self.banner = Viewport(workspace), Banner()
+        self.reload_banner = ReloadBanner(workspace, self.viewport)
         self.vanilla_offer = VanillaOffer(workspace, partial(choose_vanilla, self))
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(column(self.banner, self.vanilla_offer, self.viewport, stretch=2))
@@ -48,6 +50,7 @@ class MainWindow(QMainWindow):
         workspace.plot_wanted.connect(lambda: self.show_panel("timeline"))
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
+        workspace.shelf.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.stage.shown.connect(self._show_title)
         workspace.shelf.problems_changed.connect(self._point_to_problems)
         self.viewport.failed.connect(self.banner.say, Qt.ConnectionType.QueuedConnection)

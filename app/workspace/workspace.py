@@ -16,6 +16,7 @@ from .breakpoints import Breakpoints
 from .guide import Guide
 from .input_editor import InputEditor
 from .inspection import Inspection
+from .live import Live
 from .playhead import Playhead
 from .plots import Plots
 from .scenarios import Scenarios
@@ -55,6 +56,7 @@ class Workspace(QObject):
         self.makes_thumbnails = self.seeks_vanilla = False
         """Both reach beyond what was opened, so only the real application switches them on."""
         self._chosen_vanilla: Path | None = None
+        self._pass_length: float | None = None
         self._needs_framing = self._needs_check = self._keeps_place = False
 
         self.shelf.opened.connect(self._on_opened)
@@ -66,6 +68,7 @@ class Workspace(QObject):
         self.view.changed.connect(lambda: self.stage.set_viewpoint(self.view.camera.viewpoint()))
         self.plot_wanted.connect(self.plots.add)
         self.scenarios = Scenarios(self)
+        self.live = Live(self)
 
     def open(self, paths: Sequence[Path]) -> None:
         """A lone image is not opened, but put on the subject that is showing."""
@@ -108,10 +111,14 @@ class Workspace(QObject):
     def _on_opened(self, again: bool) -> None:
         project, choice = self.shelf.project, self.stage.choice
         assert project is not None
-        self._remember()
+        if not self.shelf.is_update:
+            self._remember()
         self._needs_check = True
         self._keeps_place = again and choice is not None and _still_there(project, choice)
-        if choice := choice if self._keeps_place else self.first_choice(project):
+        if self.shelf.is_update and choice and not self._keeps_place:
+            self.live.wait_for(choice)
+            self._check_once()
+        elif choice := choice if self._keeps_place else self.first_choice(project):
             self.choose(choice)
         else:
             self.stage.clear()
@@ -129,10 +136,13 @@ class Workspace(QObject):
         is_new_subject = before is None or choice is None or before.who != choice.who
         is_new_run = is_new_subject or (before and before.animation) != (choice and choice.animation)
         self.inputs.apply()
+        was, self._pass_length = self._pass_length, pass_seconds(preview) if preview else None
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
-            self.playhead.start_run(pass_seconds(preview) if preview else None)
+            self.playhead.start_run(self._pass_length)
             self.playhead.set_playing(preview is not None and bool(preview.program.slots))
+        elif self._pass_length and self.playhead.loop_range == (0.0, was):
+            self.playhead.fit_loop(self._pass_length)  # a save has changed the clip's length
 
     def _fit_loop_to_pace(self) -> None:
         """A lone clip that is driven by an input takes another time when that changes."""

@@ -71,6 +71,13 @@ class Panel(PanelWidget):
 
     def _list_subjects(self) -> None:
         project = self._workspace.shelf.project
+        now = {(it.kind, it.id): it for it in (project.subjects if project else ())}
+        items = {_who(item): item for item in self._subject_items()}
+        if self._workspace.shelf.is_update and now.keys() == items.keys():
+            for who, item in items.items():  # the list stays as it is scrolled and folded
+                item.setData(0, _DATA, now[who])
+            self._filter_subjects()
+            return
         with QSignalBlocker(self.subjects):
             self.subjects.clear()
             for kind, (title, icon_name) in _KINDS.items():
@@ -129,9 +136,13 @@ class Panel(PanelWidget):
                     self.animations.setCurrentRow(place)
 
     def _list_animations(self, subject: Subject | None) -> None:
-        if subject is self._listed:
+        before, self._listed = self._listed, subject
+        if (
+            subject
+            and before
+            and all(getattr(subject, it) == getattr(before, it) for it in ("kind", "id", "animations"))
+        ):
             return
-        self._listed = subject
         self.animations.clear()
         if subject is None:
             return
