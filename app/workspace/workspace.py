@@ -68,6 +68,7 @@ class Workspace(QObject):
         self.view.changed.connect(lambda: self.stage.set_viewpoint(self.view.camera.viewpoint()))
         self.plot_wanted.connect(self.plots.add)
         self.scenarios = Scenarios(self)
+        self.scenarios.used.connect(lambda path: self._add_recent([path]))
         self.live = Live(self)
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -126,16 +127,19 @@ class Workspace(QObject):
     def _remember(self) -> None:
         paths, vanilla = list(self.shelf.paths), self.shelf.vanilla
         if paths != [resource_path("demo")]:
-            recent = [paths, *(other for other in self.recent() if other != paths)][:MOST_RECENT]
-            self.settings.set("recent", [[str(path) for path in each] for each in recent])
+            self._add_recent(paths)
         if vanilla is not None and vanilla == self._chosen_vanilla:
             self.settings.set("vanilla", str(vanilla))
+
+    def _add_recent(self, paths: list[Path]) -> None:
+        recent = [paths, *(other for other in self.recent() if other != paths)][:MOST_RECENT]
+        self.settings.set("recent", [[str(path) for path in each] for each in recent])
 
     def _on_shown(self, before: Choice | None) -> None:
         choice, preview = self.stage.choice, self.stage.preview
         is_new_subject = before is None or choice is None or before.who != choice.who
         is_new_run = is_new_subject or (before and before.animation) != (choice and choice.animation)
-        self.inputs.apply()
+        self.inputs.turn_to(self.shelf.project)
         was, self._pass_length = self._pass_length, pass_seconds(preview) if preview else None
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
