@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..settings import Settings
 from ..workspace import Workspace
+from ..workspace.audio import open_speakers
 from .display import start_application
 
 
@@ -14,6 +15,7 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     application = start_application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     workspace = Workspace(Settings())
+    workspace.audio.open_output = open_speakers
     prepare(workspace)
     if paths:
         workspace.open(paths)

@@ -47,6 +47,9 @@ class MainWindow(QMainWindow):
 
         serve_sources(workspace)
         workspace.refused.connect(self.banner.say)
+        workspace.audio.noticed.connect(
+            lambda text: self.statusBar().showMessage(text, 2 * _MESSAGE_MILLISECONDS)
+        )
         workspace.plot_wanted.connect(lambda: self.show_panel("timeline"))
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())

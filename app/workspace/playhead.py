@@ -28,6 +28,8 @@ class Playhead(QObject):
         self.loop_range = DEFAULT_LOOP
         self.reached = 0.0
         """The latest time that has been shown in this run."""
+        self.stride: float | None = None
+        """The seconds of the run that the last move played through. None after a seek."""
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=1000 // STEPS_PER_SECOND, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -45,6 +47,7 @@ class Playhead(QObject):
         """Back to 0 for another subject: looping over a clip's length, or open-ended."""
         self.looping, self.loop_range = bool(loop_length), (0.0, loop_length) if loop_length else DEFAULT_LOOP
         self.time = self.reached = 0.0
+        self.stride = None
         self.restaged.emit()
         self.mode_changed.emit()
         self.moved.emit()
@@ -54,8 +57,8 @@ class Playhead(QObject):
             self.set_loop_range(0.0, length)
             self.restaged.emit()
 
-    def seek(self, time: float) -> None:
-        self.time = min(max(time, 0.0), LATEST)
+    def seek(self, time: float, *, stride: float | None = None) -> None:
+        self.time, self.stride = min(max(time, 0.0), LATEST), stride
         self.reached = max(self.reached, self.time)
         self.moved.emit()
 
@@ -117,7 +120,7 @@ class Playhead(QObject):
         start, end = self.loop_range
         if self.looping and not start <= time < end:
             time = start + (time - end) % (end - start) if start <= self.time <= end else start
-        self.seek(time)
+        self.seek(time, stride=seconds * self.speed)
 
     def _tick(self) -> None:
         seconds = self._clock.nsecsElapsed() / 1e9

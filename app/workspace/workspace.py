@@ -12,6 +12,7 @@ from ...resources import resource_path
 from ..scenario_files import is_scenario
 from ..settings import Settings
 from .aids import Aids
+from .audio import Audio
 from .breakpoints import Breakpoints
 from .guide import Guide
 from .input_editor import InputEditor
@@ -51,6 +52,7 @@ class Workspace(QObject):
         self.guide = Guide(self.stage, self.playhead, self.inputs, self)
         self.inspection = Inspection(self.stage, self)
         self.aids = Aids(self.stage, self)
+        self.audio = Audio(self.stage, self.playhead, settings, self)
         self.first_choice: Callable[[Project], Choice | None] = first_subject
         """What to show when something new has been opened."""
         self.makes_thumbnails = self.seeks_vanilla = False
@@ -107,6 +109,7 @@ class Workspace(QObject):
         self.guide.close()
         self.stage.close()
         self.aids.close()
+        self.audio.close()
         self.shelf.close()
 
     def _on_opened(self, again: bool) -> None:

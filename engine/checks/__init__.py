@@ -12,12 +12,14 @@ from .names import check_bone_names, check_bones, check_resources, check_variabl
 from .playback import check_commands, check_one_shots
 from .queries import check_entity_queries, check_expressions
 from .rehearsal import rehearse
+from .sounds import check_sounds
 from .states import check_states
 
 _CHECKS = (
     check_resources,
     check_bones,
     check_effects,
+    check_sounds,
     check_entity_queries,
     check_variables,
     check_one_shots,

@@ -21,6 +21,8 @@ class Sound:
     """A short name from the entity's `sound_effects`."""
     source: Source
     locator: str | None = None
+    file: str | None = None
+    """The path that a Blockbench project linked to it, as written."""
 
 
 @dataclass(frozen=True, slots=True)

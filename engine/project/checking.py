@@ -8,9 +8,9 @@ from ..checks.documents import check_document
 from ..checks.effects import Defined, check_declarations
 from ..checks.playback import check_controllers_played
 from ..checks.queries import check_against_behaviour
-from ..diagnostics import SEVERITIES, Diagnostic, Problems
+from ..checks.sounds import check_linked_files
+from ..diagnostics import SEVERITIES, Diagnostic
 from ..formats import Entry, Kind
-from ..formats.tolerant_json import load_json
 from ..model.behaviour import Behaviour
 from ..model.entity import Entity
 from ..runtime.program import link
@@ -20,7 +20,6 @@ from .pack import LooseFiles
 
 _SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
 _ACTORS = (Kind.ENTITY, Kind.ATTACHABLE, Kind.BEHAVIOUR)
-_SOUND_DEFINITIONS = "sounds/sound_definitions.json"
 
 
 def check_work(library: Library, servers: Library, casting: Casting) -> list[Callable[[], object]]:
@@ -64,6 +63,7 @@ class _Checker:
     def check(self, side: Library, entry: Entry, is_bedrock: bool) -> None:
         on_server = side is self._servers
         for stored in entry.stored:
+            check_linked_files(side.build(stored), side)
             check_definition(side.build(stored), side.problems, is_bedrock=False)
         match built := side.build(entry):
             case Entity():
@@ -91,12 +91,6 @@ class _Checker:
         def identifiers(*kinds: Kind) -> dict[str, str]:
             return {key: it.id for kind in kinds for key, it in library.entries(kind, stack.all).items()}
 
-        sounds: dict[str, str] = {}
-        for pack in stack.all:
-            if file := pack.files.get(_SOUND_DEFINITIONS):
-                written = load_json(file, library.problems if pack in stack.own else Problems())
-                if isinstance(written, dict):
-                    inner = written.get("sound_definitions")
-                    sounds |= {name.lower(): name for name in (inner if isinstance(inner, dict) else written)}
+        sounds = library.sounds.names
         animations, particles = identifiers(Kind.CLIP, Kind.CONTROLLER), identifiers(Kind.PARTICLE)
         return Defined(animations, particles, sounds, has_vanilla=bool(stack.base))

@@ -10,15 +10,18 @@ from ..formats import Entry, Kind
 from ..formats.bedrock.materials import find_material
 from ..formats.image import IMAGE_SUFFIXES, texture_from
 from ..formats.mcmeta import with_frames
+from ..model.action import Sound
 from ..model.clip import Clip
 from ..model.controller import Controller
 from ..model.entity import Reference
 from ..model.geometry import Geometry
 from ..model.material import CUT_OUT, Material
 from ..model.render_controller import RenderController
+from ..model.sound import SoundDefinition
 from ..model.texture import Texture, missing_pixels
 from ..molang import Version
 from .pack import Pack
+from .sounds import SoundBank
 
 MISSING_ANIMATION = Code(
     "missing-animation", "error", "{id} is played but not defined{hint}", cause=("file",)
@@ -60,6 +63,7 @@ class Library:
     def __init__(self, stack: Stack, problems: Problems) -> None:
         self.stack = stack
         self.problems = problems
+        self.sounds = SoundBank(stack, problems)
         self._built: dict[Entry, Any] = {}
         self._textures: dict[str, Texture] = {}
 
@@ -140,6 +144,12 @@ class Library:
             mcmeta = next((pack.files[name] for pack in near if name in pack.files), None)
             self._textures.setdefault(key, self.animated(texture_from(file, spelt, self.problems), mcmeta))
         return self._textures[key]
+
+    def sound(self, name: str) -> SoundDefinition | None:
+        return self.sounds.named(name)
+
+    def sound_beside(self, sound: Sound) -> SoundDefinition | None:
+        return self.sounds.beside(sound)
 
     def animated(self, texture: Texture, mcmeta: File | None) -> Texture:
         """With the frames that the `.mcmeta` file beside it describes, if there is one."""

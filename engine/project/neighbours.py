@@ -88,6 +88,7 @@ def _folders_around(folder: Path) -> Iterator[_Reach]:
     yield folder.parent, 0
     for above in folder.parents[:2]:
         yield above / "textures", 4
+        yield above / "sounds", 4
     if assets := next((it for it in folder.parents[:FARTHEST_ASSETS] if it.name.lower() == "assets"), None):
         yield assets, 10
 

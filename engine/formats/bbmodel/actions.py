@@ -25,7 +25,7 @@ def read_script(node: Node) -> Iterator[Action]:
 
 def read_sound(node: Node) -> Iterator[Action]:
     if effect := _effect(node):
-        yield Sound(effect, node.source, label(node["locator"]) or None)
+        yield Sound(effect, node.source, label(node["locator"]) or None, label(node["file"]) or None)
 
 
 def read_particle(node: Node) -> Iterator[Action]:
@@ -37,7 +37,7 @@ def read_particle(node: Node) -> Iterator[Action]:
 
 
 def _effect(node: Node) -> str:
-    """With no name, that of its file, which is never opened."""
+    """With no name, that of its file."""
     return (
         label(node["effect"]) or label(node["file"]).replace("\\", "/").rpartition("/")[2].partition(".")[0]
     )

@@ -264,7 +264,16 @@ CASES = [
     Case("not-a-number", lambda it: molang(f"math.sqrt({it} - q.ground_speed)"), 1, 100, '"rotation"'),
 ]
 # fmt: on
-TESTED_APART = {"attachables-disabled", "broken-archive", "member-outside-archive", "unreadable-folder"}
+TESTED_APART = {
+    "missing-sound-file",
+    "broken-sound",
+    "fsb-sound",
+    "long-sound",
+    "attachables-disabled",
+    "broken-archive",
+    "member-outside-archive",
+    "unreadable-folder",
+}
 
 
 @pytest.fixture(autouse=True)
