@@ -5,7 +5,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.debug.breakpoints import Blend, find_blend
-from ...engine.debug.reach import Obstacle, Target, Way, find_way, force, released
+from ...engine.debug.reach import Obstacle, Way, find_way, force, released
+from ...engine.debug.routes import Target
 from .input_editor import InputEditor
 from .playhead import Playhead
 from .stage import Stage

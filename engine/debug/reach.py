@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.action import scripts_among
-from ..model.controller import State
-from ..molang import Expression, to_python
+from ..molang import to_python
 from ..runtime.actor import Actor
-from ..runtime.controller_player import FORCED, ControllerPlayer
+from ..runtime.controller_player import FORCED
 from ..runtime.inputs.pins import Pins, PinValue
 from ..runtime.inputs.schedule import Schedule
-from ..runtime.nodes import ClipNode, ControllerNode
+from ..runtime.nodes import ControllerNode
 from ..runtime.preview import Preview
 from ..runtime.run import last_step_to
 from ..runtime.tick import STEPS_PER_SECOND
@@ -21,6 +19,18 @@ from .conditions import Part, take_apart
 from .explain import actor_before, moment_of
 from .levers import Choice, Demand, Solver, Wiring, demand
 from .machines import Leg, Machine, machines_of, players_along
+from .routes import (
+    Target,
+    arrived,
+    distance_to,
+    level_of,
+    scripts_of,
+    tests_of,
+    to_keep_playing,
+    to_settle,
+    to_stay,
+    useful_exits,
+)
 
 MOST_STEPS = 6000
 """Played in one search. Counted rather than timed, so that the answer is the same on every machine."""
@@ -35,13 +45,6 @@ _LINGER = 0.25
 """Seconds past the blend at which to look at a state, if it lasts that long."""
 
 Progress = Callable[[int, int], None]
-
-
-class Target(NamedTuple):
-    machine: Machine
-    state: int
-    left: int | None = None
-    """The state that it must be entered from, to take one arrow."""
 
 
 class NewKey(NamedTuple):
@@ -117,20 +120,13 @@ def _with_keys(pins: Pins, keys: tuple[NewKey, ...]) -> Pins:
     return pins
 
 
-def _arrived(target: Target, route: tuple[Leg, ...], subject: Actor) -> ControllerPlayer | None:
-    players = players_along(route, target.machine.actor_in(subject))
-    if len(players) < len(route) or (visit := players[-1].visit).state != target.state:
-        return None
-    return players[-1] if target.left is None or (visit.cause and visit.cause.left == target.left) else None
-
-
 def _confirmed(preview: Preview, target: Target, arrival: "_Attempt") -> Way | None:
     """Play the keys as the window will."""
     replay, routes = preview.fork(), target.machine.routes(target.state)
     replay.pins = pins = arrival.schedule.pins
     first, way = arrival.actor.step, None
     for actor, stepped in replay.run.steps(first, first + 2 * STEPS_PER_SECOND):
-        player = next(filter(None, (_arrived(target, route, actor) for route in routes)), None)
+        player = next(filter(None, (arrived(target, route, actor) for route in routes)), None)
         if player is None:
             break
         way = Way(pins, arrival.keys, player.since, stepped.time)
@@ -170,7 +166,7 @@ class _Search:
             if seen > _VISITS_PER_SITUATION:
                 return
             self._spend(_STEPS_PER_PLAN)
-            distance = _distance(target, route, situation)
+            distance = distance_to(target, route, situation)
             if (
                 not is_errand
                 and at.actor.step >= 0
@@ -185,7 +181,7 @@ class _Search:
                 heapq.heappush(queue, (distance + seen + rank / 2, next(order), attempt))
 
         routes = target.machine.routes(target.state)
-        if start.actor.step >= 0 and any(_arrived(target, route, start.actor) for route in routes):
+        if start.actor.step >= 0 and any(arrived(target, route, start.actor) for route in routes):
             yield start
         for route in routes:
             branch(start, route)
@@ -200,7 +196,7 @@ class _Search:
                     return
             cost, _, attempt = heapq.heappop(queue)
             if self._play(attempt, target):
-                if _arrived(target, attempt.route, attempt.actor):
+                if arrived(target, attempt.route, attempt.actor):
                     yield attempt
                 else:
                     branch(attempt, attempt.route)
@@ -214,14 +210,14 @@ class _Search:
         if self._closest is None:
             return Obstacle(target.machine.node, None, target.state, None, None)
         at = self._closest[1]
-        level, is_playing = _level(at.route, at.situation)
+        level, is_playing = level_of(at.route, at.situation)
         leg, scope = at.route[level], target.machine.actor_in(at.actor).scope
         if not is_playing:
             return Obstacle(
                 leg.node, None, leg.state, None, leg.slot.weight and take_apart(leg.slot.weight, scope)
             )
         state = at.situation[level]
-        place = next(iter(_useful_exits(target, at.route, level, state)), None)
+        place = next(iter(useful_exits(target, at.route, level, state)), None)
         if place is None:
             return Obstacle(leg.node, state, leg.state, None, None)
         exits = leg.node.controller.states[state].transitions
@@ -250,7 +246,7 @@ class _Search:
             actor.advance(moment_of(actor.step + 1), attempt.schedule, self._seed)
             attempt.waited += 1
             self._spend(1)
-            if self._situation(actor, target, route) != attempt.situation or _arrived(target, route, actor):
+            if self._situation(actor, target, route) != attempt.situation or arrived(target, route, actor):
                 return True
         return False
 
@@ -268,22 +264,22 @@ class _Search:
     ) -> list[Choice]:
         if at.actor.step < 0:
             return self._opening_moves(at, target, route)
-        level, is_playing = _level(route, situation)
+        level, is_playing = level_of(route, situation)
         leg, solver = route[level], self._solver(at, target.machine)
         states = leg.node.controller.states
-        keep = _keeping(route, level)
+        keep = to_keep_playing(route, level)
         # A controller tests its exits in the very step in which it starts.
         state = situation[level] if is_playing else leg.node.controller.initial
         plans: list[tuple[list[Demand], list[Demand]]] = []
-        for place in _useful_exits(target, route, level, state):
+        for place in useful_exits(target, route, level, state):
             exits = states[state].transitions
             needed = [
                 demand(exits[place].condition, True),
                 *(demand(it.condition, False) for it in exits[:place]),
             ]
-            plans.append(([*needed, *keep], _settling(route, level, exits[place].target)))
+            plans.append(([*needed, *keep], to_settle(route, level, exits[place].target)))
         if not is_playing:
-            plans.append((keep, _settling(route, level, state)))
+            plans.append((keep, to_settle(route, level, state)))
         found: list[Choice] = []
         for needed, staying in plans:
             own = list(itertools.islice(solver.choices([*needed, *staying]), 1 if staying else 0))
@@ -298,9 +294,9 @@ class _Search:
         after = _Attempt(at.actor.copy(), at.schedule, at.keys)
         after.actor.advance(moment_of(0), at.schedule, self._seed)
         depth = sum(1 for _ in itertools.takewhile(lambda it: it.state == it.node.controller.initial, route))
-        keep = _keeping(route, min(depth, len(route) - 1))
+        keep = to_keep_playing(route, min(depth, len(route) - 1))
         if depth == len(route):
-            keep += _staying(route[-1].node.controller.states[route[-1].state], route[-1])
+            keep += to_stay(route[-1].node.controller.states[route[-1].state], route[-1])
         choices = itertools.islice(self._solver(after, target.machine).choices(keep), _CHOICES_PER_EXIT)
         initial = tuple(leg.node.controller.initial for leg in route[: depth + 1])
         return [{}, *filter(None, (*choices, *self._moves(after, target, route, initial)))]
@@ -308,91 +304,11 @@ class _Search:
     def _errands(self, start: _Attempt, target: Target, routes: list[tuple[Leg, ...]]) -> Iterator[_Attempt]:
         """Visits to states that set a variable which the way to the target reads."""
         wiring = self._wirings.get(target.machine.companion)
-        tests = [it for route in routes for leg in route for it in _tests_of(leg)]
+        tests = [it for route in routes for leg in route for it in tests_of(leg)]
         read = {name for test in tests for name in wiring.behind(test.root)[0]} if wiring else set[str]()
         for machine in machines_of(self._inputs.program):
             if machine.companion == target.machine.companion:
                 for state in range(len(machine.node.slots)):
-                    if any(not it.facts.writes.isdisjoint(read) for it in _scripts_of(machine.node, state)):
+                    if any(not it.facts.writes.isdisjoint(read) for it in scripts_of(machine.node, state)):
                         errand = self.arrivals(start, Target(machine, state), is_errand=True)
                         yield from itertools.islice(errand, 1)
-
-
-def _tests_of(leg: Leg) -> Iterator[Expression]:
-    yield from [leg.slot.weight] if leg.slot.weight else []
-    yield from (it.condition for state in leg.node.controller.states for it in state.transitions)
-
-
-def _scripts_of(node: ControllerNode, state: int) -> Iterator[Expression]:
-    written = node.controller.states[state]
-    yield from scripts_among(written.on_entry + written.on_exit)
-    for slot in node.slots[state]:
-        if isinstance(slot.node, ClipNode):
-            yield from scripts_among(cue.action for cue in slot.node.clip.cues)
-
-
-def _level(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, bool]:
-    """The leg to work on, and whether its controller is playing."""
-    last = len(situation) - 1
-    if situation and (len(situation) == len(route) or situation[last] != route[last].state):
-        return last, True
-    return len(situation), False
-
-
-def _keeping(route: tuple[Leg, ...], level: int) -> list[Demand]:
-    """What keeps the controller at `level` playing."""
-    weights = [demand(leg.slot.weight, True) for leg in route[: level + 1] if leg.slot.weight]
-    return weights + [
-        it for leg in route[:level] for it in _staying(leg.node.controller.states[leg.state], leg)
-    ]
-
-
-def _staying(state: State, leg: Leg) -> list[Demand]:
-    """What keeps a state from being left, if it is the one wanted."""
-    if state is not leg.node.controller.states[leg.state]:
-        return []
-    return [demand(it.condition, False) for it in state.transitions if not it.condition.fixed_value]
-
-
-def _settling(route: tuple[Leg, ...], level: int, state: int) -> list[Demand]:
-    """What would be good on arriving in a state: to stay, and that the next controller does not run off."""
-    leg = route[level]
-    wishes = _staying(leg.node.controller.states[state], leg)
-    for inner in route[level + 1 : level + 2] if state == leg.state else ():
-        first = inner.node.controller.states[inner.node.controller.initial]
-        wishes += (demand(it.condition, False) for it in first.transitions if it.target != inner.state)
-    return wishes
-
-
-def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:
-    """For each state that leads to `goal`, the fewest transitions that it takes."""
-    hops, pending = {goal: 0}, [goal]
-    for later in pending:
-        for at, state in enumerate(node.controller.states):
-            if at not in hops and any(it.target == later for it in state.transitions):
-                hops[at] = hops[later] + 1
-                pending.append(at)
-    return hops
-
-
-def _waypoint(target: Target, route: tuple[Leg, ...], level: int) -> int:
-    return target.left if target.left is not None and level == len(route) - 1 else route[level].state
-
-
-def _useful_exits(target: Target, route: tuple[Leg, ...], level: int, state: int) -> list[int]:
-    """Most direct first."""
-    node, goal = route[level].node, _waypoint(target, route, level)
-    hops = {target.state: 0} if state == goal else _hops_to(node, goal)
-    exits = node.controller.states[state].transitions
-    return sorted(
-        (at for at, it in enumerate(exits) if it.target in hops), key=lambda at: hops[exits[at].target]
-    )
-
-
-def _distance(target: Target, route: tuple[Leg, ...], situation: tuple[int, ...]) -> int:
-    level, is_playing = _level(route, situation)
-    total = 0 if is_playing else 1
-    for at, leg in enumerate(route[level:], level):
-        state = situation[at] if at < len(situation) else leg.node.controller.initial
-        total += _hops_to(leg.node, _waypoint(target, route, at)).get(state, len(leg.node.slots)) + 1
-    return total

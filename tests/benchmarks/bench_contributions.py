@@ -4,7 +4,6 @@ python tests/benchmarks/bench_contributions.py [VANILLA]     (or set BONESCOPE_V
 """
 
 import os
-import random
 import sys
 import time
 from collections import Counter
@@ -13,11 +12,13 @@ import numpy as np
 
 from bonescope.engine import open_project
 from bonescope.engine.debug.contributions import Ledger
+from bonescope.engine.debug.machines import machines_of
+from bonescope.engine.debug.reach import Way, find_way
 from bonescope.engine.debug.rigs import actor_frame, rigs_of
+from bonescope.engine.debug.routes import Target
 from bonescope.engine.runtime.layers import clip_layers
 
 TOLERANCE = 1e-6
-TRIES_FOR_A_BLEND = 12
 
 
 def is_blending(frame):
@@ -25,23 +26,29 @@ def is_blending(frame):
 
 
 def frames_of(preview):
-    """Idle, walking, and then with inputs switched at random until some controller is in a blend."""
+    """Idle, walking, in each state that can be reached, and during each blend."""
     yield "idle", preview.frame(0.5)
     walking = preview.fork()
     walking.set("query.ground_speed", 3.0, at=0.25)
     yield "walking", walking.frame(0.9)
-    if not any(state.fade for node in preview.program.controllers for state in node.controller.states):
-        return
-    chance, names = random.Random(0), [it.name for it in preview.inputs.by_name.values() if not it.simulation]
-    names = [name for name in names if name not in ("query.life_time", "query.delta_time")]
-    for _ in range(TRIES_FOR_A_BLEND):
-        trial = preview.fork()
-        for at in (0.1, 0.6):
-            for name in chance.sample(names, len(names) // 3):
-                trial.set(name, chance.choice((0, 1)), at=at)
-        if blends := [frame for at in (0.15, 0.65) if is_blending(frame := trial.frame(at))]:
-            yield "mid-blend", blends[0]
-            return
+    for machine in machines_of(preview.program):
+        states = machine.node.controller.states
+        for state in range(len(states)):
+            if isinstance(way := find_way(preview, Target(machine, state), 1.0), Way):
+                yield "in a state", along(preview, way).frame(way.time)
+        arrows = {
+            (left, it.target) for left, state in enumerate(states) if state.fade for it in state.transitions
+        }
+        for left, state in sorted(arrows):
+            way = find_way(preview, Target(machine, state, left), 1.0)
+            if isinstance(way, Way) and is_blending(frame := along(preview, way).frame(way.entered + 0.04)):
+                yield "mid-blend", frame
+
+
+def along(preview, way):
+    fork = preview.fork()
+    fork.pins = way.pins
+    return fork
 
 
 def errors_in(frame):
@@ -56,8 +63,13 @@ def main(vanilla):
     project = open_project([vanilla])
     entities = [subject.id for subject in project.subjects if subject.kind == "entity"]
     situations, bones, wrong, worst, slowest = Counter(), 0, [], 0.0, 0.0
+    can_blend, blended = set(), set()
     for entity in entities:
-        for situation, frame in frames_of(project.preview(entity, "entity")):
+        preview = project.preview(entity, "entity")
+        if any(state.fade for node in preview.program.controllers for state in node.controller.states):
+            can_blend.add(entity)
+        for situation, frame in frames_of(preview):
+            blended |= {entity} if situation == "mid-blend" else set()
             situations[situation] += 1
             for bone, error in errors_in(frame):
                 bones, worst = bones + 1, max(worst, error)
@@ -66,6 +78,7 @@ def main(vanilla):
             Ledger(frame.body.geometry, frame.layers)
             slowest = max(slowest, time.process_time() - start)
     print(f"entities: {len(entities)} ({', '.join(f'{n} {name}' for name, n in situations.items())})")
+    print(f"entities seen mid-blend: {len(blended)} of the {len(can_blend)} that have a blend")
     print(f"bones whose rows add up: {bones - len(wrong)} of {bones} (target: all)")
     print(f"largest difference: {worst:.1e} (target: {TOLERANCE:.0e})")
     print(f"slowest breakdown: {slowest * 1000:.1f} ms (target: 16 ms)")

@@ -10,7 +10,8 @@ import time
 
 from bonescope.engine import open_project
 from bonescope.engine.debug.machines import machines_of
-from bonescope.engine.debug.reach import Target, Way, find_way
+from bonescope.engine.debug.reach import Way, find_way
+from bonescope.engine.debug.routes import Target
 
 
 def is_confirmed(project, subject, machine, state, way):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.debug.breakpoints import Blend, OnEntering
 from ....engine.debug.explain import explain
-from ....engine.debug.reach import Obstacle, Target, Way
+from ....engine.debug.reach import Obstacle, Way
+from ....engine.debug.routes import Target
 from ...text import tr
 from ...theme import MUTED, SEVERITIES, icon
 from ...workspace import Workspace

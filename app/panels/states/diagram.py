@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
 from ....engine.debug.machines import Machine
-from ....engine.debug.reach import Target
+from ....engine.debug.routes import Target
 from ....engine.runtime.layers import Branch, ClipLayer, ControllerLayer
 from ....engine.runtime.nodes import ControllerNode
 from ....engine.runtime.program import Relation

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from ....engine.debug.breakpoints import Hit, OnEntering
 from ....engine.debug.machines import Machine, machines_of
-from ....engine.debug.reach import Target
+from ....engine.debug.routes import Target
 from ....engine.runtime.controller_player import FORCED
 from ....engine.runtime.layers import Branch, ControllerLayer, Layer
 from ....engine.runtime.program import Relation

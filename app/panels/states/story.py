@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ....engine.debug.conditions import Form, Part, shown
 from ....engine.debug.explain import Entry, Exit, Explanation, Idle, Verdict
-from ....engine.debug.reach import NewKey, Obstacle, Target, Way
+from ....engine.debug.reach import NewKey, Obstacle, Way
+from ....engine.debug.routes import Target
 from ....engine.diagnostics import Source
 from ....engine.molang import MolangError
 from ....engine.molang.evaluation import input_name

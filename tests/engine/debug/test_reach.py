@@ -5,7 +5,8 @@ from bonescope.engine import open_project
 from bonescope.engine.debug.breakpoints import OnEntering, Watch, WhenTrue, find_blend
 from bonescope.engine.debug.explain import explain
 from bonescope.engine.debug.machines import machines_of
-from bonescope.engine.debug.reach import Obstacle, Target, find_way, force, released
+from bonescope.engine.debug.reach import Obstacle, find_way, force, released
+from bonescope.engine.debug.routes import Target
 
 
 def gate(*conditions, **more):
