@@ -14,6 +14,7 @@ from ..molang import Expression, Scope
 from .actor import Actor, Stepped
 from .circumstances import ARMOUR_SLOTS
 from .drawing.attaching import anchors_on
+from .drawing.paint import DEATH_ROLL, DYING_TIME
 from .drawing.passes import draws_of
 from .frame import Frame, Posed
 from .ik import solve_ik
@@ -58,12 +59,27 @@ def _frame_of(actor: Actor, layers: Sequence[Layer], time: float, holder: Frame 
             made_for = holder and _outgrown_body(program, geometry, holder)
             anchors = holder and anchors_on(holder.body, geometry, scope, scale, made_for)
             posed[geometry] = pose_geometry(geometry, layers, scope.problems, anchors)
+            if holder is None and (roll := _death_roll(scope.values)):
+                posed[geometry] = _rolled(posed[geometry], roll)
         return posed[geometry]
 
     out_of_sight = program.item_slot in ARMOUR_SLOTS and scope.values.get(FIRST_PERSON)
     draws = () if out_of_sight else tuple(draws_of(program.wardrobe, scope, pose, time))
     body = draws[0].posed if draws else pose(program.geometry)
     return Frame(time, body, draws, scale, actor.states(), scope.values, layers)
+
+
+def _death_roll(values: Mapping[str, float]) -> float:
+    seconds = values.get(DYING_TIME, 0.0)
+    return values.get(DEATH_ROLL, 0.0) * min(math.sqrt(seconds * 1.6), 1.0) if seconds > 0 else 0.0
+
+
+def _rolled(posed: Posed, degrees: float) -> Posed:
+    """About the entity's origin, the way that a positive Z rotation turns a bone."""
+    angle = math.radians(degrees) if math.isfinite(degrees) else 0.0
+    turn = np.identity(4)
+    turn[:2, :2] = (math.cos(angle), -math.sin(angle)), (math.sin(angle), math.cos(angle))
+    return replace(posed, matrices=turn @ posed.matrices)
 
 
 def _outgrown_body(armour: Program, geometry: Geometry, holder: Frame) -> Geometry | None:

@@ -14,6 +14,8 @@ Colour = tuple[float, ...]
 
 DYE, SECOND_DYE = "context.dye", "context.second_dye"
 """Inputs of our own: the game hands wool, collars, leather and fish their colours without any query."""
+DYING_TIME, DEATH_ROLL = "context.dying_time", "context.death_roll"
+"""Ours too: the game's code reddens a dying mob and tips it over, in the end by so many degrees."""
 HURT: Colour = (1.0, 0.0, 0.0, 0.25)
 ON_FIRE: Colour = (0.8, 0.3, 0.0, 0.35)
 WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
@@ -32,6 +34,8 @@ class Paint(NamedTuple):
     """`uv = offset + uv * scale`, from 0 to 1, for materials with USE_UV_ANIM."""
     ignores_lighting: bool = False
     light_multiplier: float = 1.0
+    own_light: float = 0.0
+    """From 0 to 1. A darker scene counts as this bright."""
 
 
 @functools.cache
@@ -50,7 +54,7 @@ def hex_colour(text: str) -> Colour | None:
 def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
     """What `paint_of` reads besides the render controller, so that it is found among the inputs."""
     defines = {define for material in materials for define in material.defines}
-    names = [_IS_HURT, _IS_BURNING]
+    names = [_IS_HURT, _IS_BURNING, DYING_TIME, DEATH_ROLL]
     if defines & {"USE_COLOR_MASK", "COLOR_SECOND_TEXTURE", "MULTI_COLOR_TINT"}:
         names.append(DYE)
     if defines & {"MULTIPLICATIVE_TINT", "MULTI_COLOR_TINT"}:
@@ -60,7 +64,7 @@ def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
 
 def paint_of(controller: RenderController, scope: Scope) -> Paint:
     values = scope.values
-    if values.get(_IS_HURT, 0.0) > 0:
+    if values.get(_IS_HURT, 0.0) > 0 or values.get(DYING_TIME, 0.0) > 0:
         overlay = _evaluated(controller.hurt_color, HURT, scope)
     elif values.get(_IS_BURNING):
         overlay = _evaluated(controller.fire_color, ON_FIRE, scope)

@@ -14,7 +14,7 @@ IDLE = "idle"
 GAITS = ("walk", "sprint", "sneak", "swim")
 """Each ends the others."""
 SWITCHES = ("die", "baby")
-"""Each lasts until it is done again. These and the gaits set only numbers."""
+"""Each lasts until it is done again."""
 
 _ENDED_BY_IDLE = (*GAITS, "die", "look")
 _WIDEST_TURN = 75.0
@@ -43,7 +43,7 @@ class Action:
             return all(_pinned(pins, name, time) is None for name in self.ends)
         if self.name not in GAITS + SWITCHES:
             return False
-        return all(_pinned(pins, step.name, time) == float(step.value) for step in self.steps)
+        return all(_holds(step, _pinned(pins, step.name, time)) for step in self.steps)
 
     def performed(self, pins: Pins, start: float, viewpoint: Viewpoint | None = None) -> Pins:
         """`pins` with its keys from `start`, in place of any that lay among them."""
@@ -94,6 +94,12 @@ def _rows() -> list[dict[str, str]]:
 def _pinned(pins: Pins, name: str, time: float) -> PinValue:
     key = pins.key_at(name, time)
     return key.value if key else None
+
+
+def _holds(step: Step, pinned: PinValue) -> bool:
+    """A formula's text depends on when the action began, so any formula counts."""
+    number = _number(step.value)
+    return isinstance(pinned, Formula) if number is None else pinned == number
 
 
 def _number(text: str) -> float | None:

@@ -181,6 +181,8 @@ def test_controls_fit_how_each_input_is_used(showing):
         it.name: it for it in showing("v.out", initialize=["v.size = 2;"], pre_animation=[script]).controls()
     }
     assert {name: (it.widget, it.role) for name, it in controls.items()} == {
+        "context.death_roll": (Widget.NUMBER, Role.SENSED),
+        "context.dying_time": (Widget.NUMBER, Role.SENSED),
         "query.hurt_time": (Widget.INTEGER, Role.SENSED),
         "query.is_on_fire": (Widget.SWITCH, Role.SENSED),
         "query.model_scale": (Widget.NUMBER, Role.SENSED),
