@@ -25,10 +25,12 @@ vec3 colour_masked(vec4 texel) {
 }
 
 bool is_cut_out(vec4 texel, vec4 second) {
-#if defined(USE_ONLY_EMISSIVE)
-    return texel.a == 0.0 || texel.a == 1.0;
+#if defined(SOLID_ONLY)
+    return texel.a < 1.0;
 #elif !defined(ALPHA_TEST)
     return false;
+#elif defined(USE_EMISSIVE) && defined(USE_ONLY_EMISSIVE)
+    return texel.a == 0.0 || texel.a == 1.0;
 #elif defined(USE_EMISSIVE)
     return texel == vec4(0.0);
 #elif defined(MULTIPLICATIVE_TINT)
@@ -99,7 +101,7 @@ void main() {
 #else
     float brightness = light * (shaded ? shade : 1.0);
 #endif
-#if defined(USE_EMISSIVE) || defined(USE_ONLY_EMISSIVE)
+#ifdef USE_EMISSIVE
     brightness = mix(1.0, brightness, texel.a);  // low alpha glows
 #endif
     rgb *= brightness;

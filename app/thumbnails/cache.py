@@ -10,7 +10,7 @@ import platformdirs
 
 from ...engine.project import Project
 
-_EDITION = 1
+_EDITION = 2
 """Raise it when the same files are to give other pictures."""
 _MOST_FOLDERS = 24
 

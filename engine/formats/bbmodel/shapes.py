@@ -58,11 +58,11 @@ def _face(node: Node, surface: int | None) -> Face | None:
     return Face((u1, v1, u2, v2), round(node["rotation"].number() / 90) % 4, surface)
 
 
-def _glows(node: Node) -> bool:
+def _glows(node: Node) -> float:
     if node.present and node.value not in range(16):
         node.report(BAD_EMISSION)
-        return False
-    return bool(node.value)
+        return 0.0
+    return node.number() / 15
 
 
 def _rescaled(cube: Cube) -> Cube:

@@ -39,7 +39,7 @@ _LISTED_FRAME = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
 
 class Lighting(NamedTuple):
     shaded: bool = True
-    glows: bool = False
+    glows: float = 0.0
 
 
 class Surfaces:
@@ -96,11 +96,13 @@ class Surfaces:
         material = surface_material(
             lighting.shaded and not is_lit_by_itself, "additive" if mode == "additive" else "cut-out"
         )
+        if mode != "additive" and _is_partly_clear(texture):
+            material = replace(material, defines=material.defines | {"SOLID_ONLY"})
         if node["render_sides"].value == "front":
             material = replace(material, states=material.states - {"DisableCulling"})
         uv_size = self._uv_size(node)
         flipbook = _flipbook(node, texture.size, uv_size) if not self._has_one_texture else None
-        return Surface(texture, material, uv_size, flipbook, lighting.glows or is_lit_by_itself)
+        return Surface(texture, material, uv_size, flipbook, 1.0 if is_lit_by_itself else lighting.glows)
 
     def _image(self, place: int) -> Texture:
         if place not in self._images:
@@ -122,6 +124,11 @@ class Surfaces:
         width, height = texture["uv_width"].number(), texture["uv_height"].number()
         has_its_own = width > 0 and height > 0 and self._document.model_format not in _ONE_UV_SIZE
         return (width, height) if has_its_own else self._document.resolution
+
+
+def _is_partly_clear(texture: Texture) -> bool:
+    alpha = texture.pixels[..., 3]
+    return bool(((alpha > 0) & (alpha < 255)).any())
 
 
 def _flipbook(texture: Node, size: tuple[int, int], uv_size: tuple[float, float]) -> Flipbook | None:

@@ -29,7 +29,8 @@ def read_element(node: Node, variables: Variables, palette: Palette, blended: bo
         return None
     start, end = node["from"].vector(ORIGIN), node["to"].vector(ORIGIN)
     is_inside_out = bool(np.prod(np.subtract(end, start)) < 0)
-    style = Style(node["shade"].flag(True), node["light_emission"].number() > 0, blended, is_inside_out)
+    glows = min(max(node["light_emission"].number() / 15, 0.0), 1.0)
+    style = Style(node["shade"].flag(True), glows, blended, is_inside_out)
     faces: dict[str, Face] = {}
     for side, face in node["faces"].members():
         if side not in SIDES:

@@ -195,3 +195,8 @@ def test_overlays(pixel, fields, pins, expected):
 def test_uv_anim_needs_its_define_and_repeats_only_when_asked(pixel, material, offset, scale, expected):
     motion = {"offset": [offset, 0], "scale": [scale, 1]}
     assert pixel(layer(material, halves(RED, GREEN), uv_anim=motion)) == like(*expected)
+
+
+def test_only_emissive_means_nothing_without_emissive(pixel):
+    custom = {"mine:entity_alphatest": {"+defines": ["USE_ONLY_EMISSIVE"]}}
+    assert pixel(layer("mine", GREY), custom=custom) == like(*GREY)

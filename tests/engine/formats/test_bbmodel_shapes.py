@@ -134,11 +134,11 @@ def test_with_no_texture_it_takes_an_image_of_its_name(tmp_path):
 
 
 def test_shade_emission_and_render_modes(tmp_path):
-    elements = [cube(), cube("a", shade=False), cube("b", light_emission=15), cube("c", 1), cube("d", 2)]
+    elements = [cube(), cube("a", shade=False), cube("b", light_emission=6), cube("c", 1), cube("d", 2)]
     textures = [texture(), texture(render_mode="emissive"), texture(render_mode="additive")]
     draws = rest(open_model(tmp_path, elements=elements, textures=textures)).draws
     assert ["UNSHADED" in it.material.defines for it in draws] == [False, True, False, True, True]
-    assert [it.paint.ignores_lighting for it in draws] == [False, False, True, True, True]
+    assert [it.paint.own_light for it in draws] == [0, 0, 0.4, 1, 1]
     assert [it.material.is_blended for it in draws] == [False, False, False, False, True]
 
 
