@@ -14,7 +14,7 @@ from ..workspace import Workspace
 _Area = Qt.DockWidgetArea
 _AREAS = {"left": _Area.LeftDockWidgetArea, "bottom": _Area.BottomDockWidgetArea}
 _WIDTHS = {"left": 240, "right": 400}
-_HEIGHTS = {"right": 400, "lower right": 360, "bottom": 230}
+_HEIGHTS = {"right": 430, "lower right": 330, "bottom": 230}
 
 
 class Dock(QDockWidget):

@@ -11,7 +11,7 @@ from ...theme import SELECTED
 from ...workspace import Workspace
 from .input_row import short_name
 
-_COLUMNS = 6
+_COLUMNS = 7
 _TITLES = {
     "idle": "Idle",
     "walk": "Walk",

@@ -59,3 +59,10 @@ def test_an_installed_vanilla_pack_is_used_without_asking(make_window, tmp_path)
     window = opening(make_window, write_pack(tmp_path / "rp", files={GEOMETRY_FILE: None}))
     assert (window.workspace.shelf.vanilla, window.vanilla_offer.isVisible()) == (installed, False)
     assert window.workspace.stage.frame.bounds is not None
+
+
+def test_the_vanilla_pack_itself_asks_for_no_other(make_window, tmp_path):
+    named = manifest("a", "resources")
+    named["header"]["name"] = "Vanilla Resource Pack"
+    pack = write_pack(tmp_path / "rp", files={GEOMETRY_FILE: None, "manifest.json": named})
+    assert not opening(make_window, pack).vanilla_offer.isVisible()
