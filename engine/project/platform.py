@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from ..diagnostics import Problems
+from ..diagnostics import Diagnostic, Problems
 from ..runtime.program import Program
 from .library import Stack
 from .sources import Tree
@@ -39,6 +39,8 @@ class Platform:
     title: ClassVar[str] = "Bedrock"
     lone_suffixes: ClassVar[tuple[str, ...]] = ()
     """Endings of files that it can be opened by, besides those that every platform reads."""
+    scenario_options: ClassVar[tuple[str, ...]] = ()
+    """The options that a scenario keeps. Scenarios are passed around, so none may grant any access."""
 
     def __init__(self, opened: Opened, options: Mapping[str, Any]) -> None:
         """`options` is plain JSON: the user's choices for this platform."""
@@ -57,6 +59,10 @@ class Platform:
     def adapted(self, program: Program) -> Program:
         """An entity or a model as this platform plays it."""
         return program
+
+    def reviewed(self, problem: Diagnostic) -> Diagnostic | None:
+        """A general problem in this platform's words, or None where it is none here."""
+        return problem
 
     def checks(self, project: "Project") -> Iterable[Callable[[], object]]:
         """Small pieces of work, which report to `opened.problems`."""

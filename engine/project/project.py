@@ -113,7 +113,7 @@ class Project:
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
-        return own_problems(self.library, self.servers)
+        return list(filter(None, map(self.platform.reviewed, own_problems(self.library, self.servers))))
 
     def _subjects_in(self, layers: list[Pack]) -> tuple[Subject, ...]:
         return tuple(

@@ -20,3 +20,5 @@ class Circumstances:
     """Slot -> the identifier of the item in it."""
     geometry: Geometry | None = None
     """Its default geometry, when that is not the program's own."""
+    idle_values: Mapping[str, float | str] = field(default_factory=dict)
+    """What the platform answers to queries, by the input's name."""
