@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .files import replacing
 from .settings import settings_folder
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
     from ..engine.runtime.inputs.pins import Pins
 
 SCENARIO_SUFFIX = ".bonescope"
+
+
+class Owner(NamedTuple):
+    """Whose inputs they are. Two packs may use one identifier for different mobs."""
+
+    pack: str
+    kind: str
+    subject: str
 
 
 def is_scenario(path: Path) -> bool:
@@ -28,21 +36,21 @@ def save_scenario(scenario: "Scenario", path: Path) -> None:
         draft.write_text(scenario_text(scenario, path.parent), "utf-8", "backslashreplace", "\n")
 
 
-def recall_pins(who: tuple[str, str]) -> "Pins":
+def recall_pins(who: Owner) -> "Pins":
     from ..engine.runtime.inputs.pins import Pins
 
     return stored.pins if (stored := _stored(who)) else Pins()
 
 
-def remember_pins(who: tuple[str, str], pins: "Pins") -> None:
+def remember_pins(who: Owner, pins: "Pins") -> None:
     """A file that cannot be read, such as a newer version's, is left as it is."""
     with contextlib.suppress(OSError):
         if stored := _stored(who):
             _path_for(who).parent.mkdir(parents=True, exist_ok=True)
-            save_scenario(replace(stored, kind=who[0], subject=who[1], pins=pins), _path_for(who))
+            save_scenario(replace(stored, kind=who.kind, subject=who.subject, pins=pins), _path_for(who))
 
 
-def _stored(who: tuple[str, str]) -> "Scenario | None":
+def _stored(who: Owner) -> "Scenario | None":
     from ..engine.project.scenario import Scenario
     from ..engine.project.scenario_file import ScenarioError, read_scenario
 
@@ -52,6 +60,6 @@ def _stored(who: tuple[str, str]) -> "Scenario | None":
         return None
 
 
-def _path_for(who: tuple[str, str]) -> Path:
-    digest = hashlib.sha256(repr(who).encode()).hexdigest()[:20]
+def _path_for(who: Owner) -> Path:
+    digest = hashlib.sha256(repr(tuple(who)).encode()).hexdigest()[:20]
     return settings_folder() / "inputs" / f"{digest}{SCENARIO_SUFFIX}"

@@ -119,6 +119,9 @@ class Panel(PanelWidget):
 
     def _list_groups(self, groups: Sequence[Sequence[Diagnostic]]) -> None:
         """What was unfolded stays so, and the list stays where it was scrolled to."""
+        listed = [it for item, it in self._groups.items() if item.parent() is None]
+        if list(map(list, groups)) == list(map(list, listed)):
+            return  # new rows would lose the selection, and the first half of a double click
         unfolded = {(it[0].file, it[0].message) for item, it in self._groups.items() if item.isExpanded()}
         scrolled = self.tree.verticalScrollBar().value()
         self._groups.clear()

@@ -8,11 +8,13 @@ from PySide6.QtGui import QGuiApplication
 
 from ...engine.debug.edits import Edits, recorded
 from ...engine.molang import Expression, compile_expression
+from ...engine.project import Project
+from ...engine.project.subjects import SUBJECT_KINDS
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Formula, Key, Pins, PinValue
 from ...engine.runtime.inputs.placeholders import Hint, Skipped, read_placeholders
 from ...engine.runtime.preview import Preview
-from ..scenario_files import recall_pins, remember_pins
+from ..scenario_files import Owner, recall_pins, remember_pins
 from .playhead import Playhead
 from .stage import Stage
 
@@ -54,14 +56,17 @@ class _Drag(QObject):
 class InputEditor(QObject):
     changed = Signal()
     armed_changed = Signal()
+    recalled_accepted = Signal()
 
     def __init__(self, stage: Stage, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._stage, self._playhead = stage, playhead
         self.armed = False
         """Every change becomes a key at the playhead, also while paused or looping."""
-        self._by_subject: dict[tuple[str, str], Edits] = {}
-        self._hints: dict[tuple[str, str], dict[str, Hint]] = {}
+        self._by_subject: dict[Owner, Edits] = {}
+        self._recalled: dict[Owner, Pins] = {}
+        self._pack = ""
+        self._hints: dict[Owner, dict[str, Hint]] = {}
         self._drag = _Drag(self)
         self._drag.ended.connect(self._remember)
         self._recorded_until = 0.0
@@ -83,16 +88,37 @@ class InputEditor(QObject):
 
     @property
     def edits(self) -> Edits:
-        if (choice := self._stage.choice) is None:
+        if (owner := self._owner) is None:
             return Edits(Pins())
-        if choice.who not in self._by_subject:
-            self._by_subject[choice.who] = Edits(recall_pins(choice.who))
-        return self._by_subject[choice.who]
+        if owner not in self._by_subject:
+            self._recalled[owner] = recall_pins(owner)
+            self._by_subject[owner] = Edits(self._recalled[owner])
+        return self._by_subject[owner]
+
+    @property
+    def recalled(self) -> list[str]:
+        """The inputs that came back from before a restart, until the user next changes any."""
+        pins = self.pins
+        before = self._recalled.get(self._owner, Pins()) if self._owner else Pins()
+        return [name for name, keys in before.items() if pins.get(name) == keys]
 
     @property
     def hints(self) -> dict[str, Hint]:
         """The controls that placeholders asked for."""
-        return self._hints.setdefault(self._stage.choice.who, {}) if self._stage.choice else {}
+        return self._hints.setdefault(self._owner, {}) if self._owner else {}
+
+    def turn_to(self, project: Project | None) -> None:
+        """Take up the inputs of the subject of this project that has just come on stage."""
+        if project and (choice := self._stage.choice):
+            origins = project.library.origins(SUBJECT_KINDS[choice.kind], choice.subject)
+            self._pack = origins[0][0].path if origins else ""
+        self.apply()
+
+    def accept_recalled(self) -> None:
+        """They are no longer a surprise."""
+        if self.recalled and self._owner:
+            del self._recalled[self._owner]
+            self.recalled_accepted.emit()
 
     def set_armed(self, armed: bool) -> None:
         self.armed = armed
@@ -168,9 +194,14 @@ class InputEditor(QObject):
         self._stage.set_pins(self.pins_in_effect)
         self.changed.emit()
 
+    @property
+    def _owner(self) -> Owner | None:
+        return self._stage.choice and Owner(self._pack, *self._stage.choice.who)
+
     def _remember(self) -> None:
-        if self._stage.choice is not None:
-            remember_pins(self._stage.choice.who, self.pins)
+        if self._owner is not None:
+            remember_pins(self._owner, self.pins)
+            self.accept_recalled()
 
     def _needs_a_walk(self) -> bool:
         preview = self._stage.preview

@@ -34,6 +34,8 @@ class Scenarios(QObject):
     """Make it after the workspace has connected its own signals: a scenario has the last word."""
 
     saved = Signal(str)
+    used = Signal(object)
+    """Carries the path of one that has been opened or saved."""
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
@@ -109,6 +111,7 @@ class Scenarios(QObject):
             return False
         self.path, self._shown = path.absolute(), now
         self.saved.emit(str(path))
+        self.used.emit(self.path)
         return True
 
     def _on_opened(self, again: bool) -> None:
@@ -151,12 +154,14 @@ class Scenarios(QObject):
             return
         wanted, playhead = opening.wanted, workspace.playhead
         workspace.inputs.replace(wanted.pins, remember=False)
+        workspace.inputs.accept_recalled()
         workspace.plots.replace(wanted.plots)
         playhead.set_playing(False)
         playhead.show_range(wanted.range)
         playhead.seek(wanted.time)
         self.path, self._shown, self._camera = opening.path, self.current(), dict(wanted.camera)
         self._gone = {name for kind, name in wanted.loose if kind == "gone"}
+        self.used.emit(self.path)
 
         notes = [_note(it) for it in (*wanted.loose, *wanted.unread_by(preview.inputs))]
         notes = [*notes[:_MOST_NOTES], tr("Saving keeps these entries.")] if notes else []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from commands import bonescope
-from driving import press, seek, settle, wait_until
+from driving import click, press, seek, settle, wait_until
 from packs import ENTITY, channel, turning, write_pack
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
@@ -120,6 +120,34 @@ def test_inputs_come_back_after_a_restart_and_stay_out_of_the_pack(scenario, mak
     make_workspace(pack).inputs.change(LEAN, 12.0)
     assert channel(make_workspace(pack).stage.frame, "arm")[0] == 12
     assert sorted(pack.rglob("*")) == files
+
+
+def test_two_packs_with_one_identifier_have_their_own_inputs(scenario, make_workspace):
+    pack = scenario.parent / "pack"
+    other = shutil.copytree(pack, pack.with_name("other"))
+    workspace = make_workspace(pack)
+    workspace.inputs.change(LEAN, 12.0)
+    for path, lean in ((other, 0), (pack, 12)):
+        workspace.open([path])
+        settle(workspace)
+        assert channel(workspace.stage.frame, "arm")[0] == lean
+    assert not make_workspace(other).inputs.pins
+
+
+@pytest.mark.parametrize(("button", "lean"), [("keep_button", 12), ("reset_button", 0)])
+def test_the_viewport_names_inputs_that_came_back(scenario, make_workspace, make_window, button, lean):
+    make_workspace(scenario.parent / "pack").inputs.change(LEAN, 12.0)
+    window = make_window(scenario.parent / "pack")
+    recalled = window.viewport.captions.recalled
+    assert (recalled.isVisible(), recalled.notice.text()) == (True, "Inputs from last time: mod.lean")
+    click(getattr(recalled, button))
+    assert (recalled.isVisible(), channel(seek(window.workspace, 0), "arm")[0]) == (False, lean)
+
+
+def test_those_opened_and_saved_are_recent(scenario, make_workspace):
+    workspace, _ = opened(make_workspace, scenario)
+    workspace.scenarios.save(copy := scenario.with_name("copy.bonescope"))
+    assert workspace.recent()[:2] == [[copy], [scenario]]
 
 
 def test_pasting_placeholders_and_saving_from_the_keyboard(scenario, make_window):

@@ -31,12 +31,18 @@ class Panel(PanelWidget):
         self._due = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_UPDATES)
         self._due.timeout.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
+        self.tabs.currentChanged.connect(self._focus_prompt)
         workspace.inspection.picked.connect(self._show_bones)
         self.follow(self._refresh, workspace.inspection.changed)
         self.follow(self._on_frame, workspace.stage.frame_changed)
 
     def _show_bones(self) -> None:
         self.tabs.setCurrentWidget(self.bones)
+
+    def _focus_prompt(self) -> None:
+        """Or what is typed next would be taken for the timeline's single keys."""
+        if self.tabs.currentWidget() is self.console:
+            self.console.setFocus()
 
     def _on_frame(self) -> None:
         if not self._playhead.playing:

@@ -64,7 +64,7 @@ def test_the_console_completes_remembers_and_follows_the_playhead(window):
     inspector = panel(window, "inspector")
     console = inspector.console
     click_tab(inspector.tabs, console)
-    click(console.prompt)
+    assert console.prompt.hasFocus()
 
     def type_keys(text, *keys):
         for key in (*text, *keys):

@@ -61,6 +61,15 @@ def test_groups_and_filters(make_window, pack):
     assert ["1 +" in row.text(0) for row in rows(problems)] == [True]
 
 
+def test_the_selection_outlasts_a_check_that_finds_the_same(make_window, pack):
+    window = make_window(pack)
+    problems = panel(window, "problems")
+    click_item(problems.tree, rows(problems)[1])
+    window.workspace.shelf.check()
+    settle(window.workspace)
+    assert [row.isSelected() for row in rows(problems)] == [False, True]
+
+
 def test_a_silenced_code_is_remembered_until_it_is_shown_again(make_window, make_workspace, pack):
     window = make_window(pack)
     problems = panel(window, "problems")
@@ -77,7 +86,8 @@ def test_a_double_click_starts_the_editor_at_the_line(make_window, pack, tmp_pat
     window = make_window(pack)
     window.workspace.settings.set(editor.SETTING, f'"{sys.executable}" "{script}" {{file}} {{line}}')
     problems = panel(window, "problems")
-    click_item(tree := problems.tree, row := rows(problems)[1])
-    QTest.mouseDClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=tree.visualItemRect(row).center())
+    click_item(tree := problems.tree, rows(problems)[0])  # the rows have their final heights after this
+    at = tree.viewport().mapTo(window, tree.visualItemRect(rows(problems)[1]).center())
+    QTest.mouseDClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
     wait_until(lambda: heard.exists() and heard.read_text())
     assert heard.read_text() == f"{pack / CLIPS_FILE}|{line_of(pack / CLIPS_FILE, 'haed')}"
