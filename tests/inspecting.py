@@ -1,7 +1,7 @@
-"""Using the inspector and the viewport's aids as a person does."""
+"""Using the timeline, the inspector and the viewport's aids as a person does."""
 
-from driving import LEFT, PLAIN, click, pixels_of, wait_until
-from PySide6.QtCore import QCoreApplication, QPoint, QPointF
+from driving import LEFT, PLAIN, activate, click, drag, panel, pixels_of, press, settle, type_into, wait_until
+from PySide6.QtCore import QCoreApplication, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
 
@@ -20,8 +20,15 @@ def point_of(window, place):
 def choose_aid(window, aid):
     captions = window.viewport.captions
     switch = captions.actions.aids[aid]
-    assert switch in captions.aids_button.menu().actions()
-    switch.trigger()
+    menu = captions.aids_button.menu()
+
+    def choose():
+        menu.setActiveAction(switch)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+
+    QTimer.singleShot(0, choose)  # the click does not return while the menu is open
+    QTest.mouseClick(captions.aids_button, LEFT)
+    activate(window)
     wait_until(lambda: window.workspace.aids.settled)
 
 
@@ -46,3 +53,47 @@ def click_cell(table, text, column, twice=False):
 
 def click_tab(tabs, page):
     click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+
+
+def pick(box, text):
+    """From a drop-down list, with the keyboard."""
+    box.setFocus()
+    steps = box.findText(text) - box.currentIndex()
+    press(box, *["Down" if steps > 0 else "Up"] * abs(steps), "Escape")
+    assert box.currentText() == text
+
+
+def _ruler_of(window):
+    """It snaps to tenths of a second, which a click can hit exactly."""
+    timeline = panel(window, "timeline")
+    pick(timeline.snap, "1/10 s")
+    wait_until(lambda: timeline.settled)
+    return timeline.ruler
+
+
+def scrub(window, time):
+    ruler = _ruler_of(window)
+    drag(ruler.viewport(), ruler.position_of(window.workspace.playhead.time), ruler.position_of(time))
+    settle(window.workspace)
+    assert window.workspace.playhead.time == time
+
+
+def type_key(window, title, time, text):
+    """On the lane of an input that is pinned already."""
+    ruler = _ruler_of(window)
+    at = ruler.viewport().mapTo(window, ruler.position_of(time, title).toPoint())
+    QTest.mouseDClick(window.windowHandle(), LEFT, PLAIN, at)
+    type_into(ruler.value_box, text, then="Return")
+    settle(window.workspace)
+
+
+def input_row(window, name):
+    inputs = panel(window, "inputs")
+    type_into(inputs.search, name, then="Escape")
+    return inputs.rows[name]
+
+
+def type_number(window, name, number):
+    type_into(input_row(window, name).editor.number, str(number), then="Return")
+    press(window, "Escape")
+    settle(window.workspace)

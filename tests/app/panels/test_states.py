@@ -4,8 +4,9 @@ import pytest
 from driving import panel, seek, settle, texts
 from hypothesis import given
 from hypothesis import strategies as st
-from packs import ENTITY, turning, write_pack
+from packs import ENTITY, manifest_json, turning, write_files, write_pack
 
+from bonescope.app.panels.states.diagram import title_of
 from bonescope.app.panels.states.layout import lay_out
 from bonescope.app.workspace import Choice
 
@@ -59,6 +60,26 @@ def test_a_hidden_graph_catches_up_and_a_lone_clip_has_none(window):
     settle(window.workspace)
     assert not states.view.diagrams
     assert "playing alone" in texts(states)[0]
+
+
+def test_a_behaviour_packs_controller_has_a_card_that_follows_the_run(make_window, tmp_path):
+    described = {"identifier": ENTITY, "animations": {"mood": "controller.animation.mood"}}
+    states = {"default": {"transitions": [{"cross": "q.life_time >= 1"}]}, "cross": {"on_entry": ["/say hi"]}}
+    files = {
+        "manifest.json": manifest_json(module="data"),
+        "entities/mob.json": {
+            "minecraft:entity": {"description": described | {"scripts": {"animate": ["mood"]}}}
+        },
+        "animation_controllers/mood.json": {
+            "format_version": "1.10.0",
+            "animation_controllers": {"controller.animation.mood": {"states": states}},
+        },
+    }
+    window = make_window(write_pack(tmp_path / "rp"), write_files(tmp_path / "bp", files))
+    (mood,) = panel(window, "states").view.diagrams
+    assert ("behaviour" in title_of(mood.machine), mood.current) == (True, "default")
+    seek(window.workspace, 1.5)
+    assert mood.current == "cross"
 
 
 def test_rows_run_down_from_the_initial_state_and_loose_states_come_last():

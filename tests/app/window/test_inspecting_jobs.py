@@ -3,8 +3,19 @@
 import re
 
 import numpy as np
-from driving import click, panel, press, seek, settle, wait_until
-from inspecting import choose_aid, click_cell, click_tab, lines_of, point_of, screen
+from driving import click, panel, press, settle, wait_until
+from inspecting import (
+    choose_aid,
+    click_cell,
+    click_tab,
+    lines_of,
+    pick,
+    point_of,
+    screen,
+    scrub,
+    type_key,
+    type_number,
+)
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
@@ -20,10 +31,11 @@ def numbers(line):
 def test_find_out_who_is_bending_the_head(make_window):
     window = make_window()
     workspace = window.workspace
-    workspace.inputs.replace(
-        workspace.inputs.pins.keyed("query.ground_speed", 1, 2.0).held("query.target_y_rotation", 25.0)
-    )
-    seek(workspace, 1.1)
+    type_number(window, "query.target_y_rotation", 25)
+    scrub(window, 1)
+    press(window, "R")
+    type_number(window, "query.ground_speed", 2)
+    scrub(window, 1.1)
     unselected = screen(window)
 
     click(window.viewport, point_of(window, (0, 15, -9)))
@@ -82,8 +94,8 @@ def test_tune_a_walk_and_its_blend(make_window):
     assert "stands still" in readout.text()
 
     def walk_at(speed):
-        workspace.inputs.change("query.ground_speed", speed)
-        seek(workspace, 2)
+        type_number(window, "query.ground_speed", speed)
+        scrub(window, 2)
         wait_until(lambda: aids.settled)
         return float(re.search(r"Foot slide ([\d.]+)", readout.text())[1])
 
@@ -92,9 +104,11 @@ def test_tune_a_walk_and_its_blend(make_window):
     assert len(aids.slides) == 4
     assert slide == approx(np.mean([it.slide for it in aids.slides]), abs=0.006)
     assert 0 < slide < 0.5, "Ember's walk was made to keep pace"
-    workspace.inspection.toggle_muted(("walk", "animation.ember.walk"))
+    inspector = panel(window, "inspector")
+    click_tab(inspector.tabs, inspector.clips)
+    click_cell(inspector.clips.table, "walk", -2)
     assert walk_at(2.0) == approx(2.0), "feet that do not move slide at the floor's speed"
-    workspace.inspection.restore()
+    click(window.viewport.captions.restore_button)
     assert walk_at(3.0) < 0.75
 
     press(window, "Num+9")
@@ -103,12 +117,12 @@ def test_tune_a_walk_and_its_blend(make_window):
     press(window, ".", ".", ".", ",")
     settle(workspace)
     assert aids.floor_travel - passed == approx(3.0 * 16 * 2 / 60)
-    playhead.set_speed(0.1)
-    playhead.advance(0.5)
+    pick(panel(window, "timeline").speed, "10%")
+    playhead.advance(0.5)  # in place of the wall clock
     settle(workspace)
     assert aids.floor_travel - passed == approx(3.0 * 16 * 5 / 60)
 
-    bones = panel(window, "inspector").bones
+    click_tab(inspector.tabs, bones := inspector.bones)
     click(bones.search)
     QTest.keyClicks(bones.search, "front paw left")
     QTest.keyClick(bones.search, Qt.Key.Key_Return)
@@ -117,11 +131,12 @@ def test_tune_a_walk_and_its_blend(make_window):
     choose_aid(window, Aid.TRAILS)
     assert (screen(window) != without_trail).any(axis=2).sum() > 300
 
-    workspace.inputs.replace(workspace.inputs.pins.keyed("query.ground_speed", 3, 5.0))
-    playhead.set_loop_range(2.9, 3.3)
-    playhead.set_looping(True)
-    playhead.set_speed(1.0)
-    seek(workspace, 3.1)
+    type_key(window, "q.ground_speed", 3, "5")
+    for time, keys in ((2.9, "Ctrl+Home"), (3.3, "Ctrl+End")):
+        scrub(window, time)
+        press(window, keys)
+    pick(panel(window, "timeline").speed, "100%")
+    scrub(window, 3.1)
     for _ in range(2):
         weights = {name: line.cells[1:2] for name, line in lines_of(bones.movers).items()}
         assert (weights["walk"], weights["run"]) == (("1×50%",), ("1×50%",))

@@ -1,7 +1,8 @@
 """Finding out why a state sticks, with mouse and keys, in the real window."""
 
 import pytest
-from driving import LEFT, PLAIN, click, drag, panel, press, seek, settle, texts, wait_until
+from driving import LEFT, PLAIN, activate, click, drag, panel, press, settle, texts, wait_until
+from inspecting import input_row, scrub
 from packs import CONTROLLERS_FILE, controllers_json, write_files, write_pack
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -58,19 +59,16 @@ def test_pulse_watch_rewind_read_change_and_replay(make_window):
     assert "✗ query.is_delayed_attacking is 0" in story(states)
     click(states.details.pause_button)
 
-    seek(workspace, 0.5)
-    inputs = panel(window, "inputs")
-    buttons = inputs.rows["query.is_delayed_attacking"].findChildren(type(states.details.go_button))
-    click(next(it for it in buttons if "moment" in it.accessibleName() or "ulse" in it.accessibleName()))
-    states = panel(window, "states")
-    seek(workspace, 0.3)
-    playhead.set_playing(True)
+    scrub(window, 0.5)
+    click(input_row(window, "query.is_delayed_attacking").pulse_button)
+    scrub(window, 0.3)
+    press(window, "Space")
     wait_until(lambda: not playhead.playing)
     settle(workspace)
     assert (playhead.time, card(states, "main").current) == (0.5, "attack")
     assert any("Paused on entering attack" in text for text in texts(states))
 
-    seek(workspace, 0.8)
+    scrub(window, 0.8)
     assert "came from roam at 0.50 s because query.is_delayed_attacking was 1" in story(states)
     assert "✗ query.all_animations_finished is 0" in story(states), "this is what holds it there"
     assert 0 < box(states, "main", "attack").lit.progress < 1
@@ -82,11 +80,14 @@ def test_pulse_watch_rewind_read_change_and_replay(make_window):
     settle(workspace)
     assert "2. → attack  blocked" in story(states)
 
-    workspace.inputs.replace(workspace.inputs.pins.keyed("query.is_alive", 0.5, 0.0))
-    press(window, ".")
+    press(window, ".", "R")
+    click(input_row(window, "query.is_alive").editor.box)
     settle(workspace)
     assert card(states, "main").current == "death"
     assert "2. → attack  true, but an earlier exit wins" in story(states)
+    press(window, "Escape", "Ctrl+Z")
+    settle(workspace)
+    assert card(states, "main").current == "attack"
 
 
 def test_a_double_click_leads_to_a_nested_state_and_its_blend_loops(make_window):
@@ -126,7 +127,8 @@ def test_play_pauses_when_a_typed_expression_becomes_true(make_window):
     assert "ends too early" in button.fault.text()
     QTest.keyClicks(button.box, "= 0.25")
     QTest.keyClick(button.box, Qt.Key.Key_Return)
-    playhead.set_playing(True)
+    activate(window)
+    press(window, "Space")
     wait_until(lambda: not playhead.playing)
     assert playhead.time == 0.25
 
