@@ -56,7 +56,7 @@ class Renderer:
 
     def _draw(self, draw: Draw, view_projection: Floats, style: Style, time: float) -> None:
         paint, material = draw.paint, draw.material
-        daylight = 1.0 if paint.ignores_lighting else NIGHT + (1 - NIGHT) * style.light
+        daylight = 1.0 if paint.ignores_lighting else NIGHT + (1 - NIGHT) * max(style.light, paint.own_light)
         self._shaders[shader_defines(material)].use(
             view_projection=view_projection,
             uv_size=tuple(map(float, draw.uv_size)),
