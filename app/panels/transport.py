@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
-from ..text import tr
+from ..text import tooltip, tr
 from ..theme import SEVERITIES, icon
 from ..workspace import Workspace
 from .widgets import action
@@ -28,6 +28,9 @@ class Transport(QObject):
         self.undo = action(self, tr("Undo the change of inputs"), inputs.undo, "undo", "Ctrl+Z")
         self.redo = action(self, tr("Redo"), inputs.redo, "redo", "Ctrl+Y")
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        self._audio = audio = workspace.audio
+        self.mute = action(self, tr("Mute"), audio.set_muted, keys="M", checked=audio.muted)
+        self._mute_tip = self.mute.toolTip()
         self.range_actions = [
             action(self, tr("Start the loop here"), playhead.loop_from_here, keys="Ctrl+Home"),
             action(self, tr("End the loop here"), playhead.loop_to_here, keys="Ctrl+End"),
@@ -44,6 +47,8 @@ class Transport(QObject):
         playhead.mode_changed.connect(self._show_mode)
         inputs.changed.connect(self._show_inputs)
         inputs.armed_changed.connect(self._show_inputs)
+        audio.changed.connect(self._show_audio)
+        self._show_audio()
         self._show_mode()
         self._show_inputs()
 
@@ -55,6 +60,15 @@ class Transport(QObject):
     def _show_mode(self) -> None:
         self.play.setIcon(self._icons[self._playhead.playing])
         self.loop.setChecked(self._playhead.looping)
+
+    def _show_audio(self) -> None:
+        audio = self._audio
+        self.mute.setChecked(audio.muted)
+        self.mute.setToolTip(tooltip(audio.no_device) if audio.no_device else self._mute_tip)
+        if audio.no_device:
+            self.mute.setIcon(icon("volume-variant-off", SEVERITIES["warning"]))
+        else:
+            self.mute.setIcon(icon("volume-high" if audio.is_audible else "volume-off"))
 
     def _show_inputs(self) -> None:
         self.record.setChecked(self._inputs.armed)

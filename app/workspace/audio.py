@@ -13,7 +13,7 @@ from ..settings import Settings
 from ..text import tr
 from .playhead import Playhead
 from .stage import Stage
-from .worker import Progress, Worker
+from .worker import Worker
 
 if TYPE_CHECKING:
     from ..audio.deck import Deck
@@ -43,6 +43,8 @@ def why_silent(voice: Voice) -> str:
 class Audio(QObject):
     changed = Signal()
     """Mute, volume, or whether there is a device."""
+    lane_changed = Signal()
+    """The subject's sounds have been decoded, or `no_device` has changed."""
     noticed = Signal(str)
     """Why something is not heard. Each kind of reason is given once."""
 
@@ -56,6 +58,9 @@ class Audio(QObject):
         """Why none could be opened."""
         self.loader = Worker(self)
         """Decodes the subject's sounds ahead of their time."""
+        self.is_loaded = False
+        self.longest = 0.0
+        """The seconds that any of them can ring. 0 until they are loaded."""
         self._stage, self._playhead, self._settings = stage, playhead, settings
         self._listener: Listener | None = None
         self._deck: Deck | None = None
@@ -84,6 +89,7 @@ class Audio(QObject):
             self._close_output()
         self._set_deck()
         self.changed.emit()
+        self.lane_changed.emit()
 
     def set_volume(self, volume: int, remember: bool = True) -> None:
         self.volume = min(max(volume, 0), FULL_VOLUME)
@@ -102,6 +108,7 @@ class Audio(QObject):
         listener = preview and Listener(preview, self._playhead.time)
         self._listener = None if listener is None or listener.track.is_silent else listener
         self._needs_loading = self._listener is not None
+        self.is_loaded, self.longest = False, 0.0
         self.loader.cancel()
         if self._listener is None:
             self._close_output()
@@ -111,15 +118,13 @@ class Audio(QObject):
     def _load_once(self) -> None:
         """Held back until the subject is on screen."""
 
-        def load(progress: Progress) -> None:
-            recordings = track.recordings() if track else []
-            for done, recording in enumerate(recordings):
-                progress(done, len(recordings))
-                _ = recording.outline
+        def done(longest: float) -> None:
+            self.is_loaded, self.longest = True, longest
+            self.lane_changed.emit()
 
-        if self._needs_loading:
-            self._needs_loading, track = False, self.track
-            self.loader.start(load, lambda _: None)
+        if self._needs_loading and (track := self.track):
+            self._needs_loading = False
+            self.loader.start(track.load, done)
 
     def _on_moved(self) -> None:
         playhead, listener = self._playhead, self._listener
@@ -137,7 +142,9 @@ class Audio(QObject):
             return
         if self._deck:
             self._deck.follow(stride)
-        if dues := listener.play_to(now) if is_straight else listener.play_around(start, end, now):
+        # A playhead that is a rounding error short of a loop's end must leave that step to the seam.
+        until = min(now, end - 2 * INSTANT) if playhead.looping else now
+        if dues := listener.play_to(until) if is_straight else listener.play_around(start, end, now):
             self._start(dues)
 
     def _start(self, dues: list[Due]) -> None:
@@ -164,6 +171,7 @@ class Audio(QObject):
             )
             self._say(NoDevice, self.no_device)
             self.changed.emit()
+            self.lane_changed.emit()
         self._set_deck()
         return self._deck
 

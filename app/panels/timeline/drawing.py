@@ -88,6 +88,10 @@ def fill_to(painter: QPainter, xs: Floats, ys: Floats, level: float, colour: QCo
         painter.fillPath(path, colour)
 
 
+def fill_between(painter: QPainter, xs: Floats, tops: Floats, bottoms: Floats, colour: QColor) -> None:
+    painter.fillPath(pg.arrayToQPath(np.r_[xs, xs[::-1]], np.r_[tops, bottoms[::-1]]), colour)
+
+
 def draw_marks(
     painter: QPainter, xs: ArrayLike, ys: ArrayLike, colour: str, size: float = 4.5, shape: Any = DIAMOND
 ) -> None:

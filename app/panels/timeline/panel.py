@@ -14,6 +14,7 @@ from ...text import tooltip, tr
 from ...theme import MUTED, icon
 from ...workspace import Workspace
 from ..transport import Transport
+from ..volume import VolumeControl
 from ..widgets import PanelWidget, action, column, label, row
 from .canvas import OPEN_ENDED_SPAN
 from .lanes import Subject, lanes_of
@@ -60,7 +61,8 @@ class Panel(PanelWidget):
         self.plot_box = self._make_plot_box()
         self.clock = label()
         self.clock.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        top = row(self.buttons, self.speed, self.snap, self.plot_box, self.clock, stretch=3)
+        self.volume = VolumeControl(workspace)
+        top = row(self.buttons, self.volume, self.speed, self.snap, self.plot_box, self.clock, stretch=4)
         self.setLayout(column(top, row(self.ruler, self.ruler.scroll_bar), stretch=1, margin=4))
 
         self._due.timeout.connect(self._work)
@@ -71,13 +73,13 @@ class Panel(PanelWidget):
         self.follow(self._show_new_run, self._playhead.restaged)
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
-        edits = workspace.inputs.changed, workspace.plots.changed
+        edits = workspace.inputs.changed, workspace.plots.changed, workspace.audio.lane_changed
         self.follow(self._outdate, *edits, self.ruler.span_changed, self.ruler.lanes_selected)
 
     @property
     def settled(self) -> bool:
         """The lanes show the run as it is now."""
-        return not self._due.isActive()
+        return not (self._due.isActive() or self._workspace.audio.loader.busy)
 
     def sizeHint(self) -> QSize:
         return QSize(600, 200)
@@ -193,6 +195,7 @@ class Panel(PanelWidget):
             self._playing = playing
             self._show_first_lanes()
         history, (start, end), spent = self._history, self.ruler.span, QElapsedTimer()
+        start = max(start - self._workspace.audio.longest, 0.0)
         if self._is_outdated:
             self._is_outdated = False
             self._show_lanes(history)
@@ -208,9 +211,11 @@ class Panel(PanelWidget):
 
     def _show_lanes(self, history: History) -> None:
         sheet = self.ruler.sheet
-        self.ruler.show_lanes(
-            lanes_of(Subject(self._workspace, history.preview, history.excerpt(*self.ruler.span)))
-        )
+        excerpt, earlier = history.excerpt(*self.ruler.span), []
+        if reach := self._workspace.audio.longest:
+            first = excerpt.times[0]
+            earlier = [it for it in history.excerpt(first - reach, first).events if it.time < first]
+        self.ruler.show_lanes(lanes_of(Subject(self._workspace, history.preview, excerpt, earlier)))
         measured = [lane for lane in sheet.lanes if lane.is_plot] + (
             sheet.curved_lanes() if sheet.shows_curves else []
         )

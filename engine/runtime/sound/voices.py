@@ -2,7 +2,7 @@
 
 import enum
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...model.action import Sound
@@ -58,11 +58,15 @@ class Soundtrack:
     def is_silent(self) -> bool:
         return not any(True for node in self._owners for _ in _sounds_of(node))
 
-    def recordings(self) -> list[Recording]:
-        """All that could be heard."""
+    def load(self, progress: Callable[[int, int], None]) -> float:
+        """Decode all that could be heard. Returns the most seconds that any of it rings."""
         found = (_resolve(sound, actor) for node, actor in self._owners.items() for sound in _sounds_of(node))
-        variants = (variant for it in found if isinstance(it, SoundDefinition) for variant in it.variants)
-        return list(dict.fromkeys(variant.recording for variant in variants))
+        variants = [variant for it in found if isinstance(it, SoundDefinition) for variant in it.variants]
+        longest = 0.0
+        for done, variant in enumerate(variants):
+            progress(done, len(variants))
+            longest = max(longest, variant.recording.outline.seconds / max(min(variant.pitch), LOWEST_PITCH))
+        return longest
 
     def voices(self, events: Iterable[Event]) -> list[Voice]:
         return [

@@ -1,11 +1,11 @@
-"""A lane each for the sounds, particles, scripts and commands that the run sets off."""
+"""A lane each for the particles, scripts and commands that the run sets off."""
 
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from .....engine.model.action import Action, Command, Particle, Sound
+from .....engine.model.action import Action, Command, Particle
 from .....engine.molang import Expression
 from .....engine.runtime.events import Fired
 from ....text import tr
@@ -13,14 +13,13 @@ from ....theme import MUTED
 from ..drawing import TRIANGLE, Area, draw_marks, draw_text
 from .lane import Lane, Subject
 
-_NARROWEST_LABEL = 44
-_MOST_LINES = 8
+NARROWEST_LABEL = 44
+MOST_LINES = 8
 
 
 def lanes(subject: Subject) -> Iterator[Lane]:
     fired = [event for event in subject.excerpt.events if isinstance(event, Fired)]
     for kind, title, icon, colour in (
-        (Sound, tr("Sounds"), "volume-high", "#5fd0c5"),
         (Particle, tr("Particles"), "shimmer", "#f29fc0"),
         (Expression, tr("Scripts"), "code-braces", "#c792ea"),
         (Command, tr("Commands"), "console-line", "#e8c252"),
@@ -39,7 +38,7 @@ class EventLane(Lane):
     def paint(self, painter: QPainter, area: Area) -> None:
         rect, xs = area.rect, area.x(self.stops()).tolist()
         for event, x, next_x in zip(self._events, xs, [*xs, rect.right()][1:], strict=True):
-            if next_x - x > _NARROWEST_LABEL:
+            if next_x - x > NARROWEST_LABEL:
                 draw_text(
                     painter,
                     QRectF(x + 8, rect.top(), next_x - x - 16, rect.height()),
@@ -50,15 +49,15 @@ class EventLane(Lane):
 
     def describe(self, time: float, slack: float) -> Sequence[str]:
         near = [event for event in self._events if abs(event.time - time) <= slack]
-        return [f"{it.time:.3f} s  {_origin(it)}:  {_text(it.action)}" for it in near[:_MOST_LINES]]
+        return [f"{it.time:.3f} s  {origin_of(it)}:  {_text(it.action)}" for it in near[:MOST_LINES]]
 
     def stops(self) -> Sequence[float]:
         return [event.time for event in self._events]
 
 
 def _text(action: Action) -> str:
-    return action.effect if isinstance(action, Sound | Particle) else action.text
+    return action.effect if isinstance(action, Particle) else action.text
 
 
-def _origin(event: Fired) -> str:
+def origin_of(event: Fired) -> str:
     return f"{event.by.name} / {event.state.name}" if event.state else event.by.name

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from .....engine.debug.history import Excerpt
 from .....engine.debug.plots import Probe
+from .....engine.runtime.events import Event
 from .....engine.runtime.preview import Preview
 from ....theme import MUTED
 from ....workspace import Workspace
@@ -19,6 +20,8 @@ class Subject(NamedTuple):
     preview: Preview
     excerpt: Excerpt
     """The part of the run that is in view."""
+    earlier: Sequence[Event] = ()
+    """What is known to have happened before it, as far back as a sound can ring."""
 
 
 class Lane:
