@@ -13,6 +13,7 @@ from ..formats.mcmeta import with_frames
 from ..model.action import Sound
 from ..model.clip import Clip
 from ..model.controller import Controller
+from ..model.effect import Effect
 from ..model.entity import Reference
 from ..model.geometry import Geometry
 from ..model.material import CUT_OUT, Material
@@ -117,6 +118,13 @@ class Library:
 
     def render_controller(self, reference: Reference) -> RenderController | None:
         return self._resolve(reference, (Kind.RENDER_CONTROLLER,), MISSING_RENDER_CONTROLLER)
+
+    def find_effect(self, identifier: str) -> Effect | None:
+        entry = self.find(Kind.PARTICLE, identifier)
+        return entry and self.build(entry)
+
+    def effect_files(self) -> dict[str, File]:
+        return {it.id: it.source.file for it in self.entries(Kind.PARTICLE, self.stack.all).values()}
 
     def material(self, reference: Reference) -> Material:
         if entry := find_material(self.find, reference.target):

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..diagnostics import Diagnostic, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.image import decode_image
+from ..model.effect import ITSELF
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
 from ..molang import compile_expression
@@ -133,7 +134,7 @@ class Project:
         """A model plays as an entity that has nothing but that geometry."""
         entry = subject.entry
         if entry.kind is Kind.PARTICLE:
-            return Entity("", entry.source)
+            return Entity("", entry.source, particle_effects={ITSELF: Reference(entry.id, entry.source)})
         if entry.kind is not Kind.GEOMETRY:
             return self.library.build(entry)
         geometry = self.library.build(entry)
