@@ -12,6 +12,7 @@ from .buffers import BoneBuffer, Image, Uploads, VertexArray
 from .gl import GL
 from .grid import Grid
 from .materials import apply_states, shader_defines
+from .particles import ParticlePainter
 from .shader import Shader
 from .style import Style
 
@@ -28,6 +29,7 @@ class Renderer:
         self._grid = Grid()
         self._meshes = Uploads(VertexArray.of_mesh)
         self._images = Uploads(Image)
+        self._particles = ParticlePainter(self._images)
 
     def draw(self, frame: Frame | None, view_projection: Floats, style: Style) -> None:
         """Fill the bound framebuffer's viewport. What it writes is premultiplied by alpha."""
@@ -44,7 +46,7 @@ class Renderer:
             self._draw_all(frame, view_projection, style, blended=True)
 
     def release(self) -> None:
-        for resource in (self._shaders, self._bones, self._grid, self._meshes, self._images):
+        for resource in (self._shaders, self._bones, self._grid, self._meshes, self._images, self._particles):
             resource.release()
 
     def _draw_all(self, frame: Frame, view_projection: Floats, style: Style, blended: bool) -> None:
@@ -53,6 +55,8 @@ class Renderer:
             for draw in draws:
                 self._draw(draw, scaled, style, frame.time)
             apply_states(CUT_OUT)
+        if particles := frame.particles:
+            self._particles.draw(particles, view_projection, NIGHT + (1 - NIGHT) * style.light, blended)
 
     def _draw(self, draw: Draw, view_projection: Floats, style: Style, time: float) -> None:
         paint, material = draw.paint, draw.material

@@ -30,8 +30,8 @@ class Batch(NamedTuple):
 
 BatchRun = Callable[[Batch], Lanes]
 
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_COMPARISONS = {
+ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+COMPARISONS = {
     "<": np.less,
     "<=": np.less_equal,
     ">": np.greater,
@@ -39,7 +39,7 @@ _COMPARISONS = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-_AT_ONCE: dict[Callable[..., float], Callable[..., Lanes]] = {
+AT_ONCE: dict[Callable[..., float], Callable[..., Lanes]] = {
     MATH["math.abs"]: np.abs,
     MATH["math.ceil"]: np.ceil,
     MATH["math.clamp"]: lambda value, low, high: np.where(
@@ -97,7 +97,7 @@ class _Vectoriser:
                 return lambda batch: float(batch.scope.values[key])
             case tree.Call(name) if name in MATH:
                 function, arguments = specialised(node)
-                at_once = _AT_ONCE.get(function) or np.vectorize(function, otypes=[float])
+                at_once = AT_ONCE.get(function) or np.vectorize(function, otypes=[float])
                 return _applied(at_once, *map(self._exact if name in ROUNDING else self.value, arguments))
             case tree.Unary("-", operand):
                 return _applied(operator.neg, self.value(operand))
@@ -112,14 +112,14 @@ class _Vectoriser:
         raise _NotBatchable
 
     def _binary(self, node: tree.Binary) -> BatchRun:
-        if compare := _COMPARISONS.get(node.operator):
+        if compare := COMPARISONS.get(node.operator):
             return _applied(lambda a, b: compare(a, b) * 1.0, self._exact(node.left), self._exact(node.right))
         left, right = self.value(node.left), self.value(node.right)
         if node.operator in tree.LOGIC:
             join = np.logical_and if node.operator == "&&" else np.logical_or
             return _applied(lambda a, b: join(a, b) * 1.0, left, right)
         if node.operator != "/":
-            return _applied(_ARITHMETIC[node.operator], left, right)
+            return _applied(ARITHMETIC[node.operator], left, right)
         keeps_sign = self._shape.rules.signed_division or tree.literal(node.right) is not None
         return _applied(_quotient, left, right if keeps_sign else _applied(np.abs, right))
 

@@ -2,10 +2,11 @@
 
 from typing import Protocol
 
-from ..diagnostics import Problems
+from ..diagnostics import File, Problems
 from ..model.action import Sound
 from ..model.clip import Clip
 from ..model.controller import Controller
+from ..model.effect import Effect
 from ..model.entity import Reference
 from ..model.geometry import Geometry
 from ..model.material import Material
@@ -27,3 +28,5 @@ class Definitions(Protocol):
     def sound(self, name: str) -> SoundDefinition | None: ...
     def sound_beside(self, sound: Sound) -> SoundDefinition | None: ...
     def find_texture(self, path: str) -> Texture | None: ...
+    def find_effect(self, identifier: str) -> Effect | None: ...
+    def effect_files(self) -> dict[str, File]: ...

@@ -1,7 +1,7 @@
 """One instant of a subject: all that the renderer, the panels and the exporters get."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from ..molang.values import flattened
 from .drawing.paint import Paint
 from .layers import Layer
 from .skeleton import Pose
+from .sprites import Sprites, oldest_first
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,18 @@ class Frame:
     """The holder and the attachables, each on its own. Their draws are among `draws` too."""
     server_states: Mapping[str, str] = field(default_factory=dict)
     """Those of the behaviour pack's controllers."""
+    find_particles: Callable[[], tuple[Sprites, ...]] = tuple
+    """They are simulated when first asked for, so that ghosts, trails and searches do not pay for them."""
+    effect_reach: Callable[[], Floats] | None = None
+    """Where the subject is an effect: gives (n, 3) points around its particles, in model units."""
+
+    @property
+    def particles(self) -> tuple[Sprites, ...]:
+        return self.find_particles()
+
+    @property
+    def particle_count(self) -> int:
+        return sum(len(sprites.ages) for sprites in self.particles)
 
     @property
     def matrices(self) -> Floats:
@@ -110,8 +123,14 @@ class Frame:
             "states": dict(self.states),
             "variables": self._variables(),
             "passes": self._passes(),
-            "particles": [],
+            "particles": self._particles(),
         }
+
+    def _particles(self) -> list[dict[str, Any]]:
+        columns = oldest_first(self.particles) if self.particles else {}
+        return [
+            dict(zip(columns, row, strict=True)) for row in zip(*map(_plain, columns.values()), strict=True)
+        ]
 
     def _passes(self) -> list[dict[str, Any]]:
         described = []

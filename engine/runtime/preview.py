@@ -1,8 +1,12 @@
 """One subject, playing. The window, the command line and scripts all get their frames here."""
 
+import functools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ..model.action import Particle
 from ..model.clip import Clip
 from ..molang import compile_expression
 from ..molang.evaluation import input_name
@@ -22,6 +26,10 @@ from .program import Program
 from .run import Run, last_step_to
 from .tick import INSTANT, STEPS_PER_SECOND
 
+if TYPE_CHECKING:
+    from .particles.replay import ParticleRun
+    from .particles.spans import Span, Spans
+
 LATEST = 1e12
 """Seconds. Much later, one step could not be told from the next."""
 
@@ -32,6 +40,8 @@ class Preview:
     def __init__(self, run: Run, alone: bool = False) -> None:
         self._run = run
         self._alone = alone
+        self._particles: ParticleRun | None = None
+        self._spans: Spans | None = None
         self.mixer = Mixer()
         """Mutes clips in the poses of this preview. A fork starts without it."""
         self.viewpoint: Viewpoint | None = None
@@ -39,12 +49,23 @@ class Preview:
 
     @classmethod
     def of(cls, program: Program, seed: int = 0, alone: bool = False) -> "Preview":
-        return cls(Run(program, Schedule(Inputs(program), Pins()), seed), alone)
+        inputs = Inputs(program)
+        if not _names_effects(program):
+            return cls(Run(program, Schedule(inputs, Pins()), seed), alone)
+        from .particles.cues import Repertoire
+        from .particles.replay import ParticleRun
+
+        repertoire = Repertoire(program)
+        repertoire.add_inputs(inputs)
+        preview = cls(Run(program, Schedule(inputs, Pins()), seed), alone)
+        preview._particles = ParticleRun(preview.run, repertoire) if repertoire.cues else None
+        return preview
 
     def fork(self) -> "Preview":
         """An independent preview that starts with the same pins, and knows what this one has replayed."""
         twin = Preview(self._run.fork(), self._alone)
         twin.viewpoint = self.viewpoint
+        twin._particles = self._particles and self._particles.fork()
         return twin
 
     # What is playing
@@ -85,7 +106,8 @@ class Preview:
 
     @pins.setter
     def pins(self, pins: Pins) -> None:
-        self._run.reschedule(Schedule(self.inputs, pins))
+        self._run.reschedule(schedule := Schedule(self.inputs, pins))
+        self._particles, self._spans = self._particles and self._particles.fork(schedule), None
 
     def set(self, name: str, value: float | str, at: float | None = None) -> None:
         """Pin a query or variable for the whole run, or from `at` seconds until its next key."""
@@ -115,17 +137,64 @@ class Preview:
         if self.mixer.is_active:
             own, *others = map(self.mixer.applied, (stepped.layers, *stepped.companions))
             stepped = stepped._replace(layers=own, companions=tuple(others))
-        return build_frame(actor, stepped, float(time))
+        frame = build_frame(actor, stepped, float(time))
+        if (particles := self._particles) is None:
+            return frame
+        find = functools.partial(particles.sprites, frame.time, actor.copy(), lambda: frame)
+        reach = (lambda: particles.reach) if particles.repertoire.subject else None
+        return replace(frame, find_particles=functools.cache(find), effect_reach=reach)
 
     def catch_up(self, time: float, most_steps: int) -> bool:
         """Do one slice of the replay that `frame(time)` needs. True once that call would be quick."""
-        return self._run.catch_up(_seconds(time), most_steps)
+        if not self._run.catch_up(_seconds(time), most_steps):
+            return False
+        return self._particles is None or self._particles.catch_up(time, most_steps)
 
     def events(self, start: float, end: float) -> list[Event]:
         """Transitions, scripts, sounds, particles and commands, in the steps from `start` to `end`."""
         last = math.floor((_seconds(end) + INSTANT) * STEPS_PER_SECOND)
         steps = self._run.steps(last_step_to(_seconds(start)), last)
         return [event for _, stepped in steps for event in stepped.events]
+
+    # Particles
+
+    def raise_emitter(self, blocks: float) -> None:
+        """Change the height at which an effect that is the subject stands while no pin says otherwise."""
+        if self._particles and (repertoire := self._particles.repertoire).subject:
+            from .particles.replay import ParticleRun
+
+            inputs = Inputs(self.program)
+            repertoire.add_inputs(inputs, blocks)
+            self._run = Run(self.program, Schedule(inputs, self.pins), self._run.seed)
+            self._particles, self._spans = ParticleRun(self._run, repertoire), None
+
+    def emitter_spans(self, start: float, end: float) -> "list[Span]":
+        """The emitters that run, or whose particles can be alive, between two times."""
+        return spans.between(_seconds(start), _seconds(end)) if (spans := self._known_spans()) else []
+
+    def spans_catch_up(self, end: float, most_steps: int) -> bool:
+        """Do one slice of the replay that `emitter_spans` needs. True once that call would be quick."""
+        return spans.catch_up(_seconds(end), most_steps) if (spans := self._known_spans()) else True
+
+    def _known_spans(self) -> "Spans | None":
+        if self._particles and self._spans is None:
+            from .particles.spans import Spans
+
+            self._spans = Spans(self._run, self._particles.repertoire)
+        return self._spans
+
+
+def _names_effects(program: Program) -> bool:
+    """An entity declares its effects. A model has only its keys and states."""
+    if any(_names_effects(companion.program) for companion in program.companions):
+        return True
+    if program.entity.id or program.entity.particle_effects:
+        return bool(program.entity.particle_effects)
+    states = (state for node in program.controllers for state in node.controller.states)
+    keyed = (cue.action for node in program.clips for cue in node.clip.cues)
+    return any(
+        isinstance(it, Particle) for it in (*keyed, *(it for state in states for it in state.on_entry))
+    )
 
 
 def _seconds(time: float) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from .ember_art import CUBES, ICON, PALETTE
+from .fire_art import FIRE, SHADES
 
 PACK = Path(__file__).parents[2] / "resources" / "demo"
 ICON_BACKGROUND = "#27304a"
@@ -72,7 +73,16 @@ def paint_icon():
     return icon.resize((ICON_PIXELS, ICON_PIXELS), Image.Resampling.NEAREST)
 
 
-PAINTINGS = {"textures/entity/ember.png": paint_texture, "pack_icon.png": paint_icon}
+def paint_fire():
+    rows = [line.replace(" ", "") for line in FIRE.strip().splitlines()]
+    return Image.fromarray(np.array([[SHADES[letter] for letter in row] for row in rows], np.uint8))
+
+
+PAINTINGS = {
+    "textures/particle/fire.png": paint_fire,
+    "textures/entity/ember.png": paint_texture,
+    "pack_icon.png": paint_icon,
+}
 
 if __name__ == "__main__":
     for name, paint in PAINTINGS.items():

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ...model.effect import Effect
 from ..entry import Entry, Kind
 from ..node import Node
+from .effect_components import build_effect
 
 
 def list_effects(document: Node) -> Iterator[Entry]:
-    written = document["particle_effect"]["description"]["identifier"]
+    effect = document["particle_effect"]
+    written = effect["description"]["identifier"]
     if identifier := written.text():
-        yield Entry(Kind.PARTICLE, identifier, written.source, lambda _: Effect(identifier, written.source))
+        yield Entry(Kind.PARTICLE, identifier, written.source, lambda _: build_effect(identifier, effect))

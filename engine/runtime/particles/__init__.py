@@ -1,0 +1,1 @@
+"""Particle effects. They follow an actor, and never change it."""

@@ -1,0 +1,270 @@
+"""One running effect: its clock, its rate, its events and its particles."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...diagnostics import Problems, Source
+from ...model.effect import Effect, EventNode, Names, Spawn
+from ...model.space import Flags, Floats
+from ...molang import Expression
+from ...molang.lanes import scrambled
+from ...molang.values import single
+from ..tick import INSTANT, STEP
+from . import limits
+from .births import Box, born
+from .motion import move
+from .spaces import Space
+from .swarm import LIFETIME, POSITION, VELOCITY, Swarm
+from .variables import EMITTER_AGE, EMITTER_LIFETIME, EMITTER_RANDOMS, EmitterScope
+
+MANUAL_INTERVAL = 0.25
+"""Seconds between the particles of a manual emitter that is the subject. In the game, code asks for them."""
+
+_NO_PARTICLES = Swarm.of(np.zeros(0, np.uint64))
+_STILL = np.zeros((3, 1))
+
+
+class Request(NamedTuple):
+    """An event's wish for another effect."""
+
+    spawn: Spawn
+    position: Floats
+    velocity: Floats
+    """Both (3, 1), in ground space."""
+
+
+class Emitter:
+    def __init__(self, effect: Effect, seed: int, script: Expression | None, problems: Problems) -> None:
+        self.effect, self.seed, self.script = effect, seed, script
+        self.scope = EmitterScope(effect, problems)
+        self.swarm = _NO_PARTICLES
+        self.space: Space | None = None
+        self.is_bound = False
+        self.is_subject = False
+        self.is_on_call = False
+        """It emits only the particles that events ask for."""
+        self.depth = 0
+        """How many effects started each other to start this one."""
+        self.firing = 0
+        self.first_step = 0
+        self.is_running = True
+        self.requests: list[Request] = []
+        self._age: float | None = None
+        self._active_time = self._period = math.inf
+        self._was_active = False
+        self._rate = self._due = self._most = self._travelled = 0.0
+        self._births = self._events = 0
+        self._velocity = _STILL
+
+    def copy(self) -> "Emitter":
+        twin = Emitter.__new__(Emitter)
+        vars(twin).update(vars(self), scope=self.scope.copy(), swarm=self.swarm.copy(), requests=[])
+        return twin
+
+    def relocate(self, space: Space, elapsed: float) -> None:
+        if self.space is not None and elapsed:
+            self._velocity = (space.place.origin - self.space.place.origin) / elapsed
+        self.space = space
+
+    def advance(self, step: int, elapsed: float) -> int:
+        """Move its clock and its particles. Returns how many particles are due."""
+        self.scope.begin_step(self.seed, step)
+        self._events = 0
+        before, effect = self._age, self.effect
+        if before is None:
+            self._start()
+        elif before + elapsed >= self._period - INSTANT and self.is_running:
+            self._fire_timeline(before, self._period)
+            self._age, before = max(before + elapsed - self._period, 0.0), None
+            self._begin_loop()
+            self._plan_loop()
+        else:
+            self._age = before + elapsed
+        age = self._age or 0.0
+        self.scope.supply(EMITTER_AGE, single(age))
+        self._run(effect.per_update)
+        due = 0
+        if self.is_running and not self.is_on_call:
+            self._fire_timeline(-math.inf if before is None else before, age)
+            self._fire_for_travel(elapsed)
+            due = self._emission(age, elapsed if step > self.first_step else 0.0, before is None)
+        if len(self.swarm) and self.space:
+            swarm, lanes = self.swarm, self.swarm.lanes(self.scope, step)
+            dying = move(
+                effect, swarm.rows, lanes, self.space, elapsed, lambda *it: self._fire_for(swarm, *it)
+            )
+            self.swarm = self._survivors(swarm, dying)
+        return due
+
+    def emit(self, count: int, room: int, box: Box | None, asked: list[Request] | None = None) -> None:
+        """`room` is what the cap leaves. With `asked`, each starts where its event happened."""
+        first, self._births = self._births, self._births + min(count, limits.MOST_PARTICLES)
+        rate, space = self.effect.rate, self.space
+        if rate and rate.most:
+            most = self._run(rate.most) if rate.kind == "manual" else self._most
+            count = min(count, _whole(most) - len(self.swarm))
+        if count > room:
+            self.report_limit(limits.MOST_PARTICLES, "particles", rate.amount.source if rate else None)
+        if (count := min(count, room)) <= 0 or space is None:
+            return
+        seeds = scrambled(np.arange(count, dtype=np.uint64) + np.uint64(hash((self.seed, first)) % 2**64))
+        young = born(self.effect, self.scope, seeds, space, box)
+        if asked:
+            young.rows[POSITION] += np.hstack([it.position for it in asked[:count]]) - space.place.origin
+            young.rows[VELOCITY] += np.hstack([it.velocity for it in asked[:count]])
+        elif self.effect.local_velocity:
+            young.rows[VELOCITY] += space.vectors_from_ground(self._velocity)
+        self._fire_for(young, self.effect.particle_events.creation, np.ones(count, bool))
+        self.swarm = self.swarm.joined(self._survivors(young, ~(young.rows[LIFETIME] > 0)))
+
+    def emit_on_call(self, step: int, script: Expression | None, room: int, asked: list[Request]) -> None:
+        if self._age is None:
+            self.advance(step, 0.0)
+        else:
+            self.scope.begin_step(self.seed, step + self._births)
+            self._run(script)
+        self.emit(len(asked), room, None, asked)
+
+    def pass_over(self, count: int) -> None:
+        """Leave out particles that nobody will see, so that the later ones are as they would have been."""
+        self._births += min(count, limits.MOST_PARTICLES)
+
+    def stop(self) -> None:
+        """Its particles live on."""
+        if self.is_running:
+            self.is_running = False
+            self._fire_here(self.effect.emitter_events.expiration)
+
+    def report_limit(self, limit: int, what: str, at: Source | None = None) -> None:
+        effect = self.effect
+        self.scope.problems.report(
+            limits.PARTICLE_LIMIT, at or effect.source, id=effect.id, limit=f"{limit:,}", what=what
+        )
+
+    # The clock
+
+    def _run(self, expression: Expression | None, default: float = 0.0) -> float:
+        return default if expression is None else float(expression.run(self.scope))
+
+    def _start(self) -> None:
+        self._age = 0.0
+        self._begin_loop()
+        self._run(self.effect.creation)
+        self._run(self.script)
+        self._plan_loop()
+        self._fire_here(self.effect.emitter_events.creation)
+
+    def _begin_loop(self) -> None:
+        self._was_active = False
+        self.scope.supply(EMITTER_AGE, 0.0)
+        for name in EMITTER_RANDOMS:
+            self.scope.supply(name, single(self.scope.random()))
+
+    def _plan_loop(self) -> None:
+        if cycle := self.effect.cycle:
+            self._active_time = max(0.0, self._run(cycle.active))
+            self.scope.supply(EMITTER_LIFETIME, single(self._active_time))
+            if cycle.sleep:
+                self._period = max(STEP, self._active_time + max(0.0, self._run(cycle.sleep)))
+        if (rate := self.effect.rate) and rate.kind == "steady":
+            self._most = self._run(rate.most)
+
+    def _emission(self, age: float, elapsed: float, is_new_loop: bool) -> int:
+        effect, rate = self.effect, self.effect.rate
+        if self._run(effect.expiration):
+            self.stop()
+            return 0
+        is_in_time = is_new_loop or age <= self._active_time + INSTANT
+        is_active = is_in_time and bool(self._run(effect.activation, 1.0))
+        begins, self._was_active = is_active and not self._was_active, is_active
+        due = 0
+        if rate and is_active:
+            if rate.kind == "instant":
+                due = _whole(self._run(rate.amount)) if begins else 0
+            elif rate.kind == "manual":
+                due = begins + (self._accrue(1 / MANUAL_INTERVAL, elapsed) if self.is_subject else 0)
+            else:
+                if not self._rate > 0:
+                    self._rate = self._run(rate.amount)
+                if due := self._accrue(self._rate, elapsed):
+                    self._rate = 0.0
+        if effect.cycle and not effect.cycle.sleep:
+            is_spent = begins and rate and rate.kind == "instant" and not effect.activation
+            if age >= self._active_time - INSTANT or (is_spent and not effect.emitter_events.names()):
+                self.stop()
+        return due
+
+    def _accrue(self, rate: float, elapsed: float) -> int:
+        self._due += min(rate, 1e9) * elapsed if rate > 0 else 0.0
+        due = _whole(self._due + INSTANT)
+        self._due -= due
+        return due
+
+    # Events
+
+    def _fire_timeline(self, before: float, now: float) -> None:
+        for at, names in self.effect.emitter_events.timeline:
+            if before + INSTANT < at <= now + INSTANT:
+                self._fire_here(names)
+
+    def _fire_for_travel(self, elapsed: float) -> None:
+        events, before = self.effect.emitter_events, self._travelled
+        if not (events.travel or events.looping_travel):
+            return
+        moved = float(np.linalg.norm(self._velocity)) * elapsed
+        self._travelled = now = before + (moved if moved < 1e6 else 0.0)
+        for far, names in events.travel:
+            if before <= far < now:
+                self._fire_here(names)
+        for far, names in events.looping_travel:
+            for _ in range(min(int(now // far - before // far), limits.MOST_EVENTS + 1)):
+                self._fire_here(names)
+
+    def _fire_here(self, names: Names) -> None:
+        if names:
+            self._fire(names, self.space.place.origin if self.space else _STILL, self._velocity)
+
+    def _fire_for(self, swarm: Swarm, names: Names, which: Flags) -> None:
+        if names and self.space and len(places := np.flatnonzero(which)[: limits.MOST_EVENTS + 1]):
+            positions = self.space.to_ground(swarm.rows[POSITION, places])
+            velocities = self.space.vectors_to_ground(swarm.rows[VELOCITY, places])
+            for position, velocity in zip(positions.T, velocities.T, strict=True):
+                self._fire(names, position[:, None], velocity[:, None])
+
+    def _fire(self, names: Names, position: Floats, velocity: Floats) -> None:
+        for name, source in names:
+            if node := self.effect.events.get(name):
+                self._events += 1
+                if self._events > limits.MOST_EVENTS:
+                    return self.report_limit(limits.MOST_EVENTS, "events in one step", source)
+                self._perform(node, position, velocity)
+
+    def _perform(self, node: EventNode, position: Floats, velocity: Floats) -> None:
+        for inner in node.sequence:
+            self._perform(inner, position, velocity)
+        left = self.scope.random() * sum(weight for weight, _ in node.choices)
+        for weight, inner in node.choices:
+            if (left := left - weight) < 0:
+                self._perform(inner, position, velocity)
+                break
+        self._run(node.script)
+        if spawn := node.spawn:
+            self.requests.append(
+                Request(spawn, position, velocity if spawn.kind.endswith("velocity") else _STILL)
+            )
+
+    def _survivors(self, swarm: Swarm, dying: Flags) -> Swarm:
+        x, y, z = swarm.rows[POSITION]
+        lost = ~np.isfinite(x + y + z)
+        if not (gone := dying | lost).any():
+            return swarm
+        if lost.any():
+            self.scope.problems.report(limits.LOST_PARTICLE, self.effect.source, id=self.effect.id)
+        self._fire_for(swarm, self.effect.particle_events.expiration, dying & ~lost)
+        return swarm.only(~gone)
+
+
+def _whole(count: float) -> int:
+    return int(min(count, 1e9)) if count > 0 else 0

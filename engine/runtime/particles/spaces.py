@@ -1,0 +1,134 @@
+"""Where emitters are, and the axes that their numbers are in. All of that mapping is here.
+
+Particles live in *ground space*: blocks along the model's axes, from where the entity stood at time 0.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.effect import Effect
+from ...model.space import UNITS_PER_BLOCK, Floats, rotations
+from ...molang.values import single
+from ..actor import Actor
+from ..frame import Frame, Posed
+from ..inputs.supplies import MODEL_SCALE
+from .swarm import turned
+from .variables import EMITTER_HEIGHT
+
+UNTURNED = np.identity(3)
+HALF_TURN = np.diag([-1.0, 1.0, -1.0])
+"""From the world's axes to those of an entity, which faces the world's +Z."""
+_IN_A_LOCATOR = np.diag([-1.0, -1.0, 1.0])
+_USUAL_BOX = (0.6, 1.8)
+
+
+class Place(NamedTuple):
+    origin: Floats
+    """(3, 1) in ground space."""
+    basis: Floats
+    """(3, 3): takes the effect's offsets and velocities to ground space."""
+
+
+class Space(NamedTuple):
+    """How one emitter's particles are stored."""
+
+    place: Place
+    world: Floats
+    """Takes the world's axes to ground space."""
+    follows: bool
+    """They are stored from the emitter, and so go where it goes."""
+    turns: bool
+    """They are stored in its axes too."""
+
+    @classmethod
+    def of(cls, effect: Effect, place: Place, world: Floats, is_bound: bool) -> "Space":
+        follows = is_bound and effect.local_position
+        return cls(place, world, follows, follows and effect.local_rotation)
+
+    def vectors(self, written: Floats) -> Floats:
+        return written if self.turns or self.place.basis is UNTURNED else turned(self.place.basis, written)
+
+    def positions(self, offsets: Floats) -> Floats:
+        return self.vectors(offsets) if self.follows else self.vectors(offsets) + self.place.origin
+
+    def velocities(self, written: Floats) -> Floats:
+        return self.vectors(turned(HALF_TURN, written) if self.follows and not self.turns else written)
+
+    def accelerations(self, written: Floats) -> Floats:
+        if self.follows:
+            return self.vectors(written)
+        return written if self.world is UNTURNED else turned(self.world, written)
+
+    def vectors_to_ground(self, stored: Floats) -> Floats:
+        return turned(self.place.basis, stored) if self.turns else stored
+
+    def vectors_from_ground(self, vectors: Floats) -> Floats:
+        return turned(self.place.basis.T, vectors) if self.turns else vectors
+
+    def to_ground(self, stored: Floats) -> Floats:
+        return self.vectors_to_ground(stored) + self.place.origin if self.follows else stored
+
+    def from_ground(self, points: Floats) -> Floats:
+        return self.vectors_from_ground(points - self.place.origin) if self.follows else points
+
+
+class Scene:
+    """The actors in one step. They are only posed if an emitter asks where a locator is."""
+
+    def __init__(self, actor: Actor, pose: Callable[[], Frame], walked: float) -> None:
+        self.actors = (actor, *actor.companions)
+        self.feet = np.array([[0.0], [_sane(actor.scope.values.get(EMITTER_HEIGHT, 0.0))], [-walked]])
+        self._pose = pose
+
+    @cached_property
+    def _frame(self) -> Frame:
+        return self._pose()
+
+    def place(self, actor: int, locator: str | None) -> Place:
+        """Without such a locator, nor a bone of that name, the entity's origin."""
+        for posed in self._geometries(actor) if locator else ():
+            if (found := _locate(posed, locator or "")) is not None:
+                origin, basis = found
+                return Place(self.feet + (origin * self._frame.scale)[:, None] / UNITS_PER_BLOCK, basis)
+        return Place(self.feet, UNTURNED)
+
+    def box(self) -> tuple[float, float]:
+        """The entity's width and height: its collision box, else its model's."""
+        subject = self.actors[0]
+        if (behaviour := subject.program.circumstances.behaviour) and behaviour.collision_box:
+            scale = subject.scope.values.get(MODEL_SCALE, 1 / UNITS_PER_BLOCK) * UNITS_PER_BLOCK
+            return behaviour.collision_box[0] * scale, behaviour.collision_box[1] * scale
+        if (bounds := self._frame.bounds) is None:
+            return _USUAL_BOX
+        low, high = bounds * self._frame.scale / UNITS_PER_BLOCK
+        return float(max(high[0] - low[0], high[2] - low[2])), float(high[1])
+
+    def _geometries(self, actor: int) -> Iterator[Posed]:
+        frames = (self._frame, *self._frame.companions)
+        for frame in (frames[actor], *frames):
+            yield frame.body
+            yield from (draw.posed for draw in frame.draws)
+
+
+def walking_speed(actor: Actor) -> float:
+    return _sane(actor.scope.values.get("query.ground_speed", 0.0))
+
+
+def _sane(value: float) -> float:
+    return single(value) if abs(value) < 1e6 else 0.0
+
+
+def _locate(posed: Posed, name: str) -> tuple[Floats, Floats] | None:
+    geometry, offset, turn = posed.geometry, np.zeros(3), UNTURNED
+    if found := geometry.find_locator(name):
+        bone, locator = found
+        offset = np.subtract(locator.position, geometry.bones[bone].pivot)
+        turn = rotations(locator.rotation)[0] if any(locator.rotation) else UNTURNED
+    elif (bone := geometry.find_bone(name)) is None:
+        return None
+    matrix = posed.matrices[bone, :3]
+    unscaled = matrix[:, :3] / np.maximum(np.linalg.norm(matrix[:, :3], axis=0), 1e-30)
+    return matrix[:, :3] @ offset + matrix[:, 3], unscaled @ turn @ _IN_A_LOCATOR
