@@ -12,7 +12,7 @@ from ...engine.runtime.tick import INSTANT
 from ..settings import Settings
 from ..text import tr
 from .playhead import Playhead
-from .stage import Stage
+from .stage import Choice, Stage
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ..audio.output import Output, Pull
 
 FULL_VOLUME, DEFAULT_VOLUME = 100, 80
+
+_NO_DEVICE = "no-device"
 
 
 def open_speakers(pull: "Pull") -> "Output":
@@ -46,7 +48,7 @@ class Audio(QObject):
     lane_changed = Signal()
     """The subject's sounds have been decoded, or `no_device` has changed."""
     noticed = Signal(str)
-    """Why something is not heard. Each kind of reason is given once."""
+    """Why something is not heard. Each kind of reason is given once for a subject."""
 
     def __init__(self, stage: Stage, playhead: Playhead, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -103,8 +105,10 @@ class Audio(QObject):
         self.loader.close()
         self._close_output()
 
-    def _on_shown(self) -> None:
-        preview = self._stage.preview
+    def _on_shown(self, before: Choice | None) -> None:
+        preview, choice = self._stage.preview, self._stage.choice
+        if (before and before.who) != (choice and choice.who):
+            self._said &= {_NO_DEVICE}
         listener = preview and Listener(preview, self._playhead.time)
         self._listener = None if listener is None or listener.track.is_silent else listener
         self._needs_loading = self._listener is not None
@@ -169,7 +173,7 @@ class Audio(QObject):
             self.no_device = tr(
                 "No audio device was found, so sounds are shown but not heard ({why}).", why=error
             )
-            self._say(NoDevice, self.no_device)
+            self._say(_NO_DEVICE, self.no_device)
             self.changed.emit()
             self.lane_changed.emit()
         self._set_deck()

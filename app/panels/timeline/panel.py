@@ -1,6 +1,7 @@
 """The timeline: the transport, and the lanes of the run, kept up to date in slices."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QElapsedTimer, QSignalBlocker, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
@@ -21,6 +22,9 @@ from .lanes import Subject, lanes_of
 from .lanes.inputs import InputLane
 from .ruler import Ruler
 
+if TYPE_CHECKING:
+    from ....engine.runtime.particles.spans import Span
+
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SNAPS = (60, 30, 24, 20, 10, 4)
 """In a second."""
@@ -35,6 +39,7 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace, self._playhead = workspace, workspace.playhead
         self._history: History | None = None
+        self._emitters: dict[str, list[Span]] = {}
         self._playing: object = None
         self._is_outdated = True
         self._due = QTimer(self, singleShot=True)
@@ -190,7 +195,7 @@ class Panel(PanelWidget):
             self._stale.add(self._outdate)
             return
         if self._history is None or self._history.preview is not stage.preview:
-            self._history, self._is_outdated = History(stage.preview), True
+            self._history, self._emitters, self._is_outdated = History(stage.preview), {}, True
         if (playing := stage.choice and (stage.choice.who, stage.choice.animation)) != self._playing:
             self._playing = playing
             self._show_first_lanes()
@@ -200,7 +205,9 @@ class Panel(PanelWidget):
             self._is_outdated = False
             self._show_lanes(history)
         spent.start()
-        while not (is_done := history.work(start, end, _STEPS_BETWEEN_LOOKS)):
+        while not (
+            is_done := history.work(start, end, _STEPS_BETWEEN_LOOKS) and self._find_emitters(history)
+        ):
             if spent.hasExpired(_SLICE_MILLISECONDS):
                 break
         if is_done or self._drawn.hasExpired(_REDRAW_MILLISECONDS):
@@ -209,13 +216,24 @@ class Panel(PanelWidget):
         if not (is_done and history.work(start, end, 1)):
             self._due.start(_PAUSE_DURING_PLAY if self._playhead.playing or not stage.settled else 0)
 
+    def _find_emitters(self, history: History) -> bool:
+        """One slice. Until it is true, the spans from before stay, so that nothing flickers."""
+        start, end = (max(time, 0.0) for time in self.ruler.span)
+        if is_done := history.preview.spans_catch_up(end, _STEPS_BETWEEN_LOOKS):
+            self._emitters = {name: [] for name in self._emitters}
+            for span in history.preview.emitter_spans(start, end):
+                self._emitters.setdefault(span.name.lower(), []).append(span)
+        return is_done
+
     def _show_lanes(self, history: History) -> None:
         sheet = self.ruler.sheet
         excerpt, earlier = history.excerpt(*self.ruler.span), []
         if reach := self._workspace.audio.longest:
             first = excerpt.times[0]
             earlier = [it for it in history.excerpt(first - reach, first).events if it.time < first]
-        self.ruler.show_lanes(lanes_of(Subject(self._workspace, history.preview, excerpt, earlier)))
+        self.ruler.show_lanes(
+            lanes_of(Subject(self._workspace, history.preview, excerpt, earlier, self._emitters))
+        )
         measured = [lane for lane in sheet.lanes if lane.is_plot] + (
             sheet.curved_lanes() if sheet.shows_curves else []
         )

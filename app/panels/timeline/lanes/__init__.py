@@ -1,9 +1,9 @@
 """The timeline's rows. To add a kind, write a module with `lanes(subject)` and name it in `SOURCES`."""
 
-from . import clips, dope_sheet, events, inputs, plots, sounds, states
+from . import clips, dope_sheet, emitters, events, inputs, plots, sounds, states
 from .lane import Lane, Subject
 
-SOURCES = (plots, inputs, sounds, events, states, clips, dope_sheet)
+SOURCES = (plots, inputs, sounds, emitters, events, states, clips, dope_sheet)
 """From the top down."""
 
 

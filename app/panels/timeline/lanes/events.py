@@ -1,11 +1,11 @@
-"""A lane each for the particles, scripts and commands that the run sets off."""
+"""A lane each for the scripts and commands that the run sets off."""
 
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from .....engine.model.action import Action, Command, Particle
+from .....engine.model.action import Action, Command
 from .....engine.molang import Expression
 from .....engine.runtime.events import Fired
 from ....text import tr
@@ -20,7 +20,6 @@ MOST_LINES = 8
 def lanes(subject: Subject) -> Iterator[Lane]:
     fired = [event for event in subject.excerpt.events if isinstance(event, Fired)]
     for kind, title, icon, colour in (
-        (Particle, tr("Particles"), "shimmer", "#f29fc0"),
         (Expression, tr("Scripts"), "code-braces", "#c792ea"),
         (Command, tr("Commands"), "console-line", "#e8c252"),
     ):
@@ -56,7 +55,7 @@ class EventLane(Lane):
 
 
 def _text(action: Action) -> str:
-    return action.effect if isinstance(action, Particle) else action.text
+    return action.text if isinstance(action, Expression | Command) else action.effect
 
 
 def origin_of(event: Fired) -> str:

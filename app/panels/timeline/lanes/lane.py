@@ -1,8 +1,8 @@
 """What a row of the timeline is, and what it is made from."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QPainter
 
@@ -14,14 +14,19 @@ from ....theme import MUTED
 from ....workspace import Workspace
 from ..drawing import Area, Curve
 
+if TYPE_CHECKING:
+    from .....engine.runtime.particles.spans import Span
+
 
 class Subject(NamedTuple):
     workspace: Workspace
     preview: Preview
     excerpt: Excerpt
     """The part of the run that is in view."""
-    earlier: Sequence[Event] = ()
+    earlier: Sequence[Event]
     """What is known to have happened before it, as far back as a sound can ring."""
+    emitters: "Mapping[str, Sequence[Span]]"
+    """Those in view, for each effect that has been seen in this run."""
 
 
 class Lane:
