@@ -53,13 +53,17 @@ class Sources:
     no_vanilla: bool
     platform: str | None
     subpack: str | None
+    allow_network: bool = False
     scenario: "Scenario | None" = field(default_factory=given_scenario)
 
     @property
     def arrangement(self) -> "Arrangement":
         from ...engine.project.arrangement import Arrangement
+        from ...engine.project.downloads import Downloads
 
         arrangement = self.scenario.arrangement if self.scenario else Arrangement()
+        if self.allow_network:
+            arrangement = replace(arrangement, downloads=Downloads(any_host=True))
         return replace(arrangement, subpacks={"*": self.subpack}) if self.subpack else arrangement
 
     @property
@@ -254,6 +258,7 @@ def source_options(required: bool = True) -> Decorator:
             type=click.Choice(("bedrock", "netease", "fmm", "chaengine")),
             help="Where the pack is meant to run.",
         ),
+        click.option("--allow-network", is_flag=True, help="Download what the files name by address."),
         click.option("--subpack", metavar="NAME", help="Use this subpack, in every pack that has it."),
     )
 

@@ -78,6 +78,7 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
 
     workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
     workspace.shelf.arrangement = sources.arrangement
+    workspace.shelf.downloads.any_host = sources.allow_network
     workspace.makes_thumbnails, workspace.seeks_vanilla = True, not sources.no_vanilla
     if scene.scenario and (path := scenario_path()):
         wanted = replace(

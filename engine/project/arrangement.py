@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from .downloads import Downloads
 from .pack import Pack
 
 
@@ -18,6 +19,8 @@ class Arrangement:
     """The subpack's folder or name. Under the key `*`, for every pack that has it."""
     platform_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By platform: the user's choices for it, as plain JSON."""
+    downloads: Downloads | None = field(default=None, compare=False)
+    """The hosts that the user has agreed to, and what came from them. No scenario saves it."""
 
     def applied_to(self, packs: Sequence[Pack]) -> list[Pack]:
         for pack in packs:

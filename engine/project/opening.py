@@ -69,7 +69,7 @@ def open_project(
         built_in=[_built_in(problems)],
     )
     servers = Stack(opened=behaviours, base=base.behaviours)
-    plain = Opened(trees, files, stack, servers, problems)
+    plain = Opened(trees, files, stack, servers, problems, arrangement.downloads)
     kind = recognised(plain) if platform is None else platform_named(platform)
     chosen = kind(plain, arrangement.platform_options.get(kind.name, {}))
     return Project(Library(chosen.stack(), problems), Library(servers, problems), chosen, found=opened)

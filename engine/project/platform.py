@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..diagnostics import Diagnostic, Problems
 from ..runtime.program import Program
+from .downloads import Downloads
 from .library import Stack
 from .sources import Tree
 
@@ -30,6 +31,8 @@ class Opened(NamedTuple):
     stack: Stack
     servers: Stack
     problems: Problems
+    downloads: Downloads | None = None
+    """Without it, nothing is fetched."""
 
 
 class Platform:
