@@ -35,7 +35,7 @@ def command(sources: Sources, output: Path, scene: Scene, view: View) -> None:
 
     pixels = capture(Renderer(), frame, camera, view.style, view.size, view.samples)
     report_problems(project)
-    if frame.bounds is None:
+    if frame.bounds is None and not frame.particles:
         warn("note: nothing is drawn at this moment")
     try:
         save_picture(pixels, output)

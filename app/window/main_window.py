@@ -124,7 +124,11 @@ class MainWindow(QMainWindow):
         problems, frame = self.workspace.shelf.problems, self.workspace.stage.frame
         title = tr("Problems ({count})", count=len(problems)) if problems else tr("Problems")
         self.docks["problems"].setWindowTitle(title)
-        if problems and problems[0].severity == "error" and (frame is None or frame.bounds is None):
+        if (
+            problems
+            and problems[0].severity == "error"
+            and (frame is None or (frame.bounds is None and not frame.effect_reach))
+        ):
             self.show_panel("problems")
 
     def _show_title(self) -> None:

@@ -69,6 +69,9 @@ class Stage(QObject):
                 )
             except (OpenError, SubjectError) as error:
                 return str(error)
+            preview.raise_emitter(1.0)  # on the ground, what expires on contact would die at birth
+            if reach := preview.frame(0.0).effect_reach:
+                reach()
             for draw in preview.frame(0.0).draws:  # the first use of each is the slow one
                 _ = draw.mesh, [texture.pixels for texture in draw.textures]
             return preview, preview.controls()

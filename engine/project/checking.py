@@ -6,12 +6,14 @@ from functools import cached_property, partial
 from ..checks import check_definition, check_program
 from ..checks.documents import check_document
 from ..checks.effects import Defined, check_declarations
+from ..checks.particles import check_effect
 from ..checks.playback import check_controllers_played
 from ..checks.queries import check_against_behaviour
 from ..checks.sounds import check_linked_files
 from ..diagnostics import SEVERITIES, Diagnostic
 from ..formats import Entry, Kind
 from ..model.behaviour import Behaviour
+from ..model.effect import Effect
 from ..model.entity import Entity
 from ..runtime.program import link
 from .casting import Casting
@@ -72,6 +74,8 @@ class _Checker:
                 if on_server and built.server.animations:
                     check_program(program := link(built.server, side), on_server=True)
                     check_controllers_played(program, self._own_controllers[side])
+            case Effect():
+                check_effect(built, side, has_vanilla=bool(side.stack.base))
             case _:
                 check_definition(built, side.problems, is_bedrock, on_server)
 

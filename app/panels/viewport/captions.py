@@ -100,12 +100,16 @@ class Captions(QObject):
             and sketches.collision_box(frame, preview.program) is None
         ):
             yield tr("Nothing that is open gives this subject a collision box.")
+        if frame.effect_reach:
+            yield tr("Particles: {count:,}", count=frame.particle_count)
         if Aid.LOCATORS in aids.on and not sketches.locators(frame, inspection.masking):
             yield tr("There are no locators to show.")
         if Aid.MOVING_FLOOR not in aids.on:
             return
         if not (speed := walking_speed(frame)):
             yield tr("The floor stands still. Set query.ground_speed in Inputs to walk.")
+        elif aids.slides is None:
+            yield tr("Floor {speed:.2f} blocks/s. Measuring the feet…", speed=speed)
         elif not aids.slides:
             yield tr("Floor {speed:.2f} blocks/s. No foot is planted.", speed=speed)
         else:
