@@ -44,7 +44,7 @@ class Aids(QObject):
         self._stage = stage
         self._strip = Strip()
         self._time = 0.0
-        self._slides: list[FootSlide] = []
+        self._slides: list[FootSlide] | None = None
         self._measured: tuple[object, ...] = ()
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._work)
@@ -73,8 +73,8 @@ class Aids(QObject):
         return self._strip.frames(self._steps_for(Aid.TRAILS))
 
     @property
-    def slides(self) -> list[FootSlide]:
-        """For each foot, over the second before the playhead and the second after."""
+    def slides(self) -> list[FootSlide] | None:
+        """For each foot, over the second before the playhead and the second after. None until measured."""
         return self._slides if Aid.MOVING_FLOOR in self.on else []
 
     def close(self) -> None:
@@ -100,7 +100,7 @@ class Aids(QObject):
     def _on_shown(self, before: Choice | None) -> None:
         choice = self._stage.choice
         self._due.stop()
-        self._strip, self._slides, self._measured = Strip(), [], ()
+        self._strip, self._slides, self._measured = Strip(), None, ()
         if before is None or choice is None or before.who != choice.who:
             self.ghost = None
 
@@ -109,6 +109,8 @@ class Aids(QObject):
         if frame is None or preview is None:
             return
         self.floor_travel += walking_speed(frame) * UNITS_PER_BLOCK * (frame.time - self._time)
+        if abs(frame.time - self._time) * STEPS_PER_SECOND > REACH:
+            self._slides, self._measured = None, ()  # they were of another part of the run
         self._time = frame.time
         if self._wanted():
             self._strip.follow(preview, self._step)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.debug.breakpoints import Blend, find_blend
-from ...engine.debug.reach import Obstacle, Way, find_way, force, released
+from ...engine.debug.reach import Obstacle, Way, find_way, find_way_to_arrow, force, released
 from ...engine.debug.routes import Target
 from .input_editor import InputEditor
 from .playhead import Playhead
@@ -66,7 +66,7 @@ class Guide(QObject):
         def search(progress: Progress) -> tuple[Way | Obstacle | None, Blend | None]:
             if blend := find_blend(preview, node, edge, time, end, progress):
                 return None, blend
-            if isinstance(way := find_way(preview, target, time, progress), Obstacle):
+            if isinstance(way := find_way_to_arrow(preview, target, time, progress), Obstacle):
                 return way, None
             preview.pins = way.pins
             return way, find_blend(preview, node, edge, way.time, way.time, progress)

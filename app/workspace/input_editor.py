@@ -1,18 +1,17 @@
 """The user's pins for each subject, and what moving a control means at the playhead."""
 
 import math
-from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from ...engine.debug.edits import Edits, recorded
-from ...engine.molang import Expression, compile_expression
+from ...engine.molang import compile_expression
 from ...engine.project import Project
 from ...engine.project.subjects import SUBJECT_KINDS
-from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Formula, Key, Pins, PinValue
 from ...engine.runtime.inputs.placeholders import Hint, Skipped, read_placeholders
+from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
 from ..scenario_files import Owner, recall_pins, remember_pins
 from .playhead import Playhead
@@ -20,10 +19,6 @@ from .stage import Stage
 
 PULSE = 0.1
 """Seconds of the run, not of the wall clock."""
-STROLL = 2.5
-"""Blocks per second, for a clip that only moves when its entity walks."""
-
-_DISTANCES = frozenset(("query.modified_distance_moved", "query.walk_distance"))
 
 
 class _Drag(QObject):
@@ -82,9 +77,7 @@ class InputEditor(QObject):
     def pins_in_effect(self) -> Pins:
         """With those that the subject starts with, and the walk that a lone clip may need."""
         pins = Pins({**self._starting, **self.pins}) if self._starting else self.pins
-        return (
-            pins.held(WALKING_SPEED, STROLL) if WALKING_SPEED not in pins and self._needs_a_walk() else pins
-        )
+        return set_walking(self._stage.preview, pins) if self._stage.preview else pins
 
     @property
     def edits(self) -> Edits:
@@ -202,19 +195,3 @@ class InputEditor(QObject):
         if self._owner is not None:
             remember_pins(self._owner, self.pins)
             self.accept_recalled()
-
-    def _needs_a_walk(self) -> bool:
-        preview = self._stage.preview
-        if preview is None or preview.clip is None:
-            return False
-        return not _DISTANCES.isdisjoint(
-            _read_by(preview.clip.expressions(), preview.program.entity.pre_animation)
-        )
-
-
-def _read_by(expressions: Iterable[Expression], scripts: Iterable[Expression]) -> set[str]:
-    """What some expressions read, and what the scripts that feed them read."""
-    readers = [shape.facts for shape in {expression.shape for expression in expressions}]
-    variables = {name for facts in readers for name in facts.reads}
-    readers += (script.facts for script in scripts if not variables.isdisjoint(script.facts.writes))
-    return {name for facts in readers for name in facts.queries}

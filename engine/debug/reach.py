@@ -43,6 +43,8 @@ _STEPS_PER_PLAN = 15
 """What working out the moves from one situation is charged."""
 _LINGER = 0.25
 """Seconds past the blend at which to look at a state, if it lasts that long."""
+_REST = 0.4
+"""Seconds more in a state before an arrow out of it is taken."""
 
 Progress = Callable[[int, int], None]
 
@@ -91,6 +93,21 @@ def find_way(
                 return way
         obstacles.append(search.obstacle(target))
     return obstacles[0]
+
+
+def find_way_to_arrow(
+    preview: Preview, target: Target, time: float, progress: Progress | None = None
+) -> Way | Obstacle:
+    """Like `find_way`, but it rests in the state that is left, so that the blend starts from its pose."""
+    if target.left is not None:
+        first = find_way(preview, Target(target.machine, target.left), time, progress)
+        if isinstance(first, Way):
+            rested = preview.fork()
+            rested.pins = first.pins
+            then = find_way(rested, target, first.time + _REST, progress)
+            if isinstance(then, Way) and then.entered > first.time:
+                return then._replace(keys=first.keys + then.keys)
+    return find_way(preview, target, time, progress)
 
 
 def force(preview: Preview, target: Target, time: float) -> Way:

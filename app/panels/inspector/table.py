@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QColor, QHelpEvent
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ....engine.diagnostics import Source
@@ -14,7 +14,9 @@ from ...theme import LINE, MUTED, SEVERITIES, TEXT
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, row
 
-_SWITCH_WIDTH = 20
+_SWITCH_WIDTH, _CELL_MARGINS, _WIDEST_NUMBER = 20, 10, 80
+_SURE_TO_FIT = 4
+"""Characters."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,8 @@ class Table(QWidget):
     def _fill(self, item: QTreeWidgetItem, line: Line) -> None:
         for index, text in enumerate(line.cells):
             item.setText(index, text)
+            if index and len(text) > _SURE_TO_FIT:
+                self._widen(index, QFontMetrics(item.font(index)).horizontalAdvance(text) + _CELL_MARGINS)
             item.setForeground(index, QColor(line.colour))
         if self._mute_column is not None and line.node is not None:
             mixer = self._workspace.inspection.mixer
@@ -124,6 +128,11 @@ class Table(QWidget):
                 item.setTextAlignment(index, Qt.AlignmentFlag.AlignCenter)
                 item.setForeground(index, QColor(SEVERITIES["warning"] if line.node in chosen else MUTED))
                 item.setBackground(index, QColor(LINE if line.node in chosen else "transparent"))
+
+    def _widen(self, index: int, width: int) -> None:
+        """A number that is cut short says nothing. Columns never shrink back, so they do not shake."""
+        if self.tree.columnWidth(index) < width <= _WIDEST_NUMBER:
+            self.tree.setColumnWidth(index, width)
 
     def _show_place(self) -> None:
         line = self.current

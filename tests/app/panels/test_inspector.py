@@ -133,3 +133,11 @@ def test_nothing_is_traced_while_nobody_looks(window, monkeypatch):
     seek(window.workspace, 1)
     monkeypatch.undo()
     assert lines_of(panel(window, "inspector").bones.movers)["swing"].cells[2] == "-90"
+
+
+def test_a_long_number_is_not_cut_short(make_window, tmp_path):
+    window = make_window(write_pack(tmp_path, clips={"turn": turning("arm", -153.23)}))
+    window.workspace.inspection.pick(BoneRef("arm"))
+    movers = panel(window, "inspector").bones.movers
+    assert lines_of(movers)["Rotation"].cells[2] == "-153.23"
+    assert movers.tree.sizeHintForColumn(2) <= movers.tree.columnWidth(2)

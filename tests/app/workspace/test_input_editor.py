@@ -6,8 +6,8 @@ from packs import ENTITY, GEOMETRY, channel, turning, write_pack
 from pytest import approx
 
 from bonescope.app.workspace import Choice
-from bonescope.app.workspace.input_editor import STROLL
 from bonescope.engine import MolangError
+from bonescope.engine.runtime.lone_clip import STROLL
 
 LEAN = "query.mod.lean"
 SPEED = "query.ground_speed"

@@ -5,7 +5,7 @@ from bonescope.engine import open_project
 from bonescope.engine.debug.breakpoints import OnEntering, Watch, WhenTrue, find_blend
 from bonescope.engine.debug.explain import explain
 from bonescope.engine.debug.machines import machines_of
-from bonescope.engine.debug.reach import Obstacle, find_way, force, released
+from bonescope.engine.debug.reach import Obstacle, find_way, find_way_to_arrow, force, released
 from bonescope.engine.debug.routes import Target
 
 
@@ -148,3 +148,15 @@ def test_a_watch_stops_on_each_entry_and_each_rising_edge(tmp_path):
     node = preview.program.controllers[0]
     assert find_blend(preview, node, (0, 1), 0.2, 5) == (1, pytest.approx(0.3))
     assert find_blend(preview, node, (0, 1), 0.2, 0.5) is None
+
+
+def test_an_arrow_is_taken_only_once_the_state_that_it_leaves_has_faded_in(tmp_path):
+    states = {
+        "default": {"transitions": [{"goal": "q.is_baby"}], "blend_transition": 0.5},
+        "goal": {"transitions": [{"default": "!q.is_baby"}], "blend_transition": 0.5},
+    }
+    preview = open_pack(tmp_path, controllers={"main": {"states": states}}).preview()
+    way = find_way_to_arrow(preview, target(preview, state="default")._replace(left=1), 1.0)
+    there, back = way.keys
+    assert (there.value, back.value, way.entered) == (1, 0, back.time)
+    assert 0.5 < back.time - there.time < 1.5
