@@ -29,11 +29,11 @@ class File:
     read: Callable[[], bytes] = field(repr=False)
     """Raises `UnreadableFile`."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.path.replace("\\", "/").rpartition("/")[2]
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The ending, with its dot, in lower case."""
         _, dot, ending = self.name.rpartition(".")

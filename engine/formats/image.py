@@ -2,6 +2,7 @@
 
 import io
 import warnings
+import weakref
 
 import numpy as np
 
@@ -14,13 +15,17 @@ MOST_PIXELS = 8192 * 8192
 
 BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
 
+_decoded: weakref.WeakKeyDictionary[File, Pixels] = weakref.WeakKeyDictionary()
+
 
 def texture_from(file: File, path: str, problems: Problems) -> Texture:
     """An image that does not decode is reported when it is first drawn, and gets a stand-in."""
 
     def decode() -> Pixels:
         try:
-            return decode_image(file.read())
+            if file not in _decoded:
+                _decoded[file] = decode_image(file.read())
+            return _decoded[file]
         except UnreadableFile as error:
             problems.report(BROKEN_IMAGE, Source(file), reason=error)
             return missing_pixels()

@@ -13,6 +13,10 @@ from ..diagnostics.source import JsonPath
 UNREADABLE_FILE = Code("unreadable-file", "error", "the file cannot be read: {reason}", cause=("file",))
 BROKEN_JSON = Code("broken-json", "error", "the file is not valid JSON: {reason}", cause=("file",))
 
+MOST_MARKS = 8_000_000
+"""Commas, quotes, opening brackets and comments. A file's size alone does not bound the memory it takes."""
+
+_MARKS = (",", '"', "[", "{", "//", "/*")
 # An unclosed string or comment runs to the end, so that no text is ever scanned twice.
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -66,6 +70,8 @@ def load_json(file: File, problems: Problems) -> Any:
     """The file's value, parsed once. None, with a problem reported, if there is none."""
     try:
         if file not in _documents:
+            if len(file.text) > MOST_MARKS and sum(map(file.text.count, _MARKS)) > MOST_MARKS:
+                raise UnreadableFile(f"it has more than {MOST_MARKS:,} commas, quotes and brackets")
             _documents[file] = parse_json(file.text)
         return _documents[file]
     except UnreadableFile as error:

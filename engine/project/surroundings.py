@@ -13,7 +13,7 @@ from .sources import OpenError, Tree, disk_file, folder_tree
 FARTHEST_ROOT = 5
 """How many folders up a pack's root is looked for."""
 
-_KIND_FOLDERS = frozenset((*FOLDERS.values(), "geo", "geckolib", "textures"))
+_KIND_FOLDERS = frozenset((*FOLDERS.values(), "geo", "geckolib", "sounds", "textures"))
 
 
 def home_of(file: Path) -> Path:
