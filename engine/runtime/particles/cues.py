@@ -1,6 +1,7 @@
 """Which effects a subject can start, and the inputs that they add to it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...diagnostics import Code, nearest
@@ -73,6 +74,8 @@ class Repertoire:
         found = inputs.read_by(it.facts for it in expressions if not asked.isdisjoint(it.facts.queries))
         simulated = inputs.read_by(it.simulation.facts for it in found.values() if it.simulation)
         added = simulated | {name: item for name, item in found.items() if name in asked}
+        for name in added.keys() & variables.QUERY_MEMBERS.keys():
+            added[name] = replace(added[name], idle=variables.QUERY_MEMBERS[name])
         if self.subject:
             added |= {it.name: it for it in _unset_variables(self.subject.effect)}
             name = variables.EMITTER_HEIGHT

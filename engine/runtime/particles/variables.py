@@ -13,7 +13,7 @@ from ...molang import Scope, Struct
 from ...molang.lanes import Lanes
 from ...molang.names import split_members
 from ...molang.queries import QueryInfo, info_from_row
-from ...molang.values import read_member, single
+from ...molang.values import flattened, read_member, single
 from .curves import curve_readers
 
 EMITTER_HEIGHT = "context.emitter_height"
@@ -33,6 +33,8 @@ STRUCT_QUERIES = {
     "query.surface_particle_texture_coordinate": Struct(dict.fromkeys("uv", 0.0)),
     "query.surface_particle_texture_size": Struct(dict.fromkeys("uv", 1.0)),
 }
+QUERY_MEMBERS = {name: value for query, it in STRUCT_QUERIES.items() for name, value in flattened(query, it)}
+"""Their idle values. A member is an input of its own."""
 
 
 @functools.cache
