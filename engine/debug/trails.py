@@ -17,6 +17,8 @@ from .rigs import BoneRef, Rig, actor_frame, find_bone
 
 _NEAR_THE_FLOOR = 1.0
 """Model units above the floor within which a bone at rest stands on it."""
+_HIGHEST_SOLE = 2.0
+"""A model whose lowest point at rest is higher than this does not stand on that point."""
 _STANCE = 0.3
 """The lowest share of its lift in which a foot counts as down."""
 _LEAST_STANCE = 0.25
@@ -51,11 +53,13 @@ def walking_speed(frame: Frame) -> float:
 def feet_of(frame: Frame, program: Program) -> list[Marker]:
     """The middle of the sole of each bone that stands on the floor at rest, and carries no other such.
 
-    An attachable walks on its holder's.
+    Where none does, those that the pose lowers to it, such as a spider's legs. An attachable walks on
+    its holder's.
     """
     actor = int(any(companion.relation is Relation.HOLDER for companion in program.companions))
     rig = Rig(actor, actor_frame(frame, actor).body)
-    return [Marker(rig.ref(bone), sole) for bone, sole in _soles(rig.posed.geometry).items()]
+    bones = _soles(rig.posed.geometry) or _lowered(rig.posed.geometry, rig.posed.matrices)
+    return [marker for bone in bones if (marker := marker_on(frame, rig.ref(bone)))]
 
 
 def marker_on(frame: Frame, ref: BoneRef) -> Marker | None:
@@ -112,14 +116,35 @@ def foot_slides(frames: Sequence[Frame], feet: Sequence[Marker]) -> list[FootSli
     return slides
 
 
+def _heights(geometry: Geometry, matrices: Floats) -> Floats:
+    """Of every corner of its mesh."""
+    mesh = mesh_of(geometry)
+    upward = matrices[mesh.bones, 1]
+    return (upward[:, :3] * mesh.positions).sum(axis=1) + upward[:, 3]
+
+
+@functools.lru_cache(maxsize=8)
+def _rest_heights(geometry: Geometry) -> Floats:
+    skeleton = skeleton_of(geometry)
+    return _heights(geometry, skeleton.to_model_space(Pose(skeleton)))
+
+
+def _lowered(geometry: Geometry, matrices: Floats) -> list[int]:
+    """The bones that have come most of the way down from the lowest point at rest to the floor."""
+    if not len(bones := mesh_of(geometry).bones):
+        return []
+    with np.errstate(all="ignore"):
+        return sorted(set(bones[_heights(geometry, matrices) < _rest_heights(geometry).min() / 2].tolist()))
+
+
 @functools.lru_cache(maxsize=8)
 def _soles(geometry: Geometry) -> dict[int, Floats]:
     mesh, skeleton = mesh_of(geometry), skeleton_of(geometry)
     if not len(mesh.bones):
         return {}
-    upward = skeleton.to_model_space(Pose(skeleton))[mesh.bones, 1]
-    heights = (upward[:, :3] * mesh.positions).sum(axis=1) + upward[:, 3]
-    standing = set(mesh.bones[heights <= max(heights.min(), 0.0) + _NEAR_THE_FLOOR].tolist())
+    heights = _rest_heights(geometry)
+    floor = float(np.clip(heights.min(), 0.0, _HIGHEST_SOLE))
+    standing = set(mesh.bones[heights <= floor + _NEAR_THE_FLOOR].tolist())
     carrying: set[int] = set()
     for bone in reversed(range(skeleton.size)):
         if bone in standing or bone in carrying:

@@ -107,3 +107,15 @@ def test_a_strip_reuses_its_frames_until_an_input_changes(tmp_path):
     preview.set("v.x", 5)
     assert taken(1) == 5
     assert strip.frames([3])[0].to_dict() == preview.frame(3 / 60).to_dict()
+
+
+def test_legs_that_only_a_clip_brings_to_the_floor_are_the_feet(tmp_path):
+    bones = [
+        bone("belly", cubes=[cube((-2, 6, -2), (4, 4, 4))]),
+        bone("leg", "belly", (0, 9, 0), [cube((0, 8, 0), (1, 1, 9))]),
+    ]
+    clips = {"splay": turning("leg", "q.is_baby ? 0 : -80")}
+    preview = open_pack(tmp_path, bones=bones, clips=clips).preview()
+    assert [it.bone for it in trails.feet_of(preview.frame(0), preview.program)] == [BoneRef("leg")]
+    preview.set("q.is_baby", 1)
+    assert trails.feet_of(preview.frame(0), preview.program) == []
