@@ -1,0 +1,72 @@
+"""Bows and crossbows: a model and a display JSON for each state, under one base name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...diagnostics import Code, Problems, Source
+from .items import Item
+from .model import Model
+from .names import BOW_STATES, CROSSBOW_STATES
+
+INCOMPLETE_SET = Code(
+    "fmm-incomplete-bow", "warning", "the states of the {kind} '{base}' are not grouped; it lacks {missing}"
+)
+SET_WITHOUT_ITEM = Code(
+    "fmm-bow-without-item",
+    "note",
+    "the {kind} '{base}' is no item yet",
+    "add {base}.yml with 'material: {material}'",
+)
+SET_MATERIAL = Code(
+    "fmm-bow-material", "warning", "the states of '{base}' make a {kind}, but its material is not {material}"
+)
+
+
+class BowSet(NamedTuple):
+    base: str
+    kind: str
+    """`bow` or `crossbow`."""
+    models: dict[str, Model]
+    """By state, in the order of drawing: those that have a display JSON too."""
+    missing: dict[str, str]
+    """By state: what it lacks."""
+    item: Item | None
+    source: Source
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.missing
+
+
+def bow_set(base: str, models: Mapping[str, Model], item: Item | None) -> BowSet | None:
+    """None where one name only happens to end like a state, as `creeper_charged` does."""
+    named = {state: models[f"{base}_{state}"] for state in CROSSBOW_STATES if f"{base}_{state}" in models}
+    material = item.material if item else ""
+    is_meant = len(named) > 1 or material in ("BOW", "CROSSBOW")
+    if not (is_meant or any(state.startswith("draw") or it.display_file for state, it in named.items())):
+        return None
+    is_crossbow = "charged" in named or material == "CROSSBOW"
+    wanted = CROSSBOW_STATES if is_crossbow else BOW_STATES
+    missing = {state: lack for state in wanted if (lack := _lack(named.get(state)))}
+    usable = {state: named[state] for state in wanted if state not in missing}
+    source = Source(next(iter(named.values())).file)
+    return BowSet(base, "crossbow" if is_crossbow else "bow", usable, missing, item, source)
+
+
+def check_bow(bow: BowSet, problems: Problems) -> None:
+    names = {"base": bow.base, "kind": bow.kind}
+    if bow.missing:
+        missing = ", ".join(f"_{state} ({lack})" for state, lack in bow.missing.items())
+        problems.report(INCOMPLETE_SET, bow.source, None, **names, missing=missing)
+    elif bow.item is None:
+        problems.report(SET_WITHOUT_ITEM, bow.source, None, **names, material=bow.kind.upper())
+    elif bow.item.material != bow.kind.upper():
+        problems.report(SET_MATERIAL, bow.item.source, None, **names, material=bow.kind.upper())
+
+
+def _lack(model: Model | None) -> str | None:
+    if model is None or model.written is None:
+        return "no model" if model is None else "broken model"
+    if model.display is None:
+        return "no display JSON" if model.display_file is None else "broken display JSON"
+    return None

@@ -1,0 +1,49 @@
+"""The hooks. All but recognition is imported when it is first needed."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...project.library import Stack
+from ...project.platform import Opened, Platform
+from ...runtime.program import Program
+from .layout import plugin_folders
+
+if TYPE_CHECKING:
+    from ...project.project import Project
+    from .catalogue import Catalogue
+
+
+class FreeMinecraftModels(Platform):
+    name = "fmm"
+    title = "FreeMinecraftModels"
+
+    @classmethod
+    def recognises(cls, opened: Opened) -> bool:
+        """By the plug-in's folders, or by its own format. A plain `.bbmodel` could be for anything."""
+        return any(file.suffix.lower() == ".fmmodel" for file in opened.lone_files) or any(
+            plugin_folders(root, tree) or any(name[-8:].lower() == ".fmmodel" for name in tree)
+            for root, tree in opened.trees.items()
+        )
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from .catalogue import Catalogue
+
+        return Catalogue(self.opened)
+
+    def stack(self) -> Stack:
+        from .layers import stack_of
+
+        return stack_of(self.catalogue, self.opened)
+
+    def adapted(self, program: Program) -> Program:
+        from .entities import as_on_the_server
+
+        model = self.catalogue.models.get(program.entity.id)
+        return as_on_the_server(program, model) if model else program
+
+    def checks(self, project: "Project") -> Iterable[Callable[[], object]]:
+        from .checks import check_work
+
+        return check_work(self.catalogue)

@@ -1,0 +1,113 @@
+"""The server's skeleton, and what the names of its bones mean."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ...diagnostics import Problems
+from ...formats.bbmodel.document import Document, Element, Group, label
+from ...formats.bbmodel.geometry import build_geometry
+from ...formats.bbmodel.images import ABSENT_TEXTURE
+from ...formats.bbmodel.textures import NO_TEXTURE
+from ...formats.node import Node
+from ...model.geometry import Bone, Geometry, Locator
+from ...model.space import ORIGIN, UNITS_PER_BLOCK, Vec3
+from .names import HEAD, HIDDEN, HITBOX, ROOT_BONE, SEAT, TAG
+
+NAME_TAG = "name tag"
+"""The locator at the name tag's anchor."""
+HEIGHT_WITHOUT_HITBOX = 2.0
+"""Blocks. Known for Bedrock clients, and assumed for the name tag."""
+
+_SAID_BY_OUR_CHECKS = (ABSENT_TEXTURE, NO_TEXTURE)
+
+
+class Rig:
+    """Bones go by the names of `Document.bone_names`, of which no two are the same."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.groups = document.outliner.groups
+        self.names = [name for _, name in document.bone_names]
+
+    @cached_property
+    def animated(self) -> dict[str, str]:
+        """The name that an animator has -> the bone that it moves. Of bones with one name, the last."""
+        parts = sorted(self.document.bone_names, key=lambda pair: isinstance(pair[0], Group))
+        return {part.name: name for part, name in parts}
+
+    @cached_property
+    def hitbox_group(self) -> int | None:
+        tops = (at for at, it in enumerate(self.groups) if it.parent < 0 and it.name.lower() == HITBOX)
+        return next(tops, None)
+
+    @cached_property
+    def hitbox_cube(self) -> Element | None:
+        """The group's first child, if that is a cube."""
+        cubes = self.cubes_in(self.hitbox_group) if self.hitbox_group is not None else []
+        if not cubes or self.hitbox_group is None:
+            return None
+        uuid = self.groups[self.hitbox_group].uuid
+        branch = next(
+            (it for it in self.document.root["outliner"].items() if label(it["uuid"]) == uuid), None
+        )
+        first = branch and next(branch["children"].items(), None)
+        return cubes[0] if first is None or label(first) == cubes[0].uuid else None
+
+    @cached_property
+    def hitbox(self) -> Vec3 | None:
+        """Blocks along x, y and z. None is not the same as a box of no size."""
+        if self.hitbox_cube is None:
+            return None if self.hitbox_group is None else ORIGIN
+        low, high = (self.hitbox_cube.node[end].vector(ORIGIN) for end in ("from", "to"))
+        x, y, z = (abs(b - a) / UNITS_PER_BLOCK for a, b in zip(low, high, strict=True))
+        return x, y, z
+
+    @cached_property
+    def tag(self) -> str | None:
+        """The bone that anchors the name tag."""
+        return min(self.with_prefix(TAG), default=None)
+
+    def with_prefix(self, prefix: str) -> list[str]:
+        return [self.names[at] for at, group in enumerate(self.groups) if group.name.startswith(prefix)]
+
+    @property
+    def heads(self) -> list[str]:
+        return self.with_prefix(HEAD)
+
+    def cubes_in(self, group: int) -> list[Element]:
+        return self._cubes.get(group, [])
+
+    def is_hidden(self, group: int) -> bool:
+        name = self.groups[group].name
+        return name.startswith(HIDDEN) or name.lower() == HITBOX
+
+    def geometry(self, identifier: str) -> Geometry:
+        """Everything hangs on the generated root, which also holds the cubes outside any group."""
+        built, count = self._built(), len(self.names)
+        loose = built.bones[count] if len(built.bones) > count else Bone("", -1, built.source)
+        height = (self.hitbox[1] if self.hitbox else HEIGHT_WITHOUT_HITBOX) * UNITS_PER_BLOCK
+        fallback = () if self.tag else (Locator(NAME_TAG, (0.0, height, 0.0)),)
+        bones = [replace(loose, name=ROOT_BONE, locators=loose.locators + fallback)]
+        seats = {name: number for number, name in enumerate(self.with_prefix(SEAT), 1)}
+        for at, bone in enumerate(built.bones[:count]):
+            marks = [NAME_TAG] if bone.name == self.tag else []
+            marks += [f"seat {seats[bone.name]}"] if bone.name in seats else []
+            locators = (*bone.locators, *(Locator(mark, bone.pivot) for mark in marks))
+            hidden = at < len(self.groups) and self.is_hidden(at)
+            bones.append(replace(bone, parent=bone.parent + 1, locators=locators, never_render=hidden))
+        return replace(built, id=identifier, bones=tuple(bones), placeholders="", placeholder_values={})
+
+    @cached_property
+    def _cubes(self) -> dict[int, list[Element]]:
+        found: dict[int, list[Element]] = {}
+        for element in self.document.outliner.elements:
+            if element.type == "cube":
+                found.setdefault(element.group, []).append(element)
+        return found
+
+    def _built(self) -> Geometry:
+        root, found = self.document.root, Problems()
+        apart = Document(Node(root.value, root.source, root.reading._replace(problems=found)))
+        built = build_geometry(apart, lambda kind, name: None)
+        root.reading.problems.extend(it for it in found if it.kind not in _SAID_BY_OUR_CHECKS)
+        return built
