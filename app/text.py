@@ -2,12 +2,9 @@
 
 import html
 
-from PySide6.QtCore import QCoreApplication
+from ..engine.language import marked, tr
 
-
-def tr(text: str, **arguments: object) -> str:
-    """Interface text in the user's language. `arguments` fill its {placeholders} afterwards."""
-    return QCoreApplication.translate("Bonescope", text).format(**arguments)
+__all__ = ["marked", "tooltip", "tr"]
 
 
 def tooltip(*lines: str) -> str:

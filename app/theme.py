@@ -1,58 +1,140 @@
-"""Colours and icons."""
+"""Colours and icons. A window keeps the colours that were in force when it was made."""
+
+from dataclasses import asdict, dataclass
 
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-WINDOW = "#202329"
-BASE = "#191b20"
-RAISED = "#2f343d"
-LINE = "#434a56"
-TEXT = "#e3e6ec"
-MUTED = "#959dab"
-ACCENT = "#f0a14b"
-"""What is live: the playhead and the active state."""
-SELECTED = "#3d6fb4"
-PINNED = "#6fb1ff"
-SEVERITIES = {"error": "#f2706b", "warning": "#e8c252", "note": "#8fb8e8"}
 
-_STYLE_SHEET = f"""
-QMainWindow::separator {{ background: {BASE}; width: 4px; height: 4px; }}
+@dataclass
+class Theme:
+    window: str
+    base: str
+    raised: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    """What is live: the playhead and the active state."""
+    selected: str
+    pinned: str
+    error: str
+    warning: str
+    note: str
+    green: str
+    mint: str
+    teal: str
+    violet: str
+    pink: str
+    alarm: str
+    """Behind the text of a refusal."""
+    studio: str
+    """Behind the subject."""
+    states: tuple[str, ...]
+    """Behind text, to tell neighbours apart."""
+
+    def of(self, name: str) -> str:
+        """A colour by its name, which may be a severity."""
+        return getattr(self, name)
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        return self.error, self.green, self.pinned
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return self.warning, self.violet, self.teal, self.pink, self.green, self.note
+
+
+DARK = Theme(
+    window="#202329",
+    base="#191b20",
+    raised="#2f343d",
+    line="#434a56",
+    text="#e3e6ec",
+    muted="#959dab",
+    accent="#f0a14b",
+    selected="#3d6fb4",
+    pinned="#6fb1ff",
+    error="#f2706b",
+    warning="#e8c252",
+    note="#8fb8e8",
+    green="#7ccf8a",
+    mint="#7fc4a8",
+    teal="#5fd0c5",
+    violet="#c792ea",
+    pink="#f29fc0",
+    alarm="#4a2a2c",
+    studio="#282c35",
+    states=("#3b5578", "#3f7058", "#7d562e", "#6b4d8a", "#8a4552", "#2b6a75", "#62672f", "#565d94"),
+)
+LIGHT = Theme(
+    window="#f0f1f4",
+    base="#ffffff",
+    raised="#e2e5ea",
+    line="#bcc2cc",
+    text="#1c2028",
+    muted="#5b6472",
+    accent="#a85400",
+    selected="#2f6bc0",
+    pinned="#155fc0",
+    error="#c0302b",
+    warning="#866200",
+    note="#38689e",
+    green="#1e7634",
+    mint="#27745a",
+    teal="#0b726a",
+    violet="#7d3cb0",
+    pink="#b03468",
+    alarm="#fbe1df",
+    studio="#d3d8e0",
+    states=("#bcd3f2", "#b9e3cb", "#f2d5ae", "#dcc8f0", "#f3c3cc", "#b2e0e6", "#dde0a8", "#c8ccf4"),
+)
+
+theme = Theme(**asdict(DARK))
+"""The one in force. Read its colours when they are needed, never at import."""
+
+_STYLE_SHEET = """
+QMainWindow::separator {{ background: {base}; width: 4px; height: 4px; }}
 QDockWidget::title {{ padding: 5px 8px; }}
 QToolBar {{ border: none; padding: 2px; spacing: 2px; }}
-QStatusBar {{ color: {MUTED}; }}
+QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {MUTED}; background: {BASE}; width: 12px; height: 12px; }}
-QToolTip {{ color: {TEXT}; background: {RAISED}; border: 1px solid {LINE}; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; background: {base}; width: 12px; height: 12px; }}
+QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """
 
 
-def apply_theme(application: QApplication) -> None:
-    role, palette = QPalette.ColorRole, QPalette(QColor(RAISED), QColor(WINDOW))
+def apply_theme(application: QApplication, chosen: Theme = DARK) -> None:
+    vars(theme).update(vars(chosen))
+    role, palette = QPalette.ColorRole, QPalette(QColor(theme.raised), QColor(theme.window))
     colours = {
-        role.Base: BASE,
-        role.AlternateBase: WINDOW,
-        role.Text: TEXT,
-        role.WindowText: TEXT,
-        role.ButtonText: TEXT,
-        role.PlaceholderText: MUTED,
-        role.Highlight: SELECTED,
-        role.Accent: SELECTED,
+        role.Base: theme.base,
+        role.AlternateBase: theme.window,
+        role.Text: theme.text,
+        role.WindowText: theme.text,
+        role.ButtonText: theme.text,
+        role.PlaceholderText: theme.muted,
+        role.Highlight: theme.selected,
+        role.Accent: theme.selected,
         role.HighlightedText: "#ffffff",
-        role.Link: PINNED,
+        role.Link: theme.pinned,
     }
     for part, colour in colours.items():
         palette.setColor(part, QColor(colour))
+    faded = QColor(theme.muted)
+    faded.setAlpha(170)
     for part in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(MUTED).darker(130))
+        palette.setColor(QPalette.ColorGroup.Disabled, part, faded)
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE_SHEET)
+    application.setStyleSheet(_STYLE_SHEET.format_map(vars(theme)))
 
 
-def icon(name: str, colour: str = TEXT) -> QIcon:
-    """One of the Material Design icons."""
+def icon(name: str, colour: str = "") -> QIcon:
+    """One of the Material Design icons, in the colour of text unless another is given."""
     import qtawesome
 
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=LINE)
+    return qtawesome.icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line)

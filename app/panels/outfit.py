@@ -22,13 +22,13 @@ from ...engine.project.casting import WIDE, Outfit, default_slot, item_of
 from ...engine.runtime.circumstances import HANDS
 from ...engine.runtime.program import Program, Relation
 from ..text import tooltip, tr
-from ..theme import MUTED
+from ..theme import theme
 from ..workspace import Workspace
 from ..workspace.view import FIRST_PERSON
 from .widgets import PanelWidget, column, hint, icon_button, row
 
 _VISIBLE_RADIO_BUTTONS = (
-    f"QRadioButton::indicator:unchecked {{ border: 1px solid {MUTED}; border-radius: 7px;"
+    f"QRadioButton::indicator:unchecked {{ border: 1px solid {theme.muted}; border-radius: 7px;"
     " width: 12px; height: 12px; }"
 )
 _SLOT_TITLES = {

@@ -23,7 +23,7 @@ from ...engine.checks.relevance import concerning
 from ...engine.diagnostics import Diagnostic, grouped
 from .. import editor
 from ..text import tooltip, tr
-from ..theme import SEVERITIES, icon
+from ..theme import icon, theme
 from ..workspace import Workspace
 from .widgets import PanelWidget, action, column, hint, icon_button, matches, row, search_box
 
@@ -39,7 +39,7 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace, self._shelf = workspace, workspace.shelf
         self._groups: dict[QTreeWidgetItem, Sequence[Diagnostic]] = {}
-        self._icons = {severity: icon(name, SEVERITIES[severity]) for severity, name in _ICONS.items()}
+        self._icons = {severity: icon(name, theme.of(severity)) for severity, name in _ICONS.items()}
         self.scope = QComboBox()
         self.scope.setAccessibleName(tr("Whose problems to show"))
         self.scope.addItems([tr("All files"), tr("This subject")])

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
 from ..text import tooltip, tr
-from ..theme import SEVERITIES, icon
+from ..theme import icon, theme
 from ..workspace import Workspace
 from .widgets import action
 
@@ -24,7 +24,7 @@ class Transport(QObject):
         self.record = action(
             self, tr("Record every change as a key"), inputs.set_armed, keys="R", checked=False
         )
-        self._lamps = {False: icon("record-circle-outline"), True: icon("record-circle", SEVERITIES["error"])}
+        self._lamps = {False: icon("record-circle-outline"), True: icon("record-circle", theme.error)}
         self.undo = action(self, tr("Undo the change of inputs"), inputs.undo, "undo", "Ctrl+Z")
         self.redo = action(self, tr("Redo"), inputs.redo, "redo", "Ctrl+Y")
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
@@ -66,7 +66,7 @@ class Transport(QObject):
         self.mute.setChecked(audio.muted)
         self.mute.setToolTip(tooltip(audio.no_device) if audio.no_device else self._mute_tip)
         if audio.no_device:
-            self.mute.setIcon(icon("volume-variant-off", SEVERITIES["warning"]))
+            self.mute.setIcon(icon("volume-variant-off", theme.warning))
         else:
             self.mute.setIcon(icon("volume-high" if audio.is_audible else "volume-off"))
 

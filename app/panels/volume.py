@@ -14,7 +14,8 @@ class VolumeControl(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._audio = audio = workspace.audio
-        self.mute = QToolButton(autoRaise=True, iconSize=QSize(20, 20))
+        self.mute = QToolButton(autoRaise=True)
+        self.mute.setIconSize(QSize(20, 20))
         self.mute.setDefaultAction(Transport.of(workspace).mute)
         self.slider = slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(0, FULL_VOLUME)

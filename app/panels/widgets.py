@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ..text import tooltip
-from ..theme import MUTED, icon
+from ..theme import icon, theme
 
 
 class PanelWidget(QWidget):
@@ -73,7 +73,7 @@ def hint(text: str = "") -> QLabel:
 def search_box(placeholder: str) -> QLineEdit:
     box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
     box.setAccessibleName(placeholder)
-    box.addAction(icon("magnify", MUTED), QLineEdit.ActionPosition.LeadingPosition)
+    box.addAction(icon("magnify", theme.muted), QLineEdit.ActionPosition.LeadingPosition)
     return box
 
 
@@ -107,7 +107,7 @@ def action(
 
 def icon_button(icon_name: str, name: str, run: Callable[[], object]) -> QToolButton:
     button = QToolButton(autoRaise=True)
-    button.setIcon(icon(icon_name, MUTED))
+    button.setIcon(icon(icon_name, theme.muted))
     button.setToolTip(tooltip(name))
     button.setAccessibleName(name)
     button.clicked.connect(lambda: run())

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 from ..game_folders import SAMPLES_ADDRESS, installed_vanilla, pack_folders, with_behaviour_packs
 from ..panels.widgets import action, column, icon_button, label, row
 from ..text import tr
-from ..theme import PINNED, RAISED
+from ..theme import theme
 from ..workspace import Workspace
 
 _OFFERED = "vanilla_offered"
@@ -60,7 +60,7 @@ class VanillaOffer(QFrame):
         self.choose, visit = QPushButton(tr("Choose a vanilla pack…")), QPushButton(tr("Open Mojang's page"))
         self.dismiss = icon_button("close", tr("Do not ask again"), self._close_for_good)
         self.setObjectName("offer")
-        self.setStyleSheet(f"#offer {{ background: {RAISED}; border-left: 4px solid {PINNED}; }}")
+        self.setStyleSheet(f"#offer {{ background: {theme.raised}; border-left: 4px solid {theme.pinned}; }}")
         self.setLayout(
             column(row(self.message, self.dismiss, stretch=0), row(self.choose, visit, None), margin=8)
         )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from ..panels.widgets import action, icon_button, label, row
 from ..text import tr
-from ..theme import RAISED, SEVERITIES
+from ..theme import theme
 from ..workspace import Workspace
 
 if TYPE_CHECKING:
@@ -26,9 +26,7 @@ class ReloadBanner(QFrame):
         self.message.setWordWrap(True)
         self.open_button = QPushButton(tr("Open in editor"))
         self.setObjectName("lag")
-        self.setStyleSheet(
-            f"#lag {{ background: {RAISED}; border-left: 4px solid {SEVERITIES['warning']}; }}"
-        )
+        self.setStyleSheet(f"#lag {{ background: {theme.raised}; border-left: 4px solid {theme.warning}; }}")
         dismiss = icon_button("close", tr("Dismiss"), self.hide)
         self.setLayout(row(self.message, self.open_button, dismiss, stretch=0, margin=_MARGIN))
 

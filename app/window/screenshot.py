@@ -15,7 +15,7 @@ from ..panels.widgets import column, label, row
 from ..render.errors import GraphicsError
 from ..render.style import TRANSPARENT
 from ..text import tr
-from ..theme import BASE, RAISED
+from ..theme import theme
 from ..workspace import Workspace
 
 _PREVIEW = (480, 300)
@@ -130,8 +130,8 @@ class ScreenshotDialog(QDialog):
 
 def _chequer() -> QBrush:
     tile = QPixmap(16, 16)
-    tile.fill(QColor(BASE))
+    tile.fill(QColor(theme.base))
     with QPainter(tile) as painter:
         for corner in (0, 8):
-            painter.fillRect(corner, corner, 8, 8, QColor(RAISED))
+            painter.fillRect(corner, corner, 8, 8, QColor(theme.raised))
     return QBrush(tile)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QToolButton
 from ..panels.light import LightSlider
 from ..panels.widgets import icon_button, label, row
 from ..text import tooltip, tr
-from ..theme import MUTED, SEVERITIES, icon
+from ..theme import icon, theme
 from ..workspace import Workspace
 
 
@@ -19,9 +19,7 @@ class Banner(QFrame):
         self.message = label()
         self.message.setWordWrap(True)
         self.setObjectName("banner")
-        self.setStyleSheet(
-            f"#banner {{ background: #4a2a2c; border-left: 4px solid {SEVERITIES['error']}; }}"
-        )
+        self.setStyleSheet(f"#banner {{ background: {theme.alarm}; border-left: 4px solid {theme.error}; }}")
         self.setLayout(row(self.message, icon_button("close", tr("Dismiss"), self.hide), stretch=0, margin=6))
         self.hide()
 
@@ -77,7 +75,7 @@ class StatusBar(QStatusBar):
         )
         counts = Counter(problem.severity for problem in self._shelf.problems)
         worst = next((severity for severity in ("error", "warning") if counts[severity]), None)
-        self.problems.setIcon(icon("alert", SEVERITIES[worst]) if worst else icon("check", MUTED))
+        self.problems.setIcon(icon("alert", theme.of(worst)) if worst else icon("check", theme.muted))
         summary = tr(
             "Errors: {errors}   Warnings: {warnings}", errors=counts["error"], warnings=counts["warning"]
         )

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ...engine.diagnostics import Diagnostic
 from ...engine.project import OpenError, Project, open_project
 from ...engine.project.arrangement import Arrangement
+from ...engine.project.downloads import Downloads
 from ...engine.project.reloading import Memory
 from ..text import tr
 from .worker import Progress, Worker
@@ -32,6 +33,7 @@ class Shelf(QObject):
         self.vanilla: Path | None = None
         self.platform: str | None = None
         self.arrangement = Arrangement()
+        self.downloads = Downloads(waits=False)
         self.problems: Sequence[Diagnostic] = ()
         self.silenced: frozenset[str] = frozenset()
         """Codes that are left out of `problems`."""

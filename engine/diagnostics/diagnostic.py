@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ..language import tr
 from .source import File, Source
 
 Severity = Literal["error", "warning", "note"]
@@ -46,10 +47,12 @@ class Diagnostic:
     @property
     def message(self) -> str:
         arguments = dict(self.arguments)
-        text = self.kind.template.format_map(arguments)
+        text = tr(self.kind.template, **arguments)
         if self.suggestion:
-            return f"{text}; did you mean '{self.suggestion}'?"
-        return f"{text}; {self.kind.fix.format_map(arguments)}" if self.kind.fix else text
+            return tr("{problem}; did you mean '{name}'?", problem=text, name=self.suggestion)
+        if self.kind.fix:
+            return tr("{problem}; {fix}", problem=text, fix=tr(self.kind.fix, **arguments))
+        return text
 
     @property
     def file(self) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTreeWidg
 from ....engine.project import Subject
 from ....engine.project.casting import Outfit
 from ...text import tooltip, tr
-from ...theme import LINE, MUTED, icon
+from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import PanelWidget, column, matches, search_box
 from .pictures import Pictures
@@ -92,7 +92,7 @@ class Panel(PanelWidget):
         group.setData(0, _TITLE, title)
         group.setFlags(Qt.ItemFlag.ItemIsEnabled)
         group.setForeground(0, self.palette().placeholderText())
-        picture = icon(icon_name, LINE if self._pictures else MUTED)
+        picture = icon(icon_name, theme.line if self._pictures else theme.muted)
         for subject in subjects:
             item = QTreeWidgetItem(group, [subject.id])
             item.setIcon(0, picture)
@@ -152,7 +152,7 @@ class Panel(PanelWidget):
         )
         preview = self._workspace.stage.preview
         declared = preview.program.entity.animations if preview else {}
-        clip, controller = icon("filmstrip", MUTED), icon("state-machine", MUTED)
+        clip, controller = icon("filmstrip", theme.muted), icon("state-machine", theme.muted)
         for name in subject.animations:
             target = found.target if (found := declared.get(name.lower())) else name
             shown = name.removeprefix("animation.")

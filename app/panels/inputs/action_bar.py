@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from ....engine.runtime.inputs.actions import Action, actions_for
 from ...text import tooltip, tr
-from ...theme import SELECTED
+from ...theme import theme
 from ...workspace import Workspace
 from .input_row import short_name
 
@@ -40,7 +40,7 @@ class ActionBar(QWidget):
         for place in range(_COLUMNS):
             self._grid.setColumnStretch(place, 1)
         self.setStyleSheet(
-            f"QToolButton:checked {{ background: {SELECTED}; border: none; border-radius: 2px; }}"
+            f"QToolButton:checked {{ background: {theme.selected}; border: none; border-radius: 2px; }}"
         )
 
     def list_actions(self) -> None:

@@ -10,7 +10,7 @@ from ....engine.molang import MolangError
 from ....engine.runtime.inputs.controls import Control, Widget
 from ....engine.runtime.inputs.pins import Formula
 from ...text import tooltip, tr
-from ...theme import PINNED, SEVERITIES, TEXT
+from ...theme import theme
 from ...workspace.input_editor import InputEditor
 from ..widgets import column, icon_button, label, row
 from .editors import editor_for
@@ -38,7 +38,7 @@ class InputRow(QWidget):
         self.formula.setAccessibleName(tr("Expression for {name}", name=control.name))
         self._error = label()
         self._error.setWordWrap(True)
-        _colour(self._error, SEVERITIES["error"])
+        _colour(self._error, theme.error)
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)
         line.setStretch(0, 1)
@@ -77,7 +77,7 @@ class InputRow(QWidget):
         font = self._name.font()
         font.setBold(is_pinned)
         self._name.setFont(font)
-        _colour(self._name, PINNED if is_pinned else TEXT)
+        _colour(self._name, theme.pinned if is_pinned else theme.text)
         self.reset_button.setEnabled(is_pinned)
         if not self.formula.hasFocus():
             self.formula.setText(formula.text if formula else "")

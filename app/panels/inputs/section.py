@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from ....engine.runtime.inputs.controls import Control
 from ...text import tr
-from ...theme import MUTED, PINNED, RAISED, TEXT, icon
+from ...theme import icon, theme
 from ..widgets import column
 from .input_row import InputRow
 
@@ -37,8 +37,9 @@ class Section(QWidget):
         pinned = sum(control.name in changed for control in self.controls)
         text = f"{self._title} ({count})"
         self.heading.setText(tr("{title}  ·  {count} changed", title=text, count=pinned) if pinned else text)
-        self.heading.setIcon(icon("chevron-down" if is_open else "chevron-right", MUTED).pixmap(32))
-        style = f"QToolButton {{ color: {PINNED if pinned else TEXT}; background: {RAISED}; padding: 1px; }}"
+        self.heading.setIcon(icon("chevron-down" if is_open else "chevron-right", theme.muted).pixmap(32))
+        ink = theme.pinned if pinned else theme.text
+        style = f"QToolButton {{ color: {ink}; background: {theme.raised}; padding: 1px; }}"
         if style != self.heading.styleSheet():
             self.heading.setStyleSheet(style)
         place = 0

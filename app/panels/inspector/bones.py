@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 from ....engine.debug.rigs import BoneRef, Masking, Rig, find_bone, rigs_of
 from ....engine.model.geometry import Geometry
 from ...text import tr
-from ...theme import MUTED, SEVERITIES, TEXT, icon
+from ...theme import icon, theme
 from ...workspace import Workspace
 from ..widgets import column, hint, icon_button, matches, row, search_box
 from .movers import mover_lines
@@ -99,7 +99,7 @@ class BonesPage(QWidget):
             for rig in rigs:
                 if rig.actor not in roots:
                     roots[rig.actor] = heading = QTreeWidgetItem(self.tree, [rig.posed.geometry.id])
-                    heading.setForeground(0, QColor(MUTED))
+                    heading.setForeground(0, QColor(theme.muted))
                 for index, bone in enumerate(rig.posed.geometry.bones):
                     if (ref := rig.ref(index)) not in self.items:
                         parent = self.items[rig.ref(bone.parent)] if bone.parent >= 0 else roots[rig.actor]
@@ -114,8 +114,8 @@ class BonesPage(QWidget):
         for rig in rigs:
             for index, is_shown in enumerate(masking.shown(rig).tolist()):
                 item = self.items[ref := rig.ref(index)]
-                item.setForeground(0, QColor(TEXT if is_shown else MUTED))
-                mark = icon(marks[ref], SEVERITIES["warning"]) if ref in marks else None
+                item.setForeground(0, QColor(theme.text if is_shown else theme.muted))
+                mark = icon(marks[ref], theme.warning) if ref in marks else None
                 item.setData(0, Qt.ItemDataRole.DecorationRole, mark)
 
     def _filter(self) -> None:

@@ -11,7 +11,7 @@ from ....engine.runtime.layers import ControllerLayer, Layer, clip_layers, node_
 from ....engine.runtime.nodes import ClipNode, ControllerNode
 from ....engine.runtime.program import Program
 from ...text import tr
-from ...theme import MUTED, SEVERITIES, TEXT
+from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import column, matches, row, search_box
 from .movers import weight_text
@@ -49,16 +49,16 @@ class ClipsPage(QWidget):
         controllers, clips = [], []
         for node in program.controllers:
             state = node.controller.states[states[node]].name if node in states else ""
-            controllers.append(_line(actor, node, state, "", TEXT if node in states else MUTED))
+            controllers.append(_line(actor, node, state, "", theme.text if node in states else theme.muted))
         for node in program.clips:
             layer, share = playing.get(node, (None, 0.0))
             if layer is None:
-                clips.append(_line(actor, node, "", "", MUTED))
+                clips.append(_line(actor, node, "", "", theme.muted))
             elif layer.muted:
-                clips.append(_line(actor, node, tr("muted"), number(layer.time, 2), SEVERITIES["warning"]))
+                clips.append(_line(actor, node, tr("muted"), number(layer.time, 2), theme.warning))
             else:
                 clips.append(
-                    _line(actor, node, weight_text(layer.weight, share), number(layer.time, 2), TEXT)
+                    _line(actor, node, weight_text(layer.weight, share), number(layer.time, 2), theme.text)
                 )
         for title, lines in ((tr("Controllers"), controllers), (tr("Clips"), clips)):
             if found := [line for line in lines if matches(self.search.text(), line.cells[0])]:

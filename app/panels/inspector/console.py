@@ -10,7 +10,7 @@ from ....engine.debug.console import ask, completions
 from ....engine.debug.terms import number
 from ....engine.molang import MolangError
 from ...text import tr
-from ...theme import MUTED, SEVERITIES, TEXT
+from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, column, icon_button, row
 
@@ -51,21 +51,19 @@ class ConsolePage(QWidget):
     def _run(self, text: str) -> None:
         frame, preview = self._stage.frame, self._stage.preview
         if frame is None or preview is None:
-            self._say(tr("Open a subject first."), SEVERITIES["error"])
+            self._say(tr("Open a subject first."), theme.error)
             return
-        self._say(f"{frame.time:.2f} s> {text}", MUTED)
+        self._say(f"{frame.time:.2f} s> {text}", theme.muted)
         try:
             answer = ask(preview, frame, text)
         except MolangError as error:
-            self._say(str(error), SEVERITIES["error"])
+            self._say(str(error), theme.error)
             return
-        self._say(number(answer.value, 6), TEXT)
+        self._say(number(answer.value, 6), theme.text)
         for name, value in answer.assigned.items():
-            self._say(
-                tr("{name} = {value} (not kept)", name=name, value=number(value, 6)), SEVERITIES["note"]
-            )
+            self._say(tr("{name} = {value} (not kept)", name=name, value=number(value, 6)), theme.note)
         for remark in answer.remarks:
-            self._say(remark, SEVERITIES["warning"])
+            self._say(remark, theme.warning)
         self._watched = text
         self.plot_button.setEnabled(True)
         self.refresh()

@@ -11,7 +11,7 @@ from ....engine.runtime.frame import Frame
 from ....engine.runtime.layers import ClipLayer, node_key
 from ....engine.runtime.program import Program
 from ...text import tr
-from ...theme import MUTED, SEVERITIES, TEXT
+from ...theme import theme
 from .table import Line
 
 
@@ -56,13 +56,13 @@ def mover_lines(frame: Frame, program: Program, ref: BoneRef) -> list[Line]:
             node_key(node),
             (node.name,),
             lambda tracks=tracks: next(iter(tracks.values())).source,
-            colour=MUTED,
+            colour=theme.muted,
         )
         for node in (programs[ref.actor].clips if ref.actor < len(programs) else ())
         if node not in playing and (tracks := tracks_on(node.clip, geometry, bone))
     ]
     return (
-        [*lines, Line("waiting", (tr("Not playing now"),), colour=MUTED, children=waiting)]
+        [*lines, Line("waiting", (tr("Not playing now"),), colour=theme.muted, children=waiting)]
         if waiting
         else lines
     )
@@ -97,11 +97,11 @@ def _clip(key: tuple[object, ...], row: Row, layer: ClipLayer, track: Track) -> 
         parts = (broken_part(it, layer.scope, this) for term in terms for it in term.expressions)
         part = next(filter(None, parts), None) if math.isfinite(layer.weight) else tr("its weight")
         text = tr("not a number: {part}", part=part) if part else tr("not a number")
-        details.insert(0, Line((*key, "broke"), (text,), lambda: track.source, colour=SEVERITIES["error"]))
+        details.insert(0, Line((*key, "broke"), (text,), lambda: track.source, colour=theme.error))
     elif channel is Channel.SCALE and not layer.muted and row.this[channel].all():
         factors = ", ".join(_numbers(row.result[channel] / row.this[channel]))
         text = tr("multiplies by [{factors}]", factors=factors)
-        details.insert(0, Line((*key, "factor"), (text,), lambda: track.source, colour=MUTED))
+        details.insert(0, Line((*key, "factor"), (text,), lambda: track.source, colour=theme.muted))
     return Line(
         key,
         (
@@ -111,7 +111,7 @@ def _clip(key: tuple[object, ...], row: Row, layer: ClipLayer, track: Track) -> 
         ),
         lambda: track.source,
         notes=notes,
-        colour=SEVERITIES["error"] if broke.any() else SEVERITIES["warning"] if layer.muted else TEXT,
+        colour=theme.error if broke.any() else theme.warning if layer.muted else theme.text,
         node=node_key(layer.node),
         children=details,
     )
@@ -127,7 +127,7 @@ def _term(key: tuple[object, ...], term: Term, layer: ClipLayer) -> Line:
         it for it in term.expressions if not it.facts.uses_this and "query.anim_time" not in it.facts.queries
     )
     text = " ".join(f"{term.label}{': ' if term.label else ''}{term.text}".split())
-    return Line(key, (text,), term.place, next((it.text for it in portable), ""), notes, MUTED)
+    return Line(key, (text,), term.place, next((it.text for it in portable), ""), notes, theme.muted)
 
 
 def _correction(key: tuple[object, ...], row: Row, channel: Channel) -> Line:
@@ -146,7 +146,7 @@ def _correction(key: tuple[object, ...], row: Row, channel: Channel) -> Line:
         Cause.NOT_A_NUMBER: (tr("back to rest"), tr("What is NaN or infinite is shown at rest.")),
     }[row.cause]
     cells = title, "", *_numbers(row.adds[channel])
-    return Line(key, cells, lambda: place, notes=lambda: [note], colour=SEVERITIES["note"])
+    return Line(key, cells, lambda: place, notes=lambda: [note], colour=theme.note)
 
 
 def _numbers(values: Iterable[float]) -> list[str]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWi
 from ....engine.diagnostics import Source
 from ....engine.runtime.layers import NodeKey
 from ...text import tooltip, tr
-from ...theme import LINE, MUTED, SEVERITIES, TEXT
+from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, row
 
@@ -30,7 +30,8 @@ class Line:
     """What to plot for it."""
     notes: Callable[[], Iterable[str]] = tuple
     """For its tooltip."""
-    colour: str = TEXT
+    colour: str = ""
+    """Empty for that of text."""
     is_bold: bool = False
     node: NodeKey | None = None
     """The clip or controller that its switches mute and solo."""
@@ -59,7 +60,7 @@ class Table(QWidget):
             header.resizeSection(index, width)
             tree.headerItem().setTextAlignment(index, Qt.AlignmentFlag.AlignRight)
         self.place_label = ElidedLabel()
-        self.place_label.setStyleSheet(f"color: {MUTED}")
+        self.place_label.setStyleSheet(f"color: {theme.muted}")
         self.open_button = icon_button("file-code-outline", tr("Open in the editor"), self._open)
         self.plot_button = icon_button("chart-bell-curve", tr("Plot over the run"), self._plot)
         footer = row(self.place_label, self.open_button, self.plot_button, stretch=0)
@@ -120,14 +121,14 @@ class Table(QWidget):
             item.setText(index, text)
             if index and len(text) > _SURE_TO_FIT:
                 self._widen(index, QFontMetrics(item.font(index)).horizontalAdvance(text) + _CELL_MARGINS)
-            item.setForeground(index, QColor(line.colour))
+            item.setForeground(index, QColor(line.colour or theme.text))
         if self._mute_column is not None and line.node is not None:
             mixer = self._workspace.inspection.mixer
             for index, (letter, chosen) in enumerate(zip(("M", "S"), mixer, strict=True), self._mute_column):
                 item.setText(index, letter)
                 item.setTextAlignment(index, Qt.AlignmentFlag.AlignCenter)
-                item.setForeground(index, QColor(SEVERITIES["warning"] if line.node in chosen else MUTED))
-                item.setBackground(index, QColor(LINE if line.node in chosen else "transparent"))
+                item.setForeground(index, QColor(theme.warning if line.node in chosen else theme.muted))
+                item.setBackground(index, QColor(theme.line if line.node in chosen else "transparent"))
 
     def _widen(self, index: int, width: int) -> None:
         """A number that is cut short says nothing. Columns never shrink back, so they do not shake."""

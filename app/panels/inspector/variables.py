@@ -12,7 +12,7 @@ from ....engine.diagnostics import Source
 from ....engine.molang import Expression
 from ....engine.runtime.frame import Frame
 from ...text import tr
-from ...theme import MUTED, PINNED, TEXT
+from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import column, hint, matches, row, search_box
 from .table import Line, Table
@@ -68,14 +68,14 @@ class VariablesPage(QWidget):
             key, write = preview.pins.key_at(name, frame.time), last_write(writes, name)
             mention = self._mentions.get(name)
             if key is not None and key.value is not None:
-                origin, colour = tr("pinned by you"), PINNED
+                origin, colour = tr("pinned by you"), theme.pinned
             elif name not in values:
-                origin, colour = tr("not set"), MUTED
+                origin, colour = tr("not set"), theme.muted
             elif write is not None:
                 yield _written(name, cells, write, frame.time)
                 continue
             else:
-                origin, colour = tr("an input") if is_over else "…", MUTED
+                origin, colour = tr("an input") if is_over else "…", theme.muted
             yield Line(name, (*cells, origin), functools.partial(_place, name, mention), name, colour=colour)
 
     def _search_on(self) -> None:
@@ -95,7 +95,7 @@ def _written(name: str, cells: tuple[str, str], write: Write, now: float) -> Lin
         lambda: _place(write.name, write.script),
         name,
         write.statements,
-        TEXT,
+        theme.text,
     )
 
 

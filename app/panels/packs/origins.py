@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from ....engine.diagnostics import Source
 from ....engine.project.provenance import Part, parts_of
 from ...text import tooltip, tr
-from ...theme import ACCENT, MUTED, SEVERITIES
+from ...theme import theme
 from ...workspace import Workspace
 
 _SOURCE = Qt.ItemDataRole.UserRole
@@ -69,7 +69,7 @@ class Origins(QTreeWidget):
             if members := [part for part in parts if part.kind == kind]:
                 group = QTreeWidgetItem(self, [f"{tr(title)} ({len(members)})"])
                 group.setFirstColumnSpanned(True)
-                group.setForeground(0, QColor(MUTED))
+                group.setForeground(0, QColor(theme.muted))
                 for part in members:
                     self._add(part, group)
                 group.setExpanded(
@@ -81,7 +81,7 @@ class Origins(QTreeWidget):
         item = QTreeWidgetItem(group, [part.id.removeprefix(prefix), tr("missing")])
         item.setToolTip(0, tooltip(part.id))
         if len(part.origins) != 1:
-            item.setForeground(1, QColor(ACCENT if part.origins else SEVERITIES["error"]))
+            item.setForeground(1, QColor(theme.accent if part.origins else theme.error))
         project = self._workspace.shelf.project
         vanilla = project.library.stack.base + project.servers.stack.base if project else []
         for place, (pack, source) in enumerate(part.origins):
@@ -92,7 +92,7 @@ class Origins(QTreeWidget):
             for cell in range(2):
                 line.setToolTip(cell, tooltip(part.id, pack.name, source.file.path))
                 if place:
-                    line.setForeground(cell, QColor(MUTED))
+                    line.setForeground(cell, QColor(theme.muted))
         item.setExpanded(True)
 
     def _open(self, item: QTreeWidgetItem) -> None:

@@ -20,7 +20,7 @@ from ....engine.project.arrangement import Arrangement
 from ....engine.project.pack import LooseFiles, Pack
 from ....engine.project.sources import ARCHIVE_SUFFIXES
 from ...text import tooltip, tr
-from ...theme import MUTED, icon
+from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import action, column, icon_button, label, row
 
@@ -110,8 +110,8 @@ class StackEditor(QWidget):
             for pack in packs:
                 item = self._add_item(pack, tr(title, name=pack.name))
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                item.setIcon(icon(icon_name, MUTED))
-                item.setForeground(QColor(MUTED))
+                item.setIcon(icon(icon_name, theme.muted))
+                item.setForeground(QColor(theme.muted))
 
     def _add_item(self, pack: Pack, text: str) -> QListWidgetItem:
         item = QListWidgetItem(text, self.list)

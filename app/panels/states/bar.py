@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidge
 from ....engine.debug.breakpoints import Breakpoint, WhenTrue
 from ....engine.molang import MolangError
 from ...text import tooltip, tr
-from ...theme import MUTED, SEVERITIES, icon
+from ...theme import icon, theme
 from ...workspace.breakpoints import Breakpoints
 from ..widgets import action, column, label, row
 
@@ -66,7 +66,7 @@ class PauseButton(QToolButton):
         self.box.setAccessibleName(self.box.placeholderText())
         self.box.returnPressed.connect(self._add)
         self.fault = label()
-        self.fault.setStyleSheet(f"color: {SEVERITIES['error']}")
+        self.fault.setStyleSheet(f"color: {theme.error}")
         self.fault.setWordWrap(True)
         self.popup = QMenu(self)
         entry, holder = QWidgetAction(self.popup), QWidget()
@@ -78,7 +78,7 @@ class PauseButton(QToolButton):
     def refresh(self) -> None:
         points = self._breakpoints.all
         self.setText(tr("Pause on {count}", count=len(points)) if points else tr("Pause when…"))
-        self.setIcon(icon("pause-circle-outline", SEVERITIES["error"] if points else MUTED))
+        self.setIcon(icon("pause-circle-outline", theme.error if points else theme.muted))
 
     def _open(self) -> None:
         for old in self.popup.actions()[1:]:

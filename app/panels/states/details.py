@@ -8,7 +8,7 @@ from ....engine.debug.explain import explain
 from ....engine.debug.reach import Obstacle, Way
 from ....engine.debug.routes import Target
 from ...text import tr
-from ...theme import MUTED, SEVERITIES, icon
+from ...theme import icon, theme
 from ...workspace import Workspace
 from ...workspace.guide import Outcome
 from ..widgets import ElidedLabel, column, icon_button, row
@@ -82,7 +82,7 @@ class Details(QWidget):
         self._title.setText(f"{title_of(machine)}: {' → '.join(names)}")
         pauses = on_entering(target) in self._workspace.breakpoints.all
         self.pause_button.setChecked(pauses)
-        self.pause_button.setIcon(icon("pause-circle-outline", SEVERITIES["error"] if pauses else MUTED))
+        self.pause_button.setIcon(icon("pause-circle-outline", theme.error if pauses else theme.muted))
         self.loop_button.setVisible(target.left is not None)
 
         time = stage.frame.time
@@ -101,7 +101,7 @@ class Details(QWidget):
 
     def _news(self, story: Story) -> list[Line]:
         if self._guide.worker.busy:
-            return [Line([Span(tr("Looking for a way…"), MUTED)])]
+            return [Line([Span(tr("Looking for a way…"), theme.muted)])]
         match self._outcome and self._outcome.result:
             case Way() as way:
                 return list(story.way(way))
@@ -114,7 +114,7 @@ class Details(QWidget):
                     )
                 else:
                     text = tr("Looping the cut at {start:.2f} s: it has no blend_transition.", start=start)
-                return [Line([Span(text, MUTED)])]
+                return [Line([Span(text, theme.muted)])]
         return []
 
     def _on_answer(self, outcome: Outcome) -> None:

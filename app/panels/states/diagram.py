@@ -12,7 +12,7 @@ from ....engine.runtime.layers import Branch, ClipLayer, ControllerLayer
 from ....engine.runtime.nodes import ControllerNode
 from ....engine.runtime.program import Relation
 from ...text import tooltip, tr
-from ...theme import MUTED, WINDOW
+from ...theme import theme
 from .items import BOX_HEIGHT, Arrow, Light, StateBox, box_width
 from .layout import Edge
 from .places import Places
@@ -62,14 +62,14 @@ class Diagram(QGraphicsRectItem):
         name = QFontMetricsF(font).elidedText(title_of(machine), Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE)
         self.title = QGraphicsSimpleTextItem(name, self)
         self.title.setFont(font)
-        self.title.setBrush(QColor(MUTED))
+        self.title.setBrush(QColor(theme.muted))
         self.title.setCursor(Qt.CursorShape.PointingHandCursor)
         self.title.setToolTip(
             tooltip(controller.id, controller.source.file.path, tr("Click to see it alone."))
         )
         self._fit()
         self.setPen(QPen(Qt.PenStyle.NoPen))
-        self.setBrush(QColor(WINDOW))
+        self.setBrush(QColor(theme.window))
 
     @property
     def current(self) -> str | None:

@@ -20,10 +20,9 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGrap
 
 from ....engine.model.controller import State
 from ...text import tooltip, tr
-from ...theme import ACCENT, BASE, LINE, MUTED, PINNED, RAISED, SEVERITIES, TEXT
+from ...theme import theme
 
 BOX_HEIGHT = 26.0
-FORCED_COLOUR = "#c99bf2"
 
 _WIDEST_BOX = 170.0
 _LANE = 4.0
@@ -88,18 +87,18 @@ class StateBox(QGraphicsItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         share = min(max(self.share, 0.0), 1.0)
-        colour = QColor(FORCED_COLOUR if self.lit.is_forced else ACCENT)
-        outline = QPen(colour if self.lit.is_current else QColor(LINE), 1)
+        colour = QColor(theme.violet if self.lit.is_forced else theme.accent)
+        outline = QPen(colour if self.lit.is_current else QColor(theme.line), 1)
         if self._is_initial or self.is_chosen:
-            painter.setPen(QPen(QColor(PINNED), 2) if self.is_chosen else outline)
+            painter.setPen(QPen(QColor(theme.pinned), 2) if self.is_chosen else outline)
             painter.drawRoundedRect(self.box.adjusted(-3, -3, 3, 3), 8, 8)
         painter.setPen(outline)
-        painter.setBrush(QColor(RAISED))
+        painter.setBrush(QColor(theme.raised))
         painter.drawRoundedRect(self.box, 5, 5)
         colour.setAlphaF(share if share == 1 else share * 0.6)
         painter.setBrush(colour)
         painter.drawRoundedRect(self.box, 5, 5)
-        ink = QColor(BASE if share == 1 else TEXT)
+        ink = QColor(theme.base if share == 1 else theme.text)
         self._paint_name(painter, ink)
         if self.lit.progress is not None:
             bar = QRectF(self.box.left() + 5, self.box.bottom() - 4.5, self.box.width() - 10, 2)
@@ -108,8 +107,8 @@ class StateBox(QGraphicsItem):
         if self.lit.is_forced or 0 < share < 1:
             self._paint_tag(painter, tr("forced") if self.lit.is_forced else f"{share:.0%}")
         if self.pauses:
-            painter.setPen(QPen(QColor(BASE), 1))
-            painter.setBrush(QColor(SEVERITIES["error"]))
+            painter.setPen(QPen(QColor(theme.base), 1))
+            painter.setBrush(QColor(theme.error))
             painter.drawEllipse(self.box.topLeft() + QPointF(1, 1), 4.5, 4.5)
 
     def _paint_name(self, painter: QPainter, ink: QColor) -> None:
@@ -128,11 +127,11 @@ class StateBox(QGraphicsItem):
         font.setPixelSize(9)
         width = QFontMetricsF(font).horizontalAdvance(text) + 6
         tag = QRectF(self.box.right() + 3 - width, self.box.top() - 6.5, width, 11)
-        painter.setPen(QPen(QColor(LINE), 1))
-        painter.setBrush(QColor(BASE))
+        painter.setPen(QPen(QColor(theme.line), 1))
+        painter.setBrush(QColor(theme.base))
         painter.drawRoundedRect(tag, 3, 3)
         painter.setFont(font)
-        painter.setPen(QColor(TEXT))
+        painter.setPen(QColor(theme.text))
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
     def edge_towards(self, start: QPointF, end: QPointF) -> QPointF:
@@ -188,8 +187,8 @@ class Arrow(QGraphicsPathItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        plain = QColor(TEXT) if self.isUnderMouse() else QColor(MUTED).darker(135)
-        colour = QColor(PINNED) if self.is_chosen else QColor(ACCENT) if self._is_lit else plain
+        plain = QColor(theme.text) if self.isUnderMouse() else QColor(theme.muted)
+        colour = QColor(theme.pinned) if self.is_chosen else QColor(theme.accent) if self._is_lit else plain
         painter.strokePath(self.path(), QPen(colour, 1.8 if self.is_chosen or self._is_lit else 1.1))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)

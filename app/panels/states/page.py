@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTex
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ...text import tooltip
-from ...theme import PINNED, TEXT
+from ...theme import theme
 
 _INDENT = 13
 
@@ -17,7 +17,8 @@ _INDENT = 13
 @dataclass(frozen=True)
 class Span:
     text: str
-    colour: str = TEXT
+    colour: str = ""
+    """Empty for that of text."""
     is_bold: bool = False
     tip: str = ""
     action: Callable[[], object] | None = field(default=None, compare=False)
@@ -30,7 +31,7 @@ class Line(NamedTuple):
 
 
 def link(text: str, action: Callable[[], object], tip: str = "") -> Span:
-    return Span(text, PINNED, tip=tip, action=action)
+    return Span(text, theme.pinned, tip=tip, action=action)
 
 
 class Page(QTextBrowser):
@@ -73,7 +74,7 @@ class Page(QTextBrowser):
 
 def _format(span: Span, address: str) -> QTextCharFormat:
     style = QTextCharFormat()
-    style.setForeground(QColor(span.colour))
+    style.setForeground(QColor(span.colour or theme.text))
     style.setFontWeight(QFont.Weight.Bold if span.is_bold else QFont.Weight.Normal)
     style.setToolTip(tooltip(*span.tip.splitlines()))
     if span.action:

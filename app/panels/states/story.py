@@ -13,11 +13,8 @@ from ....engine.molang import MolangError
 from ....engine.molang.evaluation import input_name
 from ....engine.runtime.controller_player import FORCED
 from ...text import tr
-from ...theme import ACCENT, MUTED, SEVERITIES, TEXT
-from .items import FORCED_COLOUR
+from ...theme import theme
 from .page import Line, Span, link
-
-YES, NO, CAUTION = "#7ccf8a", SEVERITIES["error"], SEVERITIES["warning"]
 
 
 class Links(NamedTuple):
@@ -40,25 +37,25 @@ class Story:
     def lines(self, why: Explanation, time: float) -> Iterator[Line]:
         yield from self._standing(why, time)
         if why.is_forced:
-            forced = Span(tr("Forced: this controller ignores its transitions. "), FORCED_COLOUR)
+            forced = Span(tr("Forced: this controller ignores its transitions. "), theme.violet)
             yield Line([forced, link(tr("Release"), self._links.release)])
         if self._target.left is None and why.current not in (None, why.state) and not why.was_tested:
             yield from self._ways_in(why)
         if not why.exits:
-            yield Line([Span(tr("It has no exits, so it is never left."), MUTED)], is_apart=True)
+            yield Line([Span(tr("It has no exits, so it is never left."), theme.muted)], is_apart=True)
         elif not why.was_tested:
             is_new = why.current == why.state
             text = tr("Its exits, first tested in the next step:") if is_new else tr("If it began now:")
-            yield Line([Span(text, MUTED)], is_apart=True)
+            yield Line([Span(text, theme.muted)], is_apart=True)
         for way_out in why.exits:
             yield from self._exit(way_out, why.was_tested and not why.is_forced)
 
     def way(self, way: Way) -> Iterator[Line]:
         keys = [key for key in way.keys if not key.name.startswith(FORCED)]
         if keys:
-            yield Line([Span(tr("Added keys: {keys}", keys="; ".join(map(_key, keys))), YES)])
+            yield Line([Span(tr("Added keys: {keys}", keys="; ".join(map(_key, keys))), theme.green)])
         elif not way.keys:
-            yield Line([Span(tr("The run gets here with no new key."), YES)])
+            yield Line([Span(tr("The run gets here with no new key."), theme.green)])
 
     def obstacle(self, obstacle: Obstacle) -> Iterator[Line]:
         node, state, wanted, place, condition, rival = obstacle
@@ -78,7 +75,7 @@ class Story:
             reason = tr(
                 "From {start} to {end}, this could not be met:", start=names[state], end=names[wanted]
             )
-        yield Line([Span(tr("No inputs were found that lead here. "), CAUTION), Span(reason)])
+        yield Line([Span(tr("No inputs were found that lead here. "), theme.warning), Span(reason)])
         yield from self._parts(condition, 1) if condition and rival is None else ()
         yield Line([link(tr("Force this state"), self._links.force)])
 
@@ -88,9 +85,9 @@ class Story:
             yield from self._idle(why.idle)
         elif why.current == why.state and why.entry:
             text = tr("In {name} for {seconds:.2f} s. ", name=name, seconds=time - why.entry.time)
-            yield Line([Span(text, ACCENT, True), *self._entry(why.entry)], is_apart=True)
+            yield Line([Span(text, theme.accent, True), *self._entry(why.entry)], is_apart=True)
         elif why.was_tested:
-            left = Span(tr("Left {name} in this step, for ", name=name), ACCENT, True)
+            left = Span(tr("Left {name} in this step, for ", name=name), theme.accent, True)
             yield Line([left, self._state(why.current), Span(".")], is_apart=True)
         else:
             away = Span(tr("Not in {name}: the controller is in ", name=name))
@@ -138,13 +135,13 @@ class Story:
             spans = [span for at in starts for span in (Span(", "), self._state(at))][1:]
             yield Line([Span(tr("It can only be entered from ")), *spans, Span(".")])
         else:
-            yield Line([Span(tr("No transition leads to it."), CAUTION)])
+            yield Line([Span(tr("No transition leads to it."), theme.warning)])
 
     def _exit(self, way: Exit, is_live: bool, title: str = "") -> Iterator[Line]:
         verdict, colour = {
-            Verdict.WINS: (tr("taken") if is_live else tr("would be taken"), YES),
-            Verdict.BLOCKED: (tr("blocked"), NO),
-            Verdict.BEATEN: (tr("true, but an earlier exit wins"), CAUTION),
+            Verdict.WINS: (tr("taken") if is_live else tr("would be taken"), theme.green),
+            Verdict.BLOCKED: (tr("blocked"), theme.error),
+            Verdict.BEATEN: (tr("true, but an earlier exit wins"), theme.warning),
         }[way.verdict]
         target, source = way.transition.target, way.transition.source
         is_chosen = self._target.left is not None and target == self._target.state
@@ -152,27 +149,27 @@ class Story:
         place = f"{source.file.name}:{source.locate()[0]}"
         line = Span(
             tr("line {line}", line=source.locate()[0]),
-            MUTED,
+            theme.muted,
             tip=place,
             action=partial(self._links.open, source),
         )
-        heading = Span(title + "  ", ACCENT if is_chosen else TEXT, True)
+        heading = Span(title + "  ", theme.accent if is_chosen else theme.text, True)
         yield Line([heading, Span(verdict + "  ", colour), line], is_apart=True)
         yield from self._parts(way.condition, 1)
         if way.shadowed_by is not None:
             text = tr("It can never win: exit {number} is true whenever it is.", number=way.shadowed_by + 1)
-            yield Line([Span(text, CAUTION)], 1)
+            yield Line([Span(text, theme.warning)], 1)
 
     def _parts(self, part: Part, indent: int, decides: bool = True) -> Iterator[Line]:
         """What decided the outcome is bright, and the rest is dim."""
-        colour = (YES if part.holds else NO) if decides else MUTED
-        mark, ink = Span("✓ " if part.holds else "✗ ", colour), TEXT if decides else MUTED
+        colour = (theme.green if part.holds else theme.error) if decides else theme.muted
+        mark, ink = Span("✓ " if part.holds else "✗ ", colour), theme.text if decides else theme.muted
         heading = {Form.ALL: tr("all of"), Form.ANY: tr("any of"), Form.NOT: tr("the opposite of")}.get(
             part.form
         )
         if heading:
             is_implied = part.form is Form.ALL and indent == 1
-            yield from [] if is_implied else [Line([mark, Span(heading, MUTED)], indent)]
+            yield from [] if is_implied else [Line([mark, Span(heading, theme.muted)], indent)]
             for inner in part.parts:
                 agrees = part.form is Form.NOT or inner.holds == part.holds or inner.value is None
                 yield from self._parts(inner, indent + (not is_implied), decides and agrees)
@@ -182,9 +179,12 @@ class Story:
             spans = [Span(_reading(part.text, part.value), ink, tip=self._origin(part))]
         elif len(part.parts) == 1 and part.parts[0].form is Form.NAME:
             value = _reading(_short(part.parts[0].text), part.parts[0].value)
-            spans = [Span(part.text, ink, tip=self._origin(part)), Span(f"  ({value})", MUTED)]
+            spans = [Span(part.text, ink, tip=self._origin(part)), Span(f"  ({value})", theme.muted)]
         else:
-            spans = [Span(part.text, ink, tip=self._origin(part)), Span(values and f"  ({values})", MUTED)]
+            spans = [
+                Span(part.text, ink, tip=self._origin(part)),
+                Span(values and f"  ({values})", theme.muted),
+            ]
         yield Line([mark, *spans], indent)
 
     def _origin(self, test: Part) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QScrollBar
 
 from ...text import tr
-from ...theme import ACCENT, BASE, LINE, MUTED, SELECTED
+from ...theme import theme
 from ...workspace import Workspace
 from .drawing import Area, tinted
 from .key_editing import KeyEditing
@@ -51,7 +51,7 @@ class Canvas(pg.PlotWidget):
     span_changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(background=BASE, enableMenu=False)
+        super().__init__(background=theme.base, enableMenu=False)
         self.playhead = workspace.playhead
         self.sheet, self.editing = Sheet(), KeyEditing(workspace)
         self.scroll_bar = QScrollBar()
@@ -74,15 +74,15 @@ class Canvas(pg.PlotWidget):
         self._box.disableAutoRange()
         self._box.invertY(True)
         self._axis = axis = plot.getAxis("top")
-        axis.setPen(LINE)
-        axis.setTextPen(MUTED)
+        axis.setPen(theme.line)
+        axis.setTextPen(theme.muted)
         axis.setHeight(22)
         axis.setStyle(maxTickLevel=1, tickLength=-4, tickFont=small)
 
         self._loop = pg.LinearRegionItem(
-            brush=tinted(SELECTED, 22), pen=pg.mkPen(SELECTED, width=2), movable=False
+            brush=tinted(theme.selected, 22), pen=pg.mkPen(theme.selected, width=2), movable=False
         )
-        self._line = pg.InfiniteLine(pen=pg.mkPen(ACCENT, width=2))
+        self._line = pg.InfiniteLine(pen=pg.mkPen(theme.accent, width=2))
         self._line.addMarker("^", 0.0, 11)
         plot.addItem(self._loop)
         plot.addItem(self._line)
@@ -171,7 +171,7 @@ class Canvas(pg.PlotWidget):
             ratio = self.devicePixelRatioF()
             self._picture = picture = QPixmap((self._lanes.boundingRect().size() * ratio).toSize())
             picture.setDevicePixelRatio(ratio)
-            picture.fill(QColor(BASE))
+            picture.fill(QColor(theme.base))
             levels = self._axis.tickValues(*self.span, max(self.sheet.area.rect.width(), 1.0))
             with QPainter(picture) as own:
                 own.setFont(self._font)

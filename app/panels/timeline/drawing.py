@@ -9,12 +9,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from ....engine.model.space import Floats
-from ...theme import BASE
+from ...theme import theme
 
 pg: Any = pyqtgraph
 
-AXIS_COLOURS = ("#f2706b", "#7fcf7a", "#6fb1ff")
-CURVE_COLOURS = ("#e8c252", "#c792ea", "#5fd0c5", "#f29fc0", "#b5d96b", "#9fb4ff")
 
 DIAMOND = ((0, -1), (1, 0), (0, 1), (-1, 0))
 TRIANGLE = ((-0.9, -0.9), (0.9, -0.9), (0, 1))
@@ -100,7 +98,7 @@ def draw_marks(
     shown = np.flatnonzero(np.isfinite(ys) & (xs > 0) & (xs < painter.device().width()))
     shown = shown[np.unique(xs[shown] // 3, return_index=True)[1]]
     polygon = QPolygonF([QPointF(x * size, y * size) for x, y in shape])
-    painter.setPen(QPen(QColor(BASE), 0.8))
+    painter.setPen(QPen(QColor(theme.base), 0.8))
     painter.setBrush(QColor(colour))
     for x, y in zip(xs[shown].tolist(), ys[shown].tolist(), strict=True):
         painter.drawConvexPolygon(polygon.translated(x, y))

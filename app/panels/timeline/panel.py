@@ -12,7 +12,7 @@ from ....engine.debug.plots import channel_names, probes_for
 from ....engine.molang import MolangError
 from ....engine.runtime.tick import STEPS_PER_SECOND
 from ...text import tooltip, tr
-from ...theme import MUTED, icon
+from ...theme import icon, theme
 from ...workspace import Workspace
 from ..transport import Transport
 from ..volume import VolumeControl
@@ -104,7 +104,7 @@ class Panel(PanelWidget):
         box = QLineEdit(placeholderText=tr("Plot a channel or Molang"))
         box.setAccessibleName(box.placeholderText())
         box.setToolTip(tooltip(tr("Such as head.rotation.x, v.attack_time or q.ground_speed > 1")))
-        box.addAction(icon("plus", MUTED), QLineEdit.ActionPosition.LeadingPosition)
+        box.addAction(icon("plus", theme.muted), QLineEdit.ActionPosition.LeadingPosition)
         box.setMinimumWidth(60)
         self._names = QStringListModel(self)
         box.setCompleter(completer := QCompleter(self._names, box))

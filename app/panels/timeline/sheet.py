@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from ....engine.debug.edits import KeyPlace
 from ...text import tr
-from ...theme import ACCENT, LINE, MUTED, SELECTED, TEXT, WINDOW, icon
-from .drawing import CURVE_COLOURS, Area, Curve, draw_line, draw_marks, draw_text, limits, tinted
+from ...theme import icon, theme
+from .drawing import Area, Curve, draw_line, draw_marks, draw_text, limits, tinted
 from .lanes import Lane
 from .lanes.inputs import InputLane
 from .lanes.lane import number
@@ -65,14 +65,14 @@ class Sheet:
         """All that stays as it is while the playhead moves. `grid` holds times."""
         rect = self.area.rect
         header = QRectF(0, rect.top(), HEADER, rect.height())
-        painter.fillRect(header, QColor(WINDOW))
+        painter.fillRect(header, QColor(theme.window))
         painter.setClipRect(header.united(rect))
         lit = {lane.key for lane in self.curved_lanes()} if self.shows_curves else self.selected
         for lane, row in self.rows():
             self._paint_title(painter, lane, row, lane.key in lit)
         painter.setClipRect(rect)
         for x in self.area.x(grid).round().tolist():
-            painter.fillRect(QRectF(x, rect.top(), 1, rect.height()), tinted(LINE, 70))
+            painter.fillRect(QRectF(x, rect.top(), 1, rect.height()), tinted(theme.line, 70))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.shows_curves:
             self._paint_curves(painter)
@@ -80,7 +80,7 @@ class Sheet:
         for lane, row in self.rows():
             lane.paint(painter, self.area._replace(rect=row))
             if isinstance(lane, InputLane) and (times := [it.time for it in keys if it.name == lane.name]):
-                draw_marks(painter, self.area.x(times), row.center().y(), ACCENT, size=6.5)
+                draw_marks(painter, self.area.x(times), row.center().y(), theme.accent, size=6.5)
 
     def paint_readings(self, painter: QPainter, time: float) -> None:
         """Beside each title, the lane's value."""
@@ -89,7 +89,7 @@ class Sheet:
             room = QRectF(right - _READING, row.top(), _READING, row.height())
             if lane.height > Lane.height:
                 room = QRectF(24, row.top() + Lane.height, HEADER - 30, Lane.height)
-            draw_text(painter, room, lane.reading(time), MUTED, right=True)
+            draw_text(painter, room, lane.reading(time), theme.muted, right=True)
 
     def legend(self, time: float) -> list[tuple[str, str]]:
         """The value of each curve, and its colour."""
@@ -99,9 +99,9 @@ class Sheet:
         rect = self.area.rect
         if under_cursor:
             painter.fillRect(
-                QRectF(round(float(self.area.x(time))), rect.top(), 1, rect.height()), QColor(MUTED)
+                QRectF(round(float(self.area.x(time))), rect.top(), 1, rect.height()), QColor(theme.muted)
             )
-        entries = [(tr("{time:.3f} s", time=time), TEXT), *self.legend(time)]
+        entries = [(tr("{time:.3f} s", time=time), theme.text), *self.legend(time)]
         # Room is kept for the longest number, so that the entries stand still.
         metrics, left = painter.fontMetrics(), rect.left() + 16
         widths = [
@@ -117,17 +117,19 @@ class Sheet:
     def _paint_title(self, painter: QPainter, lane: Lane, row: QRectF, is_lit: bool) -> None:
         whole = QRectF(0, row.top(), HEADER if self.shows_curves else row.right(), row.height())
         if is_lit:
-            painter.fillRect(whole, tinted(SELECTED, 35))
-            painter.fillRect(QRectF(0, row.top(), HEADER, row.height()), tinted(SELECTED, 90))
-        painter.fillRect(QRectF(0, row.bottom() - 1, whole.width(), 1), tinted(LINE, 70))
+            painter.fillRect(whole, tinted(theme.selected, 35))
+            painter.fillRect(QRectF(0, row.top(), HEADER, row.height()), tinted(theme.selected, 90))
+        painter.fillRect(QRectF(0, row.bottom() - 1, whole.width(), 1), tinted(theme.line, 70))
         ratio = painter.device().devicePixelRatioF()
         painter.drawPixmap(QPointF(5, row.top() + 3), _picture(lane.icon, lane.colour, ratio))
         room = HEADER - 28 - (REMOVER if lane.remove else 0)
         if lane.height == Lane.height and type(lane).reading is not Lane.reading:
             room -= _READING
-        draw_text(painter, QRectF(24, row.top(), room, Lane.height), lane.title, TEXT, middle=True)
+        draw_text(painter, QRectF(24, row.top(), room, Lane.height), lane.title, theme.text, middle=True)
         if lane.remove:
-            painter.drawPixmap(QPointF(HEADER - REMOVER + 2, row.top() + 3), _picture("close", MUTED, ratio))
+            painter.drawPixmap(
+                QPointF(HEADER - REMOVER + 2, row.top() + 3), _picture("close", theme.muted, ratio)
+            )
 
     def _paint_curves(self, painter: QPainter) -> None:
         rect = self.area.rect.adjusted(0, _LEGEND, 0, 0)
@@ -135,15 +137,15 @@ class Sheet:
         self._curves = _told_apart([curve for lane in self.curved_lanes() for curve in lane.curves()])
         if not self._curves:
             draw_text(
-                painter, rect.adjusted(20, 0, 0, 0), tr("Select a channel, clip, input or plot."), MUTED
+                painter, rect.adjusted(20, 0, 0, 0), tr("Select a channel, clip, input or plot."), theme.muted
             )
             return
         low, high = limits(*(curve.within(area) for curve in self._curves))
         for value in _round_values(low, high, max(rect.height() / 24, 2)):
             y = round(float(area.y(value, low, high, _CURVE_MARGIN))) + 0.5
-            painter.setPen(tinted(LINE, 110 if value else 255))
+            painter.setPen(tinted(theme.line, 110 if value else 255))
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
-            draw_text(painter, QRectF(rect.left() + 16, y - 13, 80, 13), number(value), MUTED)
+            draw_text(painter, QRectF(rect.left() + 16, y - 13, 80, 13), number(value), theme.muted)
         for curve in self._curves:
             ys = area.y(curve.values, low, high, _CURVE_MARGIN)
             draw_line(painter, area.x(curve.times), ys, curve.colour)
@@ -155,7 +157,7 @@ def _told_apart(curves: list[Curve]) -> list[Curve]:
     """A colour that is taken gives way to one that is not."""
     taken: list[str] = []
     for curve in curves:
-        taken.append(next((it for it in (curve.colour, *CURVE_COLOURS) if it not in taken), curve.colour))
+        taken.append(next((it for it in (curve.colour, *theme.curves) if it not in taken), curve.colour))
     return [curve._replace(colour=colour) for curve, colour in zip(curves, taken, strict=True)]
 
 

@@ -11,7 +11,7 @@ from ....engine.debug import sketches
 from ....engine.debug.trails import walking_speed
 from ....engine.runtime.frame import Frame
 from ...text import tr
-from ...theme import BASE, RAISED, SEVERITIES, TEXT
+from ...theme import theme
 from ...workspace import Workspace
 from ...workspace.aids import Aid
 from ..widgets import label, row
@@ -20,9 +20,9 @@ from .actions import ViewportActions
 _MARGIN = 8
 _MOST_NAMED = 3
 _MOST_LABELS = 60
-_BUTTON_STYLE = f"""
-QToolButton {{ background: {BASE}; border: none; border-radius: 3px; padding: 3px 8px; }}
-QToolButton:hover {{ background: {RAISED}; }}
+_BUTTON_STYLE = """
+QToolButton {{ background: {theme.base}; border: none; border-radius: 3px; padding: 3px 8px; }}
+QToolButton:hover {{ background: {theme.raised}; }}
 QToolButton::menu-indicator {{ image: none; }}
 """
 
@@ -39,16 +39,16 @@ class Captions(QObject):
         self.restore_button.setToolTip(tr("Show every bone, and unmute every clip"))
         self.restore_button.clicked.connect(workspace.inspection.restore)
         self.warning = label()
-        self.warning.setStyleSheet(_plate(SEVERITIES["warning"]))
+        self.warning.setStyleSheet(_plate(theme.warning))
         self._bar = QWidget(viewport)
-        self._bar.setStyleSheet(_BUTTON_STYLE)
+        self._bar.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
         self._bar.setLayout(row(self.aids_button, self.views_button, self.restore_button, self.warning))
         self._bar.move(_MARGIN, _MARGIN)
         self.recalled = RecalledInputs(workspace, viewport)
         self.recalled.move(_MARGIN, self._bar.sizeHint().height() + 2 * _MARGIN)
         self.readout = label()
         self.readout.setParent(viewport)
-        self.readout.setStyleSheet(_plate(TEXT))
+        self.readout.setStyleSheet(_plate(theme.text))
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
         workspace.inspection.changed.connect(self._show_warning)
@@ -131,8 +131,8 @@ class RecalledInputs(QWidget):
         self._inputs = inputs = workspace.inputs
         self.keep_button, self.reset_button = _button(tr("Keep")), _button(tr("Reset"))
         self.notice = label()
-        self.notice.setStyleSheet(_plate(SEVERITIES["warning"]))
-        self.setStyleSheet(_BUTTON_STYLE)
+        self.notice.setStyleSheet(_plate(theme.warning))
+        self.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
         self.setLayout(row(self.keep_button, self.reset_button, self.notice))
         self.keep_button.clicked.connect(lambda: inputs.accept_recalled())
         self.reset_button.clicked.connect(lambda: inputs.reset_all())
@@ -170,7 +170,7 @@ class LocatorNames(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(QColor(TEXT))
+            painter.setPen(QColor(theme.text))
             for name, plate in self.plates():
                 painter.fillRect(plate, QColor(0, 0, 0, 150))
                 painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, name)
@@ -194,7 +194,7 @@ def _drop_down(text: str, actions: Iterable[QAction]) -> QToolButton:
 
 
 def _plate(colour: str) -> str:
-    return f"color: {colour}; background: {BASE}; border-radius: 3px; padding: 3px 6px;"
+    return f"color: {colour}; background: {theme.base}; border-radius: 3px; padding: 3px 6px;"
 
 
 def _listed(names: Iterable[str]) -> str:

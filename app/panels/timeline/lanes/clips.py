@@ -23,7 +23,7 @@ def lanes(subject: Subject) -> Iterator[Lane]:
 
 
 class WeightLane(Lane):
-    icon, colour = "movie-open-outline", "#7fc4a8"
+    icon, hue = "movie-open-outline", "mint"
 
     def __init__(self, node: ClipNode, excerpt: Excerpt) -> None:
         super().__init__(("weight", node.name, node.clip.id), node.name, node.clip.id)

@@ -13,13 +13,12 @@ from .....engine.model.space import Floats
 from .....engine.molang import Expression
 from .....engine.runtime.nodes import ClipNode
 from ....text import tr
-from ....theme import MUTED, SEVERITIES, TEXT
+from ....theme import theme
 from ..drawing import Area, Curve, draw_marks, draw_text, tinted
 from .lane import Lane, Subject, number
 from .plots import probe_curves, shown_geometry
 
 _ICONS = ("rotate-3d-variant", "axis-arrow", "resize")
-_COLOURS = ("#e8c252", "#5fd0c5", "#c792ea")
 
 
 def lanes(subject: Subject) -> Iterator[Lane]:
@@ -34,10 +33,13 @@ class TrackLane(Lane):
         self, place: int, track: Track, node: ClipNode, geometry: Geometry, excerpt: Excerpt
     ) -> None:
         super().__init__(("track", place), f"{track.bone}.{track.channel.key}")
-        self.icon, self.colour = _ICONS[track.channel], _COLOURS[track.channel]
+        self.icon, self.colour = (
+            _ICONS[track.channel],
+            (theme.warning, theme.teal, theme.violet)[track.channel],
+        )
         self._motion, self._node, self._excerpt = track.motion, node, excerpt
         if (bone := geometry.find_bone(track.bone)) is None:
-            self.icon, self.colour = "alert-outline", SEVERITIES["warning"]
+            self.icon, self.colour = "alert-outline", theme.warning
             self.about = tr("The model has no bone called {name}.", name=track.bone)
         else:
             self.probes = [AxisProbe(geometry, bone, track.channel, axis) for axis in range(3)]
@@ -53,7 +55,7 @@ class TrackLane(Lane):
         else:
             band = area.rect.adjusted(max(float(area.x(0.0)) - area.rect.left(), 0.0), 2, 0, -2)
             painter.fillRect(band, tinted(self.colour, 28))
-            draw_text(painter, band.adjusted(6, 0, -6, 0), self._formula(), MUTED)
+            draw_text(painter, band.adjusted(6, 0, -6, 0), self._formula(), theme.muted)
 
     def describe(self, time: float, slack: float) -> Sequence[str]:
         if not isinstance(keys := self._motion, Keys):
@@ -75,7 +77,9 @@ class TrackLane(Lane):
         return self._passings[0].round(6).tolist()
 
     def curves(self) -> Sequence[Curve]:
-        return [it._replace(marked=self.stops()) for it in probe_curves(self.probes, self._excerpt, TEXT)]
+        return [
+            it._replace(marked=self.stops()) for it in probe_curves(self.probes, self._excerpt, theme.text)
+        ]
 
     def _formula(self) -> str:
         motion = self._motion

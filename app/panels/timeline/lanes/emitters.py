@@ -31,7 +31,7 @@ def lanes(subject: Subject) -> Iterator[Lane]:
 
 
 class EmitterLane(Lane):
-    icon, colour = "shimmer", "#f29fc0"
+    icon, hue = "shimmer", "pink"
 
     def __init__(self, name: str, spans: "Sequence[Span]", events: Sequence[Fired]) -> None:
         super().__init__((Particle, name), name, tr("Particle effect"))

@@ -9,7 +9,7 @@ from .....engine.model.action import Action, Command
 from .....engine.molang import Expression
 from .....engine.runtime.events import Fired
 from ....text import tr
-from ....theme import MUTED
+from ....theme import theme
 from ..drawing import TRIANGLE, Area, draw_marks, draw_text
 from .lane import Lane, Subject
 
@@ -20,8 +20,8 @@ MOST_LINES = 8
 def lanes(subject: Subject) -> Iterator[Lane]:
     fired = [event for event in subject.excerpt.events if isinstance(event, Fired)]
     for kind, title, icon, colour in (
-        (Expression, tr("Scripts"), "code-braces", "#c792ea"),
-        (Command, tr("Commands"), "console-line", "#e8c252"),
+        (Expression, tr("Scripts"), "code-braces", theme.violet),
+        (Command, tr("Commands"), "console-line", theme.warning),
     ):
         if kind in subject.excerpt.fired_kinds:
             lane = EventLane(kind, title, [event for event in fired if isinstance(event.action, kind)])
@@ -42,7 +42,7 @@ class EventLane(Lane):
                     painter,
                     QRectF(x + 8, rect.top(), next_x - x - 16, rect.height()),
                     _text(event.action),
-                    MUTED,
+                    theme.muted,
                 )
         draw_marks(painter, xs, rect.center().y(), self.colour, shape=TRIANGLE)
 

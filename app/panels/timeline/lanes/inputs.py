@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from .....engine.debug.edits import spelt_value
 from .....engine.runtime.inputs.pins import Pins, PinValue
 from ....text import tr
-from ....theme import PINNED, TEXT
+from ....theme import theme
 from ..drawing import Area, Curve, draw_marks, draw_text, fill_to, limits, tinted
 from .lane import Lane, Subject, number
 
@@ -26,7 +26,7 @@ def lanes(subject: Subject) -> Iterator[Lane]:
 
 
 class InputLane(Lane):
-    icon, colour = "tune-variant", PINNED
+    icon, hue = "tune-variant", "pinned"
 
     def __init__(self, name: str, pins: Pins, until: float) -> None:
         super().__init__(("input", name), name.replace("query.", "q.", 1).replace("variable.", "v.", 1), name)
@@ -37,16 +37,18 @@ class InputLane(Lane):
         rect, (curve,) = area.rect, self.curves()
         low, high = limits(curve.values, np.array([0.0, 1.0]))
         level = float(area.y(0.0, low, high))
-        fill_to(painter, area.x(curve.times), area.y(curve.values, low, high), level, tinted(PINNED, 60))
+        fill_to(
+            painter, area.x(curve.times), area.y(curve.values, low, high), level, tinted(theme.pinned, 60)
+        )
         xs = area.x(self.stops()).tolist()
         for key, x, next_x in zip(self.keys, xs, [*xs[1:], rect.right()], strict=True):
             left = max(x, rect.left())
             if next_x - left > _NARROWEST_LABEL and key.value is not None:
                 room = QRectF(left, rect.top(), next_x - left, rect.height())
                 if not isinstance(key.value, float):
-                    painter.fillRect(room.adjusted(0, 3, 0, -3), tinted(PINNED, 35))
-                draw_text(painter, room.adjusted(9, 0, -6, 0), _shown(key.value), TEXT)
-        draw_marks(painter, xs, rect.center().y(), PINNED, size=5.5)
+                    painter.fillRect(room.adjusted(0, 3, 0, -3), tinted(theme.pinned, 35))
+                draw_text(painter, room.adjusted(9, 0, -6, 0), _shown(key.value), theme.text)
+        draw_marks(painter, xs, rect.center().y(), theme.pinned, size=5.5)
 
     def key_near(self, time: float, slack: float) -> float | None:
         nearest = min(self.stops(), key=lambda stop: abs(stop - time))
@@ -67,7 +69,7 @@ class InputLane(Lane):
     def curves(self) -> Sequence[Curve]:
         values = [key.value if isinstance(key.value, float | int) else np.nan for key in self.keys]
         times = np.repeat([*self.stops(), self._until], 2)[1:-1]
-        return [Curve(self.title, PINNED, times, np.repeat(np.array(values, float), 2), self.stops())]
+        return [Curve(self.title, theme.pinned, times, np.repeat(np.array(values, float), 2), self.stops())]
 
 
 def _shown(value: PinValue) -> str:

@@ -10,7 +10,7 @@ from .....engine.debug.history import Excerpt
 from .....engine.debug.plots import Probe
 from .....engine.runtime.events import Event
 from .....engine.runtime.preview import Preview
-from ....theme import MUTED
+from ....theme import theme
 from ....workspace import Workspace
 from ..drawing import Area, Curve
 
@@ -33,7 +33,8 @@ class Lane:
     """Made afresh whenever what it shows has changed. Only the lanes in view are painted."""
 
     icon = "minus"
-    colour = MUTED
+    hue = "muted"
+    """Which of the theme's colours it has."""
     height = 20
     remove: Callable[[], None] | None = None
     """For a lane that the user has added."""
@@ -45,7 +46,7 @@ class Lane:
     def __init__(self, key: Hashable, title: str, about: str = "") -> None:
         self.key = key
         """The same for the lane that replaces it, also after a reload."""
-        self.title, self.about = title, about
+        self.title, self.about, self.colour = title, about, theme.of(self.hue)
 
     def paint(self, painter: QPainter, area: Area) -> None:
         raise NotImplementedError

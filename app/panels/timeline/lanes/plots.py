@@ -11,8 +11,8 @@ from .....engine.debug.history import Excerpt
 from .....engine.debug.plots import AxisProbe, Probe, probes_for
 from .....engine.model.geometry import Geometry
 from .....engine.molang import MolangError
-from ....theme import MUTED, SEVERITIES
-from ..drawing import AXIS_COLOURS, CURVE_COLOURS, Area, Curve, draw_line, draw_text, limits
+from ....theme import theme
+from ..drawing import Area, Curve, draw_line, draw_text, limits
 from .lane import Lane, Subject, number
 
 
@@ -30,7 +30,7 @@ def shown_geometry(subject: Subject) -> Geometry:
 
 
 def probe_curves(probes: Sequence[Probe], excerpt: Excerpt, colour: str) -> list[Curve]:
-    colours = (AXIS_COLOURS[it.axis] if isinstance(it, AxisProbe) else colour for it in probes)
+    colours = (theme.axes[it.axis] if isinstance(it, AxisProbe) else colour for it in probes)
     return [
         Curve(it.text, own, excerpt.times, excerpt.series(it))
         for it, own in zip(probes, colours, strict=True)
@@ -42,7 +42,7 @@ class PlotLane(Lane):
 
     def __init__(self, text: str, geometry: Geometry, excerpt: Excerpt) -> None:
         super().__init__(("plot", text), text, text)
-        self.colour = CURVE_COLOURS[zlib.crc32(ascii(text).encode()) % len(CURVE_COLOURS)]
+        self.colour = theme.curves[zlib.crc32(ascii(text).encode()) % len(theme.curves)]
         self._excerpt, self._fault = excerpt, ""
         try:
             self.probes = probes_for(text, geometry)
@@ -51,7 +51,7 @@ class PlotLane(Lane):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         if self._fault:
-            draw_text(painter, area.rect.adjusted(8, 0, 0, 0), self._fault, SEVERITIES["error"])
+            draw_text(painter, area.rect.adjusted(8, 0, 0, 0), self._fault, theme.error)
             return
         curves = self.curves()
         low, high = limits(*(curve.within(area) for curve in curves))
@@ -59,8 +59,8 @@ class PlotLane(Lane):
             draw_line(painter, area.x(curve.times), area.y(curve.values, low, high), curve.colour)
         half = area.rect.height() - 15
         if any(np.isfinite(curve.values).any() for curve in curves):
-            draw_text(painter, area.rect.adjusted(0, 0, -4, -half), number(high), MUTED, right=True)
-            draw_text(painter, area.rect.adjusted(0, half, -4, 0), number(low), MUTED, right=True)
+            draw_text(painter, area.rect.adjusted(0, 0, -4, -half), number(high), theme.muted, right=True)
+            draw_text(painter, area.rect.adjusted(0, half, -4, 0), number(low), theme.muted, right=True)
 
     def reading(self, time: float) -> str:
         return ", ".join(filter(None, (number(self._excerpt.at(probe, time)) for probe in self.probes)))

@@ -10,7 +10,7 @@ from .....engine.model.action import Sound
 from .....engine.model.sound import Recording
 from .....engine.runtime.sound.voices import Voice
 from ....text import tr
-from ....theme import MUTED, SEVERITIES, TEXT
+from ....theme import theme
 from ....workspace.audio import why_silent
 from ..drawing import TRIANGLE, Area, draw_marks, draw_text, fill_between, tinted
 from .events import MOST_LINES, NARROWEST_LABEL, origin_of
@@ -29,7 +29,7 @@ def lanes(subject: Subject) -> Iterator[Lane]:
 
 
 class SoundLane(Lane):
-    icon, colour, height = "volume-high", "#5fd0c5", 44
+    icon, hue, height = "volume-high", "teal", 44
 
     def __init__(self, voices: Sequence[Voice], is_loaded: bool, no_device: str) -> None:
         """Until the sounds have been decoded in the background, it has only their marks."""
@@ -56,11 +56,13 @@ class SoundLane(Lane):
             left, right = max(xs[place], rect.left()), xs[place + 1] if place + 1 < len(xs) else rect.right()
             if rights[place] >= rect.left():
                 voice, is_silent = self._voices[place], self._silent[place]
-                draw_text(painter, QRectF(left + 7, rect.top(), right - left - 12, _LABEL), voice.name, TEXT)
+                draw_text(
+                    painter, QRectF(left + 7, rect.top(), right - left - 12, _LABEL), voice.name, theme.text
+                )
                 if is_silent:
                     room = QRectF(left + 7, rect.top() + _LABEL, right - left - 12, 2 * reach)
-                    draw_text(painter, room, why_silent(voice), MUTED)
-        for chosen, colour in ((~self._silent, self.colour), (self._silent, SEVERITIES["warning"])):
+                    draw_text(painter, room, why_silent(voice), theme.muted)
+        for chosen, colour in ((~self._silent, self.colour), (self._silent, theme.warning)):
             draw_marks(painter, xs[chosen], rect.top() + _LABEL / 2, colour, shape=TRIANGLE)
 
     def reading(self, time: float) -> str:

@@ -13,11 +13,10 @@ from .....engine.runtime.events import Transitioned
 from .....engine.runtime.nodes import ControllerNode
 from .....engine.runtime.tick import INSTANT
 from ....text import tr
-from ....theme import ACCENT, BASE, TEXT
+from ....theme import theme
 from ..drawing import Area, draw_text, fill_to
 from .lane import Lane, Subject
 
-_COLOURS = ("#3b5578", "#3f7058", "#8a5f33", "#6b4d8a", "#8a4552", "#2f7480", "#6f7436", "#565d94")
 _NARROWEST_LABEL, _NARROWEST_BLEND = 22, 4
 
 
@@ -31,7 +30,7 @@ def lanes(subject: Subject) -> Iterator[Lane]:
 
 
 class StateLane(Lane):
-    icon, colour = "state-machine", ACCENT
+    icon, hue = "state-machine", "accent"
 
     def __init__(self, node: ControllerNode, excerpt: Excerpt) -> None:
         super().__init__(("states", node.name, node.controller.id), node.name, node.controller.id)
@@ -57,7 +56,7 @@ class StateLane(Lane):
             painter.drawRects(rects)
         for place in filter(None, wide):
             self._paint_blend(painter, area._replace(rect=band), spans[place - 1], spans[place])
-        painter.setPen(QColor(BASE))
+        painter.setPen(QColor(theme.base))
         painter.drawLines([QLineF(lefts[it], band.top(), lefts[it], band.bottom()) for it in wide])
         for place in wide:
             left = max(lefts[place], band.left()) + 4
@@ -66,7 +65,7 @@ class StateLane(Lane):
                     painter,
                     QRectF(left, band.top(), room, band.height()),
                     self._name(spans[place].state),
-                    TEXT,
+                    theme.text,
                 )
 
     def reading(self, time: float) -> str:
@@ -108,4 +107,4 @@ class StateLane(Lane):
 
 
 def _colour(span: Span) -> str:
-    return _COLOURS[span.state % len(_COLOURS)]
+    return theme.states[span.state % len(theme.states)]

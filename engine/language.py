@@ -1,0 +1,21 @@
+"""Text for people, in their language. It is English until the application chooses another."""
+
+from collections.abc import Mapping
+
+_translations: dict[str, str] = {}
+
+
+def speak(translations: Mapping[str, str]) -> None:
+    """`translations` are by their English text. What they lack stays English."""
+    _translations.clear()
+    _translations.update(translations)
+
+
+def tr(text: str, /, **arguments: object) -> str:
+    """`text` is a literal, or was marked. `arguments` fill its {placeholders} after it is translated."""
+    return _translations.get(text, text).format_map(arguments)
+
+
+def marked(text: str) -> str:
+    """For a literal in a table, so that it gets a translation. It goes through `tr` when it is shown."""
+    return text
