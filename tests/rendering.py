@@ -18,6 +18,10 @@ class RenderProcess(ProcessPoolExecutor):
 
     def run(self, *arguments, patches=None, **options):
         """`bonescope render`, with no display. `patches` are `{dotted name: value}`, for this call only."""
+        return self.command("render", *arguments, patches=patches, **options)
+
+    def command(self, *arguments, patches=None, **options):
+        """Any command that draws."""
         return self.submit(_render, words(arguments, options), without_display(), patches or {}).result(120)
 
     def picture(self, output, *arguments, **options):
@@ -41,6 +45,6 @@ def _render(arguments, environment, patches):
         try:
             for name, value in patches.items():
                 mock.patch(name, value).start()
-            return bonescope("render", *arguments)
+            return bonescope(*arguments)
         finally:
             mock.patch.stopall()

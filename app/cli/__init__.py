@@ -10,6 +10,7 @@ from .terminal import Refusal
 
 COMMANDS = {
     "check": "check",
+    "diff": "diff",
     "eval": "evaluate",
     "list": "listing",
     "open": "window",

@@ -1,0 +1,144 @@
+"""Playing two versions side by side, and finding where they differ most."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..model.action import Command, Particle, Sound
+from ..model.clip import Channel
+from ..runtime.events import Fired
+from ..runtime.frame import Frame
+from ..runtime.inputs.pins import Pins
+from ..runtime.preview import Preview
+from .probes import Probe, probes
+
+LONGEST_RUN = 30.0
+MOST_SAMPLES = 400
+"""In the run that is measured closely. Looking for one that differs at all takes fewer."""
+
+_GLANCES = 12
+_NOTICEABLE = {Channel.ROTATION: 0.01, Channel.POSITION: 0.001, Channel.SCALE: 0.0001}
+_UNITS = {Channel.ROTATION: "degrees", Channel.POSITION: "units", Channel.SCALE: ""}
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    """Such as rotation, state or texture."""
+    where: str = ""
+    """The bone, controller, variable or file."""
+    size: float | None = None
+    unit: str = ""
+    before: str = ""
+    after: str = ""
+    time: float | None = None
+    pins: Pins = field(default_factory=Pins)
+    """The inputs with which it shows."""
+    weight: float = 0.0
+    """How much it shows. Motion outweighs all else, since a changed state is known by its motion."""
+
+
+def largest_change(old: Preview, new: Preview) -> Change | None:
+    """Under the simplest inputs that tell the two apart. None if none that were tried do."""
+    clips = [node.clip for preview in (old, new) for node in preview.program.clips]
+    seconds = min(max([1.5, *(clip.length for clip in clips)]) + 0.5, LONGEST_RUN)
+    keys = sorted({time for clip in clips for time in clip.key_times if 0 <= time <= seconds})
+    for number, probe in enumerate(probes((old, new), seconds)):
+        old.pins = new.pins = probe.pins
+        closely = _close_times(probe.seconds, keys)
+        glances = closely if number < 2 else np.linspace(0.013, probe.seconds, _GLANCES).tolist()
+        if any(_changes(old, new, probe, glances)):
+            found = max(_changes(old, new, probe, sorted({*closely, *glances})), key=lambda it: it.weight)
+            return replace(found, pins=probe.pins)
+    return None
+
+
+def _close_times(seconds: float, keys: list[float]) -> list[float]:
+    evenly = np.linspace(0, seconds, min(round(seconds * 20), MOST_SAMPLES) + 1).tolist()
+    return sorted({*(round(time, 4) for time in evenly), *keys[:: len(keys) // (10 * MOST_SAMPLES) + 1]})
+
+
+def _changes(old: Preview, new: Preview, probe: Probe, times: Sequence[float]) -> Iterator[Change]:
+    for time in times:
+        frames = old.frame(time), new.frame(time)
+        for change in itertools.chain(_motion(*frames), _looks(*frames), _logic(*frames)):
+            yield replace(change, time=time)
+    for was, now in itertools.zip_longest(_effects(old, probe.seconds), _effects(new, probe.seconds)):
+        if was != now:
+            before, after = (f"{it[1]} at {it[0]:.3g} s" if it else "nothing" for it in (was, now))
+            yield Change("event", before=before, after=after, time=min(it[0] for it in (was, now) if it))
+            return
+
+
+def _motion(old: Frame, new: Frame) -> Iterator[Change]:
+    if (away := max(abs(was - now) for was, now in zip(old.scale, new.scale, strict=True))) > 1e-4:
+        yield Change("size", size=away, weight=away / _NOTICEABLE[Channel.SCALE])
+    bones = new.body.geometry.bones
+    pairs = [
+        (was, now)
+        for now, bone in enumerate(bones)
+        if (was := old.body.geometry.find_bone(bone.name)) is not None
+    ]
+    pairs = [pair for pair in pairs if new.body.geometry.find_bone(bones[pair[1]].name) == pair[1]]
+    if not pairs:
+        return
+    before, after = map(list, zip(*pairs, strict=True))
+    gaps = new.body.pose.offsets()[..., after] - old.body.pose.offsets()[..., before]
+    gaps[Channel.ROTATION] = (gaps[Channel.ROTATION] + 180) % 360 - 180
+    for channel, by_bone in zip(Channel, np.abs(gaps).max(axis=1), strict=True):
+        if (size := float(by_bone.max())) > _NOTICEABLE[channel]:
+            name = bones[after[by_bone.argmax()]].name
+            yield Change(channel.key, name, size, _UNITS[channel], weight=size / _NOTICEABLE[channel])
+    for was, now in pairs:
+        if (was in old.body.pose.turning_with_entity) != (now in new.body.pose.turning_with_entity):
+            yield Change("relative_to", bones[now].name, weight=1.0)
+
+
+def _looks(old: Frame, new: Frame) -> Iterator[Change]:
+    """Which resources are chosen. Whether those themselves changed is compared apart."""
+
+    def described(frame: Frame) -> list[dict[str, str]]:
+        return [
+            {
+                "geometry": draw.posed.geometry.id,
+                "texture": ", ".join(texture.path for texture in draw.textures),
+                "material": draw.material.id,
+                "hidden bones": ", ".join(
+                    it.name
+                    for it, shown in zip(draw.posed.geometry.bones, draw.visible, strict=True)
+                    if not shown
+                ),
+                "colour or UV motion": " ".join(f"{it:.3g}" for it in np.hstack(draw.paint)),
+            }
+            for draw in frame.draws
+        ]
+
+    before, after = described(old), described(new)
+    if len(before) != len(after):
+        yield Change("number of passes", before=str(len(before)), after=str(len(after)), weight=0.9)
+        return
+    for was, now in zip(before, after, strict=True):
+        for what in (key for key in was if was[key] != now[key]):
+            yield Change(what, before=was[what] or "none", after=now[what] or "none", weight=0.8)
+
+
+def _logic(old: Frame, new: Frame) -> Iterator[Change]:
+    """A variable of a whole entity counts only by what it moves. A lone clip's may move any entity."""
+    for controller in sorted(old.states.keys() & new.states.keys()):
+        if (was := old.states[controller]) != (now := new.states[controller]):
+            yield Change("state", controller, before=was, after=now, weight=0.7)
+    for name in sorted(old.values.keys() & new.values.keys()) if not new.draws else ():
+        if name.startswith("variable.") and abs(new.values[name] - old.values[name]) > 1e-4:
+            yield Change("variable", name, abs(new.values[name] - old.values[name]), weight=0.5)
+
+
+def _effects(preview: Preview, seconds: float) -> Iterator[tuple[float, str]]:
+    for event in preview.events(0, seconds):
+        match event:
+            case Fired(time, Sound(effect) | Particle(effect) as action):
+                place = f" from {action.locator}" if action.locator else ""
+                yield time, f"{type(action).__name__.lower()} '{effect}'{place}"
+            case Fired(time, Command(text)):
+                yield time, f"command '{text}'"
