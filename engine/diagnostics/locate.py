@@ -10,6 +10,9 @@ from tree_sitter import Language, Node, Parser
 
 from .source import File, JsonPath, UnreadableFile
 
+MOST_MARKS = 2_000_000
+"""Commas, quotes and opening brackets. The syntax tree of a file with more would take gigabytes."""
+
 _STRING = re.compile(rb'"((?:[^"\\]++|\\.)*+)"', re.DOTALL)
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.|.", re.DOTALL)
 
@@ -64,6 +67,8 @@ def _lines(content: bytes, first: Node) -> Iterator[tuple[int, str]]:
 @functools.lru_cache(maxsize=16)
 def _parsed(file: File) -> tuple[bytes, Node]:
     content = file.text.encode("utf-8", "replace")
+    if len(content) > MOST_MARKS and sum(map(content.count, b',"[{')) > MOST_MARKS:
+        content = b""  # every place is then its start
     root = Parser(Language(tree_sitter_json.language())).parse(content).root_node
     return content, next((node for node in root.named_children if node.type != "comment"), root)
 

@@ -14,6 +14,8 @@ from .rules import NEWEST, Rules
 from .tree import Node
 
 LONGEST_TEXT = 200_000
+MOST_SYMBOLS = 40_000
+"""Operators and brackets, which take most of the time."""
 
 _OUTSIDE_STRINGS = re.compile(r"('[^']*')|[^']+")
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -34,6 +36,8 @@ def parse(text: str, rules: Rules = NEWEST) -> Node:
     """Raises `MolangError`. The tree is shared: do not change it."""
     if len(text) > LONGEST_TEXT:
         raise MolangError(f"the expression is longer than {LONGEST_TEXT:,} characters")
+    if len(text) > MOST_SYMBOLS and sum(map(text.count, "+-*/<>=!?:&|,;()[]{}")) > MOST_SYMBOLS:
+        raise MolangError(f"the expression has more than {MOST_SYMBOLS:,} operators and brackets")
     lowered = _OUTSIDE_STRINGS.sub(lambda match: match[1] or match[0].translate(_LOWER_CASE), text)
     try:
         root = TreeBuilder(rules).program(_read(lowered), lowered)

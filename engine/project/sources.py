@@ -17,8 +17,9 @@ from .manifest import MANIFEST_NAMES
 
 ARCHIVE_SUFFIXES = (".mcpack", ".mcaddon", ".zip", ".mcworld", ".mctemplate")
 LARGEST_ARCHIVE = 2**30
-"""Bytes, packed or unpacked, together with the archives inside it."""
+"""Bytes, packed or unpacked."""
 LARGEST_INNER_ARCHIVE = 256 * 2**20
+"""Bytes, for all the archives in an archive together."""
 DEEPEST_ARCHIVE = 3
 
 BROKEN_ARCHIVE = Code("broken-archive", "error", "the archive cannot be opened: {reason}")
@@ -52,7 +53,7 @@ class _Allowance:
     """What an archive and those inside it may still take."""
 
     files: int = MOST_FILES
-    packed: int = LARGEST_ARCHIVE
+    packed: int = LARGEST_INNER_ARCHIVE
     unpacked: int = LARGEST_ARCHIVE
 
 
@@ -168,11 +169,12 @@ def _open_archive(file: File, left: _Allowance, depth: int) -> zipfile.ZipFile:
     """Held in memory, so that the author can rewrite the file while it is open here."""
     if depth > DEEPEST_ARCHIVE:
         raise OpenError(f"{file.path}: it lies within {DEEPEST_ARCHIVE} other archives")
-    if isinstance(file, Member) and left.packed < file.size <= LARGEST_INNER_ARCHIVE:
-        raise _too_large(file)
+    if isinstance(file, Member):
+        if file.size > left.packed:
+            raise OpenError(f"{file.path}: inner archives take more than {mebibytes(LARGEST_INNER_ARCHIVE)}")
+        left.packed -= file.size
     try:
         content = file.read()
-        left.packed -= len(content)
         # Counted before they are parsed, which takes far longer. Folders have records too.
         if content.count(_DIRECTORY_RECORD) > 2 * MOST_FILES:
             raise _too_large(file)

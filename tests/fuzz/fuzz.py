@@ -1,4 +1,4 @@
-"""Fuzz one of our own parsers. Needs `pip install atheris`. Put what it finds into `test_finds.py`.
+"""Fuzz one of our own parsers. Needs `pip install atheris`. Add what it finds to `SEEDS`.
 
 python tests/fuzz/fuzz.py molang|tolerant_json|obj|placeholders [SECONDS]
 """

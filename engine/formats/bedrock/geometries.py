@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from ...diagnostics import Code
 from ...model.geometry import Geometry
 from ..entry import Entry, Find, Kind
 from ..node import Node
-from .bones import BoneDraft, build_bones
+from .bones import MOST_BONES, BoneDraft, build_bones
 
 LEGACY_TEXTURE_SIZE = 64.0
 
@@ -52,7 +53,7 @@ def _build(written: _Written, legacy: bool, find: Find) -> Geometry:
     drafts: list[BoneDraft] = []
     for generation in reversed(lineage):
         inherited = {draft.name.lower(): draft for draft in drafts}
-        for node in generation.node["bones"].objects():
+        for node in islice(generation.node["bones"].objects(), MOST_BONES + 1):
             name = node["name"].text() or ""
             if draft := inherited.pop(name.lower(), None):
                 draft.inherit_into(node)

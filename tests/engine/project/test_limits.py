@@ -75,6 +75,12 @@ def test_too_many_bones(tmp_path):
     assert_refused(open_project(write_files(tmp_path, files)), "big.json", "20")
 
 
+def test_a_problem_in_a_vast_file_is_put_on_its_first_line(tmp_path):
+    text = '{\n"_": [' + "0," * 2_000_000 + '0],\n"animations": 1}'
+    project = open_project(write_files(tmp_path, FILES | {EXTRA: text}))
+    assert {(it.source.file.name, it.line) for it in project.check()} == {("extra.json", 1)}
+
+
 def test_a_cycle_of_bones(tmp_path):
     files = FILES | {"models/ring.json": geometry_json([bone("a", "b"), bone("b", "a")], "geometry.ring")}
     project = open_project(write_files(tmp_path, files))
@@ -85,12 +91,13 @@ def test_a_cycle_of_bones(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "(" * 20_000 + "1" + ")" * 20_000,
-        "-" * 20_000 + "q.life_time",
+        "(" * 2000 + "1" + ")" * 2000,
+        "-" * 2000 + "q.life_time",
         "1+" * 100_001 + "1",
+        "v.a=1;" * 20_001,
         "loop(1024, {loop(1024, {loop(1024, {v.a = 1;});});}); return 0;",
     ],
-    ids=["brackets", "signs", "length", "loops"],
+    ids=["brackets", "signs", "length", "symbols", "loops"],
 )
 def test_an_expression_past_a_limit(tmp_path, text):
     project = open_pack(tmp_path, clips=CLIPS | {"bad": turning("head", text)})
@@ -121,7 +128,7 @@ def test_archives_within_an_archive_share_its_allowance(tmp_path, monkeypatch, l
     monkeypatch.setattr(sources, "_Allowance", lambda: allowance(**left))
     inner = zipped({"a.txt": bytes(100_000)})
     project = open_project(archive(tmp_path, FILES | {"1.zip": inner, "2.zip": inner}))
-    assert_refused(project, "2.zip", "unpacks to more than")
+    assert_refused(project, "2.zip", "more than")
 
 
 def test_an_archive_that_unpacks_to_too_much_is_not_unpacked(tmp_path):
