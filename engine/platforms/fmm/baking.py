@@ -116,8 +116,9 @@ def _sampled(keys: list[Keyframe], values: Floats, count: int, channel: Channel)
     for later, (start, end) in enumerate(itertools.pairwise(ticks), 1):
         low, high = max(start, 0), min(end, count)
         if low < high:
-            steps = np.arange(low, high) - float(start)
-            way = steps / float(end - start - 1) if end - start > 1 else np.ones(1)
+            way: Floats = np.ones(1)
+            if end - start > 1:
+                way = (np.arange(low, high, dtype=np.float64) - start) / float(end - start - 1)
             if curve := _CURVES.get(keys[later].interpolation):
                 way = curve(way)
             frames[low:high] = values[later - 1] + way[:, None] * (values[later] - values[later - 1])

@@ -4,28 +4,29 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...diagnostics import Code, Problems, Source
+from ...language import tr
 from .items import Item
 from .model import Model
 from .names import BOW_STATES, CROSSBOW_STATES
 
 INCOMPLETE_SET = Code(
-    "fmm-incomplete-bow", "warning", "the states of the {kind} '{base}' are not grouped; it lacks {missing}"
+    "fmm-incomplete-bow", "warning", "the set of states for '{base}' is incomplete; it lacks {missing}"
 )
 SET_WITHOUT_ITEM = Code(
     "fmm-bow-without-item",
     "note",
-    "the {kind} '{base}' is no item yet",
+    "the states of '{base}' make no item yet",
     "add {base}.yml with 'material: {material}'",
 )
 SET_MATERIAL = Code(
-    "fmm-bow-material", "warning", "the states of '{base}' make a {kind}, but its material is not {material}"
+    "fmm-bow-material", "warning", "the states of '{base}' show only on the material {material}"
 )
 
 
 class BowSet(NamedTuple):
     base: str
-    kind: str
-    """`bow` or `crossbow`."""
+    material: str
+    """The one that it needs: `BOW` or `CROSSBOW`."""
     models: dict[str, Model]
     """By state, in the order of drawing: those that have a display JSON too."""
     missing: dict[str, str]
@@ -50,23 +51,22 @@ def bow_set(base: str, models: Mapping[str, Model], item: Item | None) -> BowSet
     missing = {state: lack for state in wanted if (lack := _lack(named.get(state)))}
     usable = {state: named[state] for state in wanted if state not in missing}
     source = Source(next(iter(named.values())).file)
-    return BowSet(base, "crossbow" if is_crossbow else "bow", usable, missing, item, source)
+    return BowSet(base, "CROSSBOW" if is_crossbow else "BOW", usable, missing, item, source)
 
 
 def check_bow(bow: BowSet, problems: Problems) -> None:
-    names = {"base": bow.base, "kind": bow.kind}
     if bow.missing:
         missing = ", ".join(f"_{state} ({lack})" for state, lack in bow.missing.items())
-        problems.report(INCOMPLETE_SET, bow.source, None, **names, missing=missing)
+        problems.report(INCOMPLETE_SET, bow.source, base=bow.base, missing=missing)
     elif bow.item is None:
-        problems.report(SET_WITHOUT_ITEM, bow.source, None, **names, material=bow.kind.upper())
-    elif bow.item.material != bow.kind.upper():
-        problems.report(SET_MATERIAL, bow.item.source, None, **names, material=bow.kind.upper())
+        problems.report(SET_WITHOUT_ITEM, bow.source, base=bow.base, material=bow.material)
+    elif bow.item.material != bow.material:
+        problems.report(SET_MATERIAL, bow.item.source, base=bow.base, material=bow.material)
 
 
 def _lack(model: Model | None) -> str | None:
     if model is None or model.written is None:
-        return "no model" if model is None else "broken model"
+        return tr("no model") if model is None else tr("broken model")
     if model.display is None:
-        return "no display JSON" if model.display_file is None else "broken display JSON"
+        return tr("no display JSON") if model.display_file is None else tr("broken display JSON")
     return None

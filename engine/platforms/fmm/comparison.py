@@ -21,6 +21,7 @@ from ...runtime.preview import Preview
 from .baking import TICKS_PER_SECOND, tick_of
 from .entities import LOOK
 from .model import Model
+from .names import HITBOX
 
 LEAST_DISTANCE = 0.05
 """Model units. Less cannot be seen."""
@@ -93,7 +94,7 @@ def differences(
         found += (
             Difference(name, bone.name, *row)
             for bone, row in zip(bones, worst.tolist(), strict=True)
-            if row[1] >= LEAST_DISTANCE and bone.name.lower() != "hitbox"
+            if row[1] >= LEAST_DISTANCE and bone.name.lower() != HITBOX
         )
     return sorted(found, key=lambda it: -it.distance)
 
@@ -103,7 +104,7 @@ def _probes(geometry: Geometry) -> tuple[Indices, Floats]:
     mesh, count = mesh_of(geometry), len(geometry.bones)
     corners = np.column_stack([mesh.bones, mesh.positions])
     rows = np.unique(np.vstack([corners, np.outer(np.arange(count), (1, 0, 0, 0))]), axis=0)
-    return rows[:, 0].astype(np.intp), np.column_stack([rows[:, 1:], np.ones(len(rows))])
+    return rows[:, 0].astype(np.intp), np.column_stack([rows[:, 1:], np.ones(len(rows))]).astype(float)
 
 
 def _angles(first: Floats, second: Floats) -> Floats:

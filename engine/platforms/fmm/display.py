@@ -7,6 +7,7 @@ from ...formats import Reading
 from ...formats.bbmodel.document import Document, label
 from ...formats.node import Node
 from ...formats.tolerant_json import load_json
+from ...language import tr
 from ...molang.rules import OPEN
 from .names import texture_file_name
 
@@ -19,7 +20,8 @@ BAD_DISPLAY = Code(
 DISPLAY_TEXTURE = Code(
     "fmm-display-texture",
     "warning",
-    "the texture key '{key}' is no index into the model's textures, so {result}",
+    "the texture key '{key}' is no index into the model's textures, so the server picks one, if there is any",
+    "number the keys from 0, in the order of the model's textures",
 )
 
 
@@ -44,18 +46,18 @@ def read_display(file: File, model: Document | None, problems: Problems) -> Disp
         textures[key] = indexed.get(key) or next(iter(names), node.value)
         # With one texture, the fallback cannot be the wrong one.
         if model and key not in indexed and key != "particle" and len(names) != 1:
-            result = f"it gets {names[0]} or another of them" if names else "it shows as missing"
-            node.report(DISPLAY_TEXTURE, key=key, result=result)
+            node.report(DISPLAY_TEXTURE, key=key)
     return Display(textures)
 
 
 def _fault(root: Node) -> tuple[Node, str] | None:
     if not isinstance(root.value, dict):
-        return root, "it is not a JSON object"
+        return root, tr("it is not a JSON object")
     if root["minecraft:geometry"].present:
-        return root["minecraft:geometry"], "it is a Bedrock geometry"
-    for key, kind, wanted in (("textures", dict, "an object"), ("elements", list, "a list")):
-        if root[key].present and not isinstance(root[key].value, kind):
-            return root[key], f"'{key}' is not {wanted}"
+        return root["minecraft:geometry"], tr("it is a Bedrock geometry")
+    if root["textures"].present and not isinstance(root["textures"].value, dict):
+        return root["textures"], tr("'textures' is not an object")
+    if root["elements"].present and not isinstance(root["elements"].value, list):
+        return root["elements"], tr("'elements' is not a list")
     wrong = (it for it in root["textures"].members() if not isinstance(it[1].value, str))
-    return next(((node, f"the texture '{key}' is not a string") for key, node in wrong), None)
+    return next(((node, tr("the texture '{key}' is not a string", key=key)) for key, node in wrong), None)

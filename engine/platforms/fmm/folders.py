@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...diagnostics import Code, File, Problems, Source
+from ...language import tr
 from ...project.platform import Opened
 from ...project.sources import OpenError, Tree, disk_file, folder_tree, with_archives_unpacked
 from .layout import (
@@ -20,7 +21,7 @@ from .layout import (
 )
 from .names import bow_state_of, model_id
 
-NOT_IMPORTED = Code("fmm-not-imported", "warning", "{name} is not imported: {reason}", "{advice}")
+NOT_IMPORTED = Code("fmm-not-imported", "warning", "{name} is not imported: {reason}; {advice}")
 TWO_MODEL_FOLDERS = Code(
     "fmm-two-model-folders",
     "warning",
@@ -32,7 +33,6 @@ DISABLED_MODELS = Code("fmm-disabled-models", "note", "models_disabled is not lo
 PACK_MARK = "pack.meta"
 
 _COMPANION_SUFFIXES = (".json", ".yml", ".yaml")
-_TO_MODELS = "put it in the models folder, beside its model"
 
 
 class Installed(NamedTuple):
@@ -102,7 +102,7 @@ def _imported(files: Tree, problems: Problems) -> Iterator[tuple[str, Installed]
                 yield inner.partition("/")[2], shown
         elif pack not in skipped:
             skipped.add(pack)
-            reason, advice = f"it has no {PACK_MARK}", "move it into the models folder"
+            reason, advice = tr("it has no pack.meta"), tr("move it into the models folder")
             problems.report(NOT_IMPORTED, Source(file), name=pack, reason=reason, advice=advice)
 
 
@@ -110,11 +110,14 @@ def _is_importable(file: File, problems: Problems) -> bool:
     if file.name.endswith(".bbmodel"):
         return True
     if file.suffix == ".bbmodel":
-        reason, advice = "its ending is not in lower case", "rename it to end in .bbmodel"
+        reason, advice = tr("its ending is not in lower case"), tr("rename it to end in .bbmodel")
     elif file.suffix == ".fmmodel":
-        reason, advice = "the importer takes no loose .fmmodel", "put it in the models folder"
+        reason, advice = tr("the importer takes no loose .fmmodel"), tr("put it in the models folder")
     elif file.suffix in _COMPANION_SUFFIXES:
-        reason, advice = "the importer collects no companion files", _TO_MODELS
+        reason, advice = (
+            tr("the importer collects no companion files"),
+            tr("put it in the models folder, beside its model"),
+        )
     else:
         return False
     problems.report(NOT_IMPORTED, Source(file), name=file.name, reason=reason, advice=advice)
@@ -130,6 +133,8 @@ def _of_lone_file(path: Path, problems: Problems) -> Iterator[Installed]:
     if place and place[1] == f"{IMPORTS}/{path.name}":
         yield own._replace(converted=_is_importable(own.file, problems))
         return
+    if place and place[1].startswith(f"{DISABLED}/"):
+        problems.report(DISABLED_MODELS, Source(own.file), count=1)
     try:
         beside = folder_tree(path.parent, Problems(), deep=False)
     except OpenError:

@@ -10,6 +10,7 @@ import numpy as np
 from ...diagnostics import Code
 from ...formats.bbmodel.document import Document, Element, label
 from ...formats.node import Node
+from ...language import tr
 from ...model.space import ORIGIN, UNITS_PER_BLOCK, Floats, Vec3, euler_angles
 from ...runtime.ik import shortest_turn
 
@@ -78,11 +79,11 @@ def read_chains(document: Document) -> Iterator[Chain]:
         if not source and not target:
             continue
         if not source or not target:
-            _skip(null, null.node, "it needs both ik_source and ik_target")
+            _skip(null, null.node, tr("it needs both ik_source and ik_target"))
         elif source not in places:
-            _skip(null, null.node["ik_source"], f"could not find the source bone {source}")
+            _skip(null, null.node["ik_source"], tr("could not find the source bone {uuid}", uuid=source))
         elif target not in places and target not in locators:
-            _skip(null, null.node["ik_target"], f"could not find the target {target}")
+            _skip(null, null.node["ik_target"], tr("could not find the target {uuid}", uuid=target))
         elif bones := _path(
             document, places[source], locators[target] if target in locators else places[target]
         ):
@@ -93,7 +94,7 @@ def read_chains(document: Document) -> Iterator[Chain]:
             joints = (*(_position(groups[it].node) for it in bones), _position(end))
             yield Chain(null.name, tuple(bones), nested, joints)
         else:
-            _skip(null, null.node["ik_target"], "could not find a path from its source to its target")
+            _skip(null, null.node["ik_target"], tr("could not find a path from its source to its target"))
 
 
 def _path(document: Document, source: int, target: int | Element) -> list[int]:

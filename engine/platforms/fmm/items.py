@@ -7,11 +7,12 @@ from typing import NamedTuple
 from ....resources import read_table
 from ...diagnostics import Code, Problems, Source, nearest
 from ...formats.yaml_file import Yaml, load_yaml
+from ...language import tr
 from .folders import Installed
 from .names import bow_state_of
 
 ITEM_NOT_READ = Code(
-    "fmm-item-not-read", "warning", "the item scan skips {name}: {reason}", "rename it to {better}"
+    "fmm-item-not-read", "warning", "the server skips {name}: {reason}", "rename it to {better}"
 )
 UNUSABLE_ITEM = Code("fmm-unusable-item", "error", "the item cannot be used: {reason}")
 INVALID_ITEM = Code(
@@ -46,23 +47,28 @@ def read_item(installed: Installed, problems: Problems) -> Item | None:
     file, stem = installed.file, installed.stem
     if (root := load_yaml(file, problems)) is None:
         return None
-    if root.present and not isinstance(root.value, dict):
-        problems.report(INVALID_ITEM, root.source, reason="the file is not a list of 'key: value' lines")
-    enabled, material = root["isEnabled"], root["material"]
-    if file.suffix == ".yml" and enabled.present and not isinstance(enabled.value, bool):
-        problems.report(INVALID_ITEM, enabled.source, reason="isEnabled is not true or false")
-    if not material.present:
-        return None
     base, state = bow_state_of(stem)
-    if file.suffix != ".yml" or state:
-        reason = f"its name ends in the state _{state}" if state else "only .yml is read"
+    if state:  # a prop's settings are looked up without the state too
+        reason = tr("its name ends in the state _{state}", state=state)
         problems.report(ITEM_NOT_READ, Source(file), name=file.name, reason=reason, better=f"{base}.yml")
         return None
+    if file.suffix != ".yml":
+        if root["material"].present:
+            reason = tr("only .yml is read")
+            problems.report(ITEM_NOT_READ, Source(file), name=file.name, reason=reason, better=f"{stem}.yml")
+        return None
+    if root.present and not isinstance(root.value, dict):
+        problems.report(INVALID_ITEM, root.source, reason=tr("the file is not a list of 'key: value' lines"))
+    enabled, material = root["isEnabled"], root["material"]
+    if enabled.present and not isinstance(enabled.value, bool):
+        problems.report(INVALID_ITEM, enabled.source, reason=tr("isEnabled is not true or false"))
+    if not material.present:
+        return None
     if not _FILE_NAME.fullmatch(stem) or len(stem) > LONGEST_NAME:
-        reason = f"an item's file name must be at most {LONGEST_NAME} of a-z, 0-9, '.', '_' and '-'"
+        reason = tr("an item's file name must be at most 128 of a-z, 0-9, '.', '_' and '-'")
         problems.report(INVALID_ITEM, Source(file), reason=reason)
     if root["scripts"].value:
-        problems.report(UNUSABLE_ITEM, root["scripts"].source, reason="scripts are only for props")
+        problems.report(UNUSABLE_ITEM, root["scripts"].source, reason=tr("scripts are only for props"))
     _check_enchantments(root["enchantments"], problems)
     kind = _material(material, problems)
     return Item(stem, kind, root["name"].written, enabled.value is not False, material.source)
@@ -73,40 +79,46 @@ def _material(node: Yaml, problems: Problems) -> str:
         problems.report(UNUSABLE_ITEM, node.source, meant, reason=reason)
 
     if (match := _MATERIAL.fullmatch(node.written.strip())) is None:
-        refuse(f"'{node.written}' is not the name of a material")
+        refuse(tr("'{text}' is not the name of a material", text=node.written))
         return ""
     name, dye, known = match[1].upper(), match[2], _materials()
     if name not in known:
         if meant := nearest(name, (it for it, is_item in known.items() if is_item)):
-            refuse(f"there is no material {name}", meant)
+            refuse(tr("there is no material {name}", name=name), meant)
         else:
             problems.report(UNKNOWN_MATERIAL, node.source, material=name)
     elif not known[name]:
-        refuse(f"{name} cannot be held")
+        refuse(tr("{name} cannot be held", name=name))
     elif dye is not None and not name.startswith("LEATHER_"):
-        refuse("only leather takes a colour")
+        refuse(tr("only leather takes a colour"))
     elif dye is not None and not _DYE.fullmatch(dye):
-        refuse(f"the colour '{dye}' is not six hexadecimal digits")
+        refuse(tr("the colour '{colour}' is not six hexadecimal digits", colour=dye))
     return name
 
 
 def _check_enchantments(listed: Yaml, problems: Problems) -> None:
     if listed.present and not isinstance(listed.value, list):
-        problems.report(INVALID_ITEM, listed.source, reason="enchantments is not a list")
+        problems.report(INVALID_ITEM, listed.source, reason=tr("enchantments is not a list"))
     seen: set[str] = set()
     for entry in listed.items():
         match, at = _ENCHANTMENT.fullmatch(entry.written), entry.source
         if match is None or int(match[3]) < 1:
             problems.report(
-                INVALID_ITEM, at, reason=f"'{entry.written}' is not 'namespace:enchantment,level'"
+                INVALID_ITEM,
+                at,
+                reason=tr("'{text}' is not 'namespace:enchantment,level'", text=entry.written),
             )
         elif match[1] is None:
             meant = f"minecraft:{match[2].lower()}"
-            problems.report(UNUSABLE_ITEM, at, meant, reason=f"the enchantment {match[2]} has no namespace")
+            problems.report(
+                UNUSABLE_ITEM, at, meant, reason=tr("the enchantment {name} has no namespace", name=match[2])
+            )
         elif (name := f"{match[1]}:{match[2]}") != name.lower():
-            problems.report(INVALID_ITEM, at, name.lower(), reason=f"the enchantment {name} has capitals")
+            problems.report(
+                INVALID_ITEM, at, name.lower(), reason=tr("the enchantment {name} has capitals", name=name)
+            )
         elif name in seen:
-            problems.report(INVALID_ITEM, at, reason=f"the enchantment {name} is there twice")
+            problems.report(INVALID_ITEM, at, reason=tr("the enchantment {name} is there twice", name=name))
         else:
             seen.add(name)
 

@@ -27,11 +27,13 @@ def plugin_folder_of(path: str) -> tuple[str, str] | None:
 def plugin_folders(root: Path, tree: Tree) -> dict[str, Tree]:
     """Each installation in, at or above `root`, with its files by their path from it."""
     prefix, found = full_path(root), dict[str, Tree]()
-    for name, file in tree.items():
+    names = "\n".join((prefix, *tree)).lower()  # one search rules out nearly every other folder
+    for name, file in tree.items() if "freeminecraftmodels" in names else ():
         if place := plugin_folder_of(f"{prefix}/{name}"):
             found.setdefault(place[0], {})[place[1]] = file
-    if found:
+    if found or not (f"\n{DISABLED}/" in names or f"\n{IMPORTS}/" in names):
         return found
     # A copy of the plug-in's folder under another name.
     tops = {name.partition("/")[0] for name in tree if name.lower().endswith(MODEL_SUFFIXES)}
-    return {prefix: tree} if DISABLED in tops or IMPORTS in tops else {}
+    is_a_copy = DISABLED in tops or (IMPORTS in tops and not tops.isdisjoint((MODELS, OLD_MODELS)))
+    return {prefix: tree} if is_a_copy else {}

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...project.library import Stack
 from ...project.platform import Opened, Platform
 from ...runtime.program import Program
-from .layout import plugin_folders
+from .layout import full_path, plugin_folder_of, plugin_folders
 
 if TYPE_CHECKING:
     from ...project.project import Project
@@ -21,10 +22,17 @@ class FreeMinecraftModels(Platform):
     @classmethod
     def recognises(cls, opened: Opened) -> bool:
         """By the plug-in's folders, or by its own format. A plain `.bbmodel` could be for anything."""
-        return any(file.suffix.lower() == ".fmmodel" for file in opened.lone_files) or any(
-            plugin_folders(root, tree) or any(name[-8:].lower() == ".fmmodel" for name in tree)
-            for root, tree in opened.trees.items()
-        )
+        if any(map(_is_installed_or_converted, opened.lone_files)):
+            return True
+        # A stray model in a Bedrock pack must not hide the pack.
+        is_a_pack = any(pack.manifest.version for pack in opened.stack.opened)
+        for root, tree in opened.trees.items():
+            plugins = plugin_folders(root, tree)
+            if is_a_pack and any(folder.lower().endswith("/freeminecraftmodels") for folder in plugins):
+                return True
+            if not is_a_pack and (plugins or any(name[-8:].lower() == ".fmmodel" for name in tree)):
+                return True
+        return False
 
     @cached_property
     def catalogue(self) -> "Catalogue":
@@ -47,3 +55,8 @@ class FreeMinecraftModels(Platform):
         from .checks import check_work
 
         return check_work(self.catalogue)
+
+
+def _is_installed_or_converted(file: Path) -> bool:
+    suffix = file.suffix.lower()
+    return suffix == ".fmmodel" or (suffix == ".bbmodel" and plugin_folder_of(full_path(file)) is not None)

@@ -9,11 +9,12 @@ from ...formats.bbmodel.geometry import build_geometry
 from ...formats.bbmodel.images import ABSENT_TEXTURE
 from ...formats.bbmodel.textures import NO_TEXTURE
 from ...formats.node import Node
+from ...language import marked, tr
 from ...model.geometry import Bone, Geometry, Locator
 from ...model.space import ORIGIN, UNITS_PER_BLOCK, Vec3
 from .names import HEAD, HIDDEN, HITBOX, ROOT_BONE, SEAT, TAG
 
-NAME_TAG = "name tag"
+NAME_TAG = marked("name tag")
 """The locator at the name tag's anchor."""
 HEIGHT_WITHOUT_HITBOX = 2.0
 """Blocks. Known for Bedrock clients, and assumed for the name tag."""
@@ -86,12 +87,12 @@ class Rig:
         built, count = self._built(), len(self.names)
         loose = built.bones[count] if len(built.bones) > count else Bone("", -1, built.source)
         height = (self.hitbox[1] if self.hitbox else HEIGHT_WITHOUT_HITBOX) * UNITS_PER_BLOCK
-        fallback = () if self.tag else (Locator(NAME_TAG, (0.0, height, 0.0)),)
+        fallback = () if self.tag else (Locator(tr(NAME_TAG), (0.0, height, 0.0)),)
         bones = [replace(loose, name=ROOT_BONE, locators=loose.locators + fallback)]
         seats = {name: number for number, name in enumerate(self.with_prefix(SEAT), 1)}
         for at, bone in enumerate(built.bones[:count]):
-            marks = [NAME_TAG] if bone.name == self.tag else []
-            marks += [f"seat {seats[bone.name]}"] if bone.name in seats else []
+            marks = [tr(NAME_TAG)] if bone.name == self.tag else []
+            marks += [tr("seat {number}", number=seats[bone.name])] if bone.name in seats else []
             locators = (*bone.locators, *(Locator(mark, bone.pivot) for mark in marks))
             hidden = at < len(self.groups) and self.is_hidden(at)
             bones.append(replace(bone, parent=bone.parent + 1, locators=locators, never_render=hidden))

@@ -6,6 +6,7 @@ from ....diagnostics import Code, Speller, nearest
 from ....formats.bbmodel.animators import Animator, read_animators
 from ....formats.bbmodel.document import label
 from ....formats.node import Node
+from ....language import tr
 from ....model.clip import Channel
 from ..baking import keys_of, tick_of, ticks_in
 from ..model import Model
@@ -16,7 +17,9 @@ from .bones import HEAD_ROTATION
 STATE_NAME = Code(
     "fmm-state-name", "warning", "'{name}' is no state, so it plays only when a plug-in asks for it"
 )
-NO_IDLE = Code("fmm-no-idle", "warning", "the model has {states} but no idle, so {result}")
+NO_IDLE = Code(
+    "fmm-no-idle", "warning", "the model has {states} but no idle, which they start from or return to"
+)
 REPEATED_ANIMATION = Code(
     "fmm-repeated-animation", "warning", "several animations are called '{name}', and only one can be played"
 )
@@ -97,10 +100,7 @@ def _check_names(model: Model, animations: list[Node]) -> None:
         seen.add(name)
     needy = [it for it in model.states if it != "death"]
     if needy and "idle" in absent and model.written:
-        result = "it never starts to walk" if "walk" in needy else "it has nothing to return to"
-        model.written.animations[model.states[needy[0]]]["name"].report(
-            NO_IDLE, states=", ".join(needy), result=result
-        )
+        model.written.animations[model.states[needy[0]]]["name"].report(NO_IDLE, states=", ".join(needy))
 
 
 def _check_channel(animator: Animator, channel: Channel, animation: str, ticks: int, drives_ik: bool) -> None:
@@ -109,15 +109,15 @@ def _check_channel(animator: Animator, channel: Channel, animation: str, ticks: 
     first, bone = keys[0].node, animator.name
     names = {"animation": animation, "channel": channel.key, "bone": bone}
     if bone.lower() == HITBOX:
-        first.report(KEYS_IGNORED, None, **names, reason="the hitbox is never animated")
+        first.report(KEYS_IGNORED, None, **names, reason=tr("the hitbox is never animated"))
         return
     if drives_ik and channel is not Channel.POSITION:
-        first.report(KEYS_IGNORED, None, **names, reason="only position keys drive IK")
+        first.report(KEYS_IGNORED, None, **names, reason=tr("only position keys drive IK"))
     elif channel is Channel.SCALE and tick_of(keys[0].time) == tick_of(keys[-1].time):
         if any(str(keys[0].points[0][axis].value) not in ("1", "1.0") for axis in "xyz"):
-            first.report(KEYS_IGNORED, None, **names, reason="scale is 1 except between two keys")
+            first.report(KEYS_IGNORED, None, **names, reason=tr("scale is 1 except between two keys"))
     elif channel is Channel.ROTATION and bone.startswith(HEAD):
-        first.report(HEAD_ROTATION, name=bone, where=f"in {animation}")
+        first.report(HEAD_ROTATION, name=bone)
     if channel is not Channel.ROTATION and ticks and tick_of(keys[-1].time) > ticks:
         keys[-1].node["time"].report(OVERRUN, None, **names)
     for key in keys:

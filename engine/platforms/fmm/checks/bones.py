@@ -4,8 +4,9 @@ import numpy as np
 
 from ....diagnostics import Code
 from ....formats.bbmodel.document import Document, Element
+from ....language import tr
 from ....model.space import ORIGIN
-from ..names import HEAD, HIDDEN, HITBOX, PREFIXES, TAG
+from ..names import HEAD, HIDDEN, HITBOX, PREFIXES, ROOT_BONE, TAG
 from ..rig import Rig
 
 NESTED_HITBOX = Code(
@@ -18,7 +19,7 @@ EMPTY_HITBOX = Code("fmm-empty-hitbox", "warning", "the hitbox has no size, sinc
 EXTRA_HITBOX = Code(
     "fmm-extra-hitbox",
     "warning",
-    "more than one {part} defines the hitbox; only the first is used",
+    "more than one cube or group defines the hitbox; only the first is used",
     cause=("file",),
 )
 MOVED_HITBOX = Code(
@@ -42,7 +43,7 @@ UNUSED_TAG = Code(
 HEAD_ROTATION = Code(
     "fmm-head-rotation",
     "note",
-    "the look direction replaces the rotation that {name} has {where}",
+    "the look direction replaces this rotation of {name}",
     cause=("file", "name"),
 )
 UNGROUPED_CUBE = Code(
@@ -84,11 +85,11 @@ def check_bones(written: Document, rig: Rig) -> None:
         elif prefix == TAG and rig.names[at] != rig.tag:
             name.report(UNUSED_TAG, name=group.name, first=rig.tag)
         elif prefix == HEAD and any(group.node["rotation"].vector(ORIGIN)):
-            group.node["rotation"].report(HEAD_ROTATION, name=group.name, where="at rest")
+            group.node["rotation"].report(HEAD_ROTATION, name=group.name)
         if not rig.is_hidden(at) and (span := _span(rig.cubes_in(at))) > LARGEST_SPAN + 1e-6:
             name.report(TOO_LARGE, name=group.name, size=f"{span:g}")
     if (span := _span(rig.cubes_in(-1))) > LARGEST_SPAN + 1e-6:
-        written.root["outliner"].report(TOO_LARGE, name="the generated root", size=f"{span:g}")
+        written.root["outliner"].report(TOO_LARGE, name=ROOT_BONE, size=f"{span:g}")
     for cube in shown_cubes(written, rig):
         if cube.group < 0:
             cube.node.report(UNGROUPED_CUBE, name=cube.name)
@@ -114,13 +115,13 @@ def _check_hitbox(rig: Rig) -> None:
         if group.parent >= 0:
             group.node["name"].report(NESTED_HITBOX)
         elif at != rig.hitbox_group:
-            group.node["name"].report(EXTRA_HITBOX, part="group")
+            group.node["name"].report(EXTRA_HITBOX)
         elif rig.hitbox_cube is None:
-            reason = "its first child is not a cube" if cubes else "its group holds no cube"
+            reason = tr("its first child is not a cube") if cubes else tr("its group holds no cube")
             group.node["name"].report(EMPTY_HITBOX, reason=reason)
         else:
             for extra in cubes[1:]:
-                extra.node.report(EXTRA_HITBOX, part="cube")
+                extra.node.report(EXTRA_HITBOX)
             node = cubes[0].node
             low, high = np.sort([node["from"].vector(ORIGIN), node["to"].vector(ORIGIN)], axis=0)
             off = np.abs([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2]).max()

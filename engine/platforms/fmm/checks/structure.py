@@ -2,6 +2,7 @@
 
 from ....diagnostics import Code
 from ....formats.bbmodel.document import Document, label
+from ....language import tr
 from ..conversion import NOT_SHAPES, UNDATED, major_version, outliner_items
 
 NO_VERSION = Code(
@@ -59,9 +60,11 @@ def _check_outliner(written: Document, version: int) -> None:
             continue
         if not branch["name"].present:
             if version < 5:
-                reason = f"in version {version}, names are read from the outliner alone"
+                reason = tr("in version {version}, names are read from the outliner alone", version=version)
             else:
-                reason = "no entry of 'groups' has its uuid" if groups.present else "'groups' is missing"
+                reason = (
+                    tr("no entry of 'groups' has its uuid") if groups.present else tr("'groups' is missing")
+                )
             branch.report(NAMELESS_GROUP, reason=reason)
         elif version >= 5 and written.root.source.file.suffix != ".fmmodel":  # which is always merged
             branch["name"].report(MIXED_OUTLINER, version=version)

@@ -3,6 +3,7 @@
 from ....diagnostics import Code
 from ....formats.bbmodel.document import Document, label
 from ....formats.node import Node, as_number
+from ....language import tr
 from ....model.geometry import SIDES
 from ..conversion import Size, is_embedded, pixel_size, stated_uv_size
 from ..rig import Rig
@@ -21,8 +22,7 @@ SAME_FILE_NAME = Code(
 UV_SIZE = Code(
     "fmm-uv-size",
     "warning",
-    "{name} is mapped as {meant}, but {cause}, so the server maps it as one still image of {pixels}",
-    "{advice}",
+    "{name} is mapped as {meant}, but the server maps it as one still image of {pixels}: {reason}",
 )
 PARTLY_TEXTURED = Code(
     "fmm-partly-textured",
@@ -65,13 +65,13 @@ def check_surfaces(written: Document, rig: Rig, converted: bool) -> None:
 
 
 def _report_uv_size(texture: Node, name: str, meant: Size, pixels: Size) -> None:
-    cause, advice = (
-        ("importing drops that size", "put the file in the models folder, not in imports")
+    reason = (
+        tr("importing drops that size, so put the file in the models folder")
         if stated_uv_size(texture)
-        else ("it has no uv_width and uv_height", "save the project from a newer Blockbench")
+        else tr("it has no uv_width and uv_height, so save the project from a newer Blockbench")
     )
     shown = {key: f"{size[0]:g} x {size[1]:g}" for key, size in (("meant", meant), ("pixels", pixels))}
-    texture.report(UV_SIZE, None, name=name, cause=cause, advice=advice, **shown)
+    texture.report(UV_SIZE, None, name=name, reason=reason, **shown)
 
 
 def _is_outside(face: Node, size: Size) -> bool:
