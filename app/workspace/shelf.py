@@ -1,9 +1,10 @@
 """What is open, and what is wrong with it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.diagnostics import Diagnostic
 from ...engine.project import OpenError, Project, open_project
@@ -15,6 +16,8 @@ from .worker import Progress, Worker
 
 _CHECK_DELAY_MILLISECONDS = 250
 """After a save. A check at once would slow the drawing of the new picture."""
+_ARRIVAL_DELAY_MILLISECONDS = 100
+"""Downloads that end within this time are read together."""
 
 
 class Shelf(QObject):
@@ -25,6 +28,9 @@ class Shelf(QObject):
     problems_changed = Signal()
     lag_changed = Signal()
     """`held_back` or `unopenable` has changed."""
+    downloads_changed = Signal()
+    """The hosts that are wanted or agreed, or the number of unfinished downloads."""
+    _download_noticed = Signal(bool)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -34,6 +40,12 @@ class Shelf(QObject):
         self.platform: str | None = None
         self.arrangement = Arrangement()
         self.downloads = Downloads(waits=False)
+        """Those of the open project. Consent lasts until other paths are opened."""
+        self._earlier_downloads: list[Downloads] = []
+        self._has_arrivals = False
+        self._arrivals_due = QTimer(self, singleShot=True, interval=_ARRIVAL_DELAY_MILLISECONDS)
+        self._arrivals_due.timeout.connect(self.update)
+        self._download_noticed.connect(self._on_download, Qt.ConnectionType.QueuedConnection)
         self.problems: Sequence[Diagnostic] = ()
         self.silenced: frozenset[str] = frozenset()
         """Codes that are left out of `problems`."""
@@ -55,13 +67,14 @@ class Shelf(QObject):
     @property
     def is_current(self) -> bool:
         """Every change that has been noticed on disk has been read and checked."""
-        is_busy = self.updater.busy or self.checker.busy or self._awaits_check
+        is_busy = self.updater.busy or self.checker.busy or self._awaits_check or self._has_arrivals
         return self._revision == self.memory.revision and not is_busy
 
     def open(self, paths: Sequence[Path], vanilla: Path | None = None) -> None:
         """Returns at once. Without `vanilla`, the one in use stays."""
         named, base, memory = tuple(paths), vanilla or self.vanilla, Memory()
-        read = self._reader(named, base, memory)
+        downloads = self.downloads.successor(keeps_consent=self.paths in ((), named))
+        read = self._reader(named, base, memory, downloads)
 
         def load(progress: Progress) -> Project | str:
             result = read(progress)
@@ -69,21 +82,27 @@ class Shelf(QObject):
                 return result
             return tr("There is no entity or model in {paths}.", paths=", ".join(map(str, named)))
 
-        self.loader.start(load, lambda result: self._loaded(result, named, base, memory))
+        self.loader.start(load, lambda result: self._loaded(result, named, base, memory, downloads))
 
     def update(self) -> None:
         """Read what `memory` has found changed. A change that comes meanwhile is read next."""
         self._show_lag(self.unopenable)
         is_busy = self.loader.busy or self.updater.busy
-        if self.paths and not is_busy and self._revision != self.memory.revision:
-            self._revision, self._awaits_check = self.memory.revision, True
+        if self.paths and not is_busy and (self._revision != self.memory.revision or self._has_arrivals):
+            self._revision, self._awaits_check, self._has_arrivals = self.memory.revision, True, False
             self._check_due.stop()
             self.checker.cancel()
-            self.updater.start(self._reader(self.paths, self.vanilla, self.memory), self._updated)
+            self.updater.start(
+                self._reader(self.paths, self.vanilla, self.memory, self.downloads), self._updated
+            )
 
     def reload(self) -> None:
         if self.paths:
             self.open(self.paths)
+
+    def allow_hosts(self, hosts: Sequence[str]) -> None:
+        self.downloads.agree(hosts)
+        self._on_download(is_news=True)
 
     def check(self) -> None:
         """Look through every file, in the background."""
@@ -106,11 +125,14 @@ class Shelf(QObject):
         self.loader.close()
         self.updater.close()
         self.checker.close()
+        for downloads in (*self._earlier_downloads, self.downloads):
+            downloads.close()
+        self._arrivals_due.stop()
 
     def _reader(
-        self, paths: tuple[Path, ...], vanilla: Path | None, memory: Memory
+        self, paths: tuple[Path, ...], vanilla: Path | None, memory: Memory, downloads: Downloads
     ) -> Callable[[Progress], Project | str]:
-        platform, arrangement = self.platform, self.arrangement
+        platform, arrangement = self.platform, replace(self.arrangement, downloads=downloads)
 
         def read(progress: Progress) -> Project | str:
             for path in (*paths, *([vanilla] if vanilla else ())):
@@ -126,7 +148,12 @@ class Shelf(QObject):
         return read
 
     def _loaded(
-        self, result: Project | str, paths: tuple[Path, ...], vanilla: Path | None, memory: Memory
+        self,
+        result: Project | str,
+        paths: tuple[Path, ...],
+        vanilla: Path | None,
+        memory: Memory,
+        downloads: Downloads,
     ) -> None:
         if isinstance(result, str):
             self.refused.emit(result)
@@ -138,9 +165,24 @@ class Shelf(QObject):
         self._check_due.stop()
         self.project, self.paths, self.vanilla, self._problems_seen = result, paths, vanilla, 0
         self.memory, self._revision, self.is_update, self._awaits_check = memory, 0, False, False
+        self._take_up(downloads)
         self._show_problems(())
         self._show_lag("")
         self.opened.emit(again)
+
+    def _take_up(self, downloads: Downloads) -> None:
+        """What was under way for the project before never takes effect."""
+        self.downloads.stop()
+        self._earlier_downloads = [it for it in (*self._earlier_downloads, self.downloads) if it.is_working]
+        self.downloads, self._has_arrivals = downloads, False
+        downloads.on_change = self._download_noticed.emit
+        self.downloads_changed.emit()
+
+    def _on_download(self, is_news: bool) -> None:
+        self._has_arrivals |= is_news
+        if is_news and not self._arrivals_due.isActive() and not self.downloads.is_stopped:
+            self._arrivals_due.start()
+        self.downloads_changed.emit()
 
     def _updated(self, result: Project | str) -> None:
         """The problems from before stay listed until the check has run."""

@@ -6,6 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from ...language import tr
 from .addresses import host_of
 from .outcomes import Download, Failure, Limits, NotAgreed, Outcome, Pending
 
@@ -44,7 +45,7 @@ class Downloads:
         self._transfers: set[Transfer] = set()
         self._threads: list[threading.Thread] = []
         self._working = 0
-        self._is_closed = False
+        self.is_stopped = False
 
     @property
     def wanted_hosts(self) -> list[str]:
@@ -53,8 +54,17 @@ class Downloads:
             return sorted(host for host in self._wanted if not self.is_agreed(host))
 
     @property
+    def agreed_hosts(self) -> list[str]:
+        with self._changed:
+            return sorted(filter(self.is_agreed, self._wanted | self._agreed))
+
+    @property
     def unfinished(self) -> int:
         return len(self._under_way)
+
+    @property
+    def is_working(self) -> bool:
+        return any(thread.is_alive() for thread in self._threads)
 
     def is_agreed(self, host: str) -> bool:
         return self.any_host or host in self._agreed
@@ -84,23 +94,28 @@ class Downloads:
             self._changed.wait_for(lambda: awaited)
         return awaited[0]
 
-    def clear(self, consent_too: bool = False) -> None:
-        """What is under way is dropped, and never takes effect."""
+    def successor(self, keeps_consent: bool) -> "Downloads":
+        """For the next generation of resources: it has nothing in its memory."""
+        fresh = Downloads(waits=self._waits, limits=self.limits, clock=self._clock)
+        if keeps_consent:
+            fresh.any_host, fresh._agreed = self.any_host, self._agreed.copy()
+        return fresh
+
+    def stop(self) -> None:
+        """For good. What is under way is dropped, and never takes effect."""
         with self._changed:
+            self.is_stopped, self.on_change = True, lambda is_news: None
             for transfer in self._transfers:
                 transfer.stop()
             for awaited in self._under_way.values():
-                awaited.append(Failure("the download was cancelled"))
+                awaited.append(Failure(tr("the download was cancelled")))
             for kept in (self._under_way, self._line, self._cache, self._failed, self._ever_had):
                 kept.clear()
-            self._wanted.clear()
-            if consent_too:
-                self._agreed.clear()
             self._changed.notify_all()
 
     def close(self) -> None:
-        self._is_closed, self.on_change = True, lambda is_news: None
-        self.clear()
+        """Stop, and wait for the threads."""
+        self.stop()
         for thread in self._threads:
             thread.join(_CLOSING_PATIENCE)
 
@@ -108,10 +123,10 @@ class Downloads:
         """What is known now, and where the outcome will be if a download is under way."""
         address = address.partition("#")[0]
         if (host := host_of(address)) is None:
-            return Failure("it is not a valid HTTP or HTTPS address"), None
+            return Failure(tr("it is not a valid HTTP or HTTPS address")), None
         self.announce(address)
         with self._changed:
-            if self._is_closed or not self.is_agreed(host):
+            if self.is_stopped or not self.is_agreed(host):
                 return NotAgreed(host), None
             if address in self._cache:
                 self._cache.move_to_end(address)
@@ -146,7 +161,7 @@ class Downloads:
                 awaited = self._under_way[address]
                 self._transfers.add(transfer := Transfer(self.limits, self.is_agreed, self._clock))
             self.on_change(False)
-            outcome: Outcome = Failure("the download stopped unexpectedly")
+            outcome: Outcome = Failure(tr("the download stopped unexpectedly"))
             try:
                 outcome = transfer.run(address)
             finally:  # even a bug of ours must leave nobody waiting

@@ -11,17 +11,20 @@ from urllib.parse import quote, urljoin, urlsplit
 from urllib3 import BaseHTTPResponse, exceptions
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from ...language import marked, tr
 from .addresses import host_of
 from .outcomes import MIB, Download, Failure, Limits, NotAgreed, Outcome
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _CHUNK = 2**16
 _LEFT_AS_WRITTEN = "/?%:@!$&'()*+,;=[]"
-_STATUS_HINTS = {
-    401: "it wants a login, and the game has none",
-    403: "it may want a login or a browser, or its token may have expired",
-    404: "there is no such file",
-    410: "the link has expired",
+_STATUSES = {
+    401: marked("the server answers {status}: it wants a login, and the game has none"),
+    403: marked(
+        "the server answers {status}: it may want a login or a browser, or its token may have expired"
+    ),
+    404: marked("the server answers {status}: there is no such file"),
+    410: marked("the server answers {status}: the link has expired"),
 }
 
 
@@ -46,7 +49,9 @@ class Transfer:
         finally:
             watchdog.cancel()
             watchdog.join()
-        return Failure(f"it took more than {self._limits.overall:g} s") if self._is_over else outcome
+        if self._is_over:
+            return Failure(tr("it took more than {seconds:g} s", seconds=self._limits.overall))
+        return outcome
 
     def stop(self) -> None:
         """From any thread."""
@@ -62,13 +67,13 @@ class Transfer:
     def _followed(self, address: str) -> Outcome:
         for _ in range(self._limits.redirects + 1):
             if (host := host_of(address)) is None:
-                return Failure("it leads to something other than an HTTP or HTTPS address")
+                return Failure(tr("it leads to something other than an HTTP or HTTPS address"))
             if not self._is_agreed(host):
                 return NotAgreed(host)
             if not isinstance(answer := self._asked(address, host), str):
                 return answer
             address = urljoin(address, answer)
-        return Failure(f"it redirects more than {self._limits.redirects} times")
+        return Failure(tr("it redirects more than {count} times", count=self._limits.redirects))
 
     def _asked(self, address: str, host: str) -> Download | Failure | str:
         """Text is where it redirects to. Like the game, this sends no cookie and no password."""
@@ -86,13 +91,13 @@ class Transfer:
                 if response.status in _REDIRECTS and (location := response.headers.get("Location")):
                     return location
                 if not 200 <= response.status < 300:
-                    hint = _STATUS_HINTS.get(response.status)
-                    return Failure(f"the server answers {response.status}" + (f": {hint}" if hint else ""))
+                    reason = _STATUSES.get(response.status, marked("the server answers {status}"))
+                    return Failure(tr(reason, status=response.status))
                 return self._body(response, address)
 
     def _body(self, response: BaseHTTPResponse, address: str) -> Download | Failure:
         largest, content = self._limits.largest, bytearray()
-        too_large = Failure(f"it is larger than {largest / MIB:g} MiB")
+        too_large = Failure(tr("it is larger than {size:g} MiB", size=largest / MIB))
         if (response.length_remaining or 0) > largest:
             return too_large
         while not self._is_over and (chunk := response.read1(_CHUNK, decode_content=True)):
@@ -105,15 +110,15 @@ class Transfer:
         """In our own words: the library's quote the address."""
         match error:
             case exceptions.NameResolutionError():
-                return "its host is not known"
+                return tr("its host is not known")
             case exceptions.NewConnectionError():
-                return "its host refuses the connection, or cannot be reached"
+                return tr("its host refuses the connection, or cannot be reached")
             case exceptions.ConnectTimeoutError():
-                return f"its host does not connect within {self._limits.connecting:g} s"
+                return tr("its host does not connect within {seconds:g} s", seconds=self._limits.connecting)
             case exceptions.ReadTimeoutError() | TimeoutError():
-                return f"the server sent nothing for {self._limits.reading:g} s"
+                return tr("the server sent nothing for {seconds:g} s", seconds=self._limits.reading)
             case ssl.SSLCertVerificationError():
-                return "its HTTPS certificate is not valid"
+                return tr("its HTTPS certificate is not valid")
             case ssl.SSLError() | exceptions.SSLError():
-                return "no HTTPS connection can be made"
-        return "the answer is cut off, or is not HTTP"
+                return tr("no HTTPS connection can be made")
+        return tr("the answer is cut off, or is not HTTP")

@@ -1,0 +1,42 @@
+"""ChaEngine: a server plug-in whose YAML entries name models in a folder of the client."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...project.library import Stack
+from ...project.platform import Opened, Platform
+from ...runtime.program import Program
+from .layout import YAML_SUFFIXES, is_chaengine
+
+if TYPE_CHECKING:
+    from ...project.project import Project
+    from .server import Server
+
+
+class ChaEngine(Platform):
+    name = "chaengine"
+    title = "ChaEngine"
+    lone_suffixes = YAML_SUFFIXES
+
+    @classmethod
+    def recognises(cls, opened: Opened) -> bool:
+        return is_chaengine(opened)
+
+    @cached_property
+    def server(self) -> "Server":
+        from .server import Server
+
+        return Server(self.opened)
+
+    def stack(self) -> Stack:
+        return self.server.stack()
+
+    def adapted(self, program: Program) -> Program:
+        return self.server.adapted(program)
+
+    def checks(self, project: "Project") -> Iterable[Callable[[], object]]:
+        return self.server.checks(project)
+
+
+PLATFORM = ChaEngine

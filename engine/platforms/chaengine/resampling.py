@@ -1,0 +1,93 @@
+"""A Blockbench project's animation as the client holds it: numbers only, and curves as lines at 20 Hz."""
+
+import itertools
+import math
+from dataclasses import replace
+
+from ...diagnostics import Code, Problems
+from ...model.clip import Clip, Interpolation, Keys, Loop, Track, Vector
+from ...molang import Expression
+from ...runtime.curves import ON_KEY, keys_in_force
+
+RATE = 20
+MOST_SAMPLES = 100_000
+"""For one clip. Curves beyond that stay curves."""
+
+NOT_NUMERIC = Code(
+    "chaengine-not-numeric",
+    "warning",
+    "in {animation}, the {channel} of {bone} is '{value}'; the client reads only numbers, so it plays as 0",
+    "bake it into keys",
+    cause=("file", "animation"),
+)
+
+_CURVES = (Interpolation.CATMULL_ROM, Interpolation.BEZIER)
+
+
+def at_twenty_hertz(clip: Clip, problems: Problems) -> Clip:
+    """The same object, if it has neither a curve nor an expression."""
+    tracks, budget = [], MOST_SAMPLES
+    for track in clip.tracks:
+        if isinstance(track.motion, Keys):
+            keys = _numeric(clip, track, track.motion, problems)
+            curved = {start for start in range(len(keys.times) - 1) if _is_curved(keys, start)}
+            cost = sum(keys.times[start + 1] - keys.times[start] for start in curved) * RATE
+            if curved and cost <= budget:
+                keys, budget = _sampled(keys, curved, clip.loop is Loop.LOOP), budget - cost
+            track = track if keys is track.motion else replace(track, motion=keys)
+        tracks.append(track)
+    is_same = all(new is old for new, old in zip(tracks, clip.tracks, strict=True))
+    return clip if is_same else replace(clip, tracks=tuple(tracks))
+
+
+def _numeric(clip: Clip, track: Track, keys: Keys, problems: Problems) -> Keys:
+    def number(value: float | Expression) -> float:
+        if not isinstance(value, Expression):
+            return value
+        at, channel = value.source or track.source, track.channel.key
+        problems.report(
+            NOT_NUMERIC, at, animation=clip.id, channel=channel, bone=track.bone, value=value.text
+        )
+        return 0.0
+
+    def numbers(vectors: tuple[Vector, ...]) -> tuple[Vector, ...]:
+        return tuple((number(x), number(y), number(z)) for x, y, z in vectors)
+
+    return (
+        keys if keys.numeric else replace(keys, pre=numbers(keys.pre), post=numbers(keys.post), numeric=True)
+    )
+
+
+def _is_curved(keys: Keys, start: int) -> bool:
+    if keys.interpolations[start] is Interpolation.STEP:
+        return False
+    is_eased = bool(keys.easings and keys.easings[start + 1])
+    return is_eased or any(it in _CURVES for it in keys.interpolations[start : start + 2])
+
+
+def _sampled(keys: Keys, curved: set[int], loops: bool) -> Keys:
+    """The author's keys stay, and each curve between two of them gets a key on every tick."""
+    rows: list[tuple[float, Vector, Vector, bool, Interpolation]] = []
+    for index, (time, following) in enumerate(itertools.pairwise((*keys.times, math.inf))):
+        is_held = keys.interpolations[index] is Interpolation.STEP
+        onwards = Interpolation.STEP if is_held else Interpolation.LINEAR
+        rows.append((time, keys.pre[index], keys.post[index], keys.jumps[index], onwards))
+        if index in curved:
+            first, end = (
+                math.floor((time + 2 * ON_KEY) * RATE) + 1,
+                math.ceil((following - 2 * ON_KEY) * RATE),
+            )
+            for tick in range(first, end):
+                value = _value_at(keys, tick / RATE, loops)
+                rows.append((tick / RATE, value, value, False, Interpolation.LINEAR))
+    times, pre, post, jumps, interpolations = zip(*rows, strict=True)
+    return Keys(times, pre, post, jumps, interpolations, numeric=True, signs=keys.signs)
+
+
+def _value_at(keys: Keys, time: float, loops: bool) -> Vector:
+    force = keys_in_force(keys, time, loops)
+    axes = (
+        [it for it in axis if not isinstance(it, Expression)] for axis in zip(*force.vectors, strict=True)
+    )
+    x, y, z = (force.value(axis, points) for axis, points in enumerate(axes))
+    return x, y, z

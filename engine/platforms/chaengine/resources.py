@@ -1,0 +1,154 @@
+"""From a field or a model's own reference to a file: a local one, or a download."""
+
+import threading
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from ...diagnostics import Code, Diagnostic, File, Problems, Source, UnreadableFile
+from ...language import tr
+from ...project.downloads import Download, Downloads, Failure, NotAgreed
+from ...project.downloads.addresses import is_address, shown, without_secrets
+from .config import Written
+from .contents import ENDINGS, Content, content_of
+from .layout import Layout
+from .paths import BAD_PATH, LocalFiles, Refusal, broken_rule
+
+MODEL_FOLDER = "model/"
+LARGEST_PROJECT = 16 * 2**20
+
+WRONG_FORMAT = Code("chaengine-wrong-format", "error", "{path} is {found}, not {wanted}")
+WRONG_ENDING = Code("chaengine-wrong-ending", "error", "{path} is {found}, so its name must end in {ending}")
+WEB_PAGE = Code(
+    "chaengine-web-page",
+    "error",
+    "{path} returns {found}, not the file",
+    "use a direct link that needs no cookie, captcha or browser",
+)
+DOWNLOAD_FAILED = Code("chaengine-download-failed", "error", "{path} cannot be downloaded: {reason}")
+NOT_DOWNLOADED = Code(
+    "chaengine-not-downloaded",
+    "warning",
+    "{path} is not downloaded until you agree to {host}",
+    "allow it in the window, or with --allow-network",
+    cause=("host",),
+)
+PROJECT_TOO_LARGE = Code(
+    "chaengine-project-too-large", "error", "{path} is larger than the 16 MiB allowed for a .bbmodel"
+)
+UNREADABLE = Code("chaengine-unreadable", "error", "{path} cannot be read: {reason}")
+
+ON_ITS_WAY = Refusal(None, {})
+
+_MODELS = (Content.GEOMETRY, Content.BBMODEL, Content.JAVA, Content.OBJ)
+_WANTED = {"model": _MODELS, "animation": (Content.ANIMATION,)}
+_IMAGES = (Content.PNG,)
+
+
+class Discreet(Problems):
+    """Passes problems on without the secrets of any address that they quote."""
+
+    def __init__(self, problems: Problems) -> None:
+        super().__init__()
+        self._problems = problems
+
+    def report(self, code: Code, at: Source, suggestion: str | None = None, **arguments: object) -> None:
+        # Before they are shortened, which could cut a password from its `@`.
+        safe = {name: without_secrets(str(value)) for name, value in arguments.items()}
+        super().report(code, at, suggestion and without_secrets(suggestion), **safe)
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._problems.extend(diagnostics)
+
+
+class Found(NamedTuple):
+    file: File
+    content: Content
+
+
+class Resources:
+    def __init__(self, layout: Layout, downloads: Downloads, problems: Problems) -> None:
+        self.local, self.downloads, self.problems = LocalFiles(layout), downloads, problems
+        self._lock = threading.Lock()
+        self._downloaded: dict[str, File] = {}
+        self._addresses: dict[File, str] = {}
+        self._contents: dict[File, Content | None] = {}
+
+    def of_field(self, written: Written, allows_address: bool = True) -> Found | Refusal:
+        """A refusal is reported on the field's line."""
+        if allows_address and is_address(written.text):
+            found = self._remote(written.text)
+        else:
+            found = self.local.find(MODEL_FOLDER, written.text)
+        if isinstance(found, File):
+            found = self.as_one_of(_WANTED.get(written.field, _IMAGES), found, written.text)
+        if isinstance(found, Refusal):
+            found.report(written.source, self.problems)
+        return found
+
+    def beside(self, origin: File, written: str, may_climb: bool = False) -> File | Refusal:
+        """What a file names. In a download, that starts from where it finally came from."""
+        if is_address(written) and self.is_remote(origin):
+            return self._remote(written)
+        if not self.is_remote(origin):
+            return self.local.find(self.local.folder_of(origin), written)
+        parts = written.split("/")
+        if reason := broken_rule("/".join(it for it in parts if not (may_climb and it in (".", "..")))):
+            return Refusal(BAD_PATH, {"path": written, "reason": reason})
+        return self._remote(urljoin(self._addresses[origin], f"./{written}"))
+
+    def frames_of(self, image: File) -> File | Refusal:
+        """Its `.mcmeta`. An address keeps its query."""
+        if not self.is_remote(image):
+            return self.beside(image, f"{image.name}.mcmeta")
+        parts = urlsplit(self._addresses[image])
+        found = self._remote(parts._replace(path=f"{parts.path}.mcmeta").geturl())
+        is_page = isinstance(found, File) and found.text.lstrip().startswith("<")
+        return Refusal(WEB_PAGE, {}) if is_page else found
+
+    def is_remote(self, file: File) -> bool:
+        return file in self._addresses
+
+    def as_one_of(self, wanted: tuple[Content, ...], file: File, path: str) -> Found | Refusal:
+        """A download goes by its content alone. A local file's ending must agree with it."""
+        path = shown(path) if is_address(path) else path
+        try:
+            if file not in self._contents:
+                self._contents[file] = content_of(file, self.problems)
+            content = self._contents[file]
+            is_too_large = content is Content.BBMODEL and len(file.read()) > LARGEST_PROJECT
+        except UnreadableFile as error:
+            return Refusal(UNREADABLE, {"path": path, "reason": str(error)})
+        if content is None:
+            return Refusal(UNREADABLE, {"path": path, "reason": tr("it is not valid JSON")})
+        arguments = {"path": path, "found": tr(content.value)}
+        if content.is_page and self.is_remote(file):
+            return Refusal(WEB_PAGE, arguments)
+        if content not in wanted:
+            expected = tr(wanted[0].value) if len(wanted) == 1 else tr("a model")
+            return Refusal(WRONG_FORMAT, arguments | {"wanted": expected})
+        if not self.is_remote(file) and file.suffix != ENDINGS[content]:
+            return Refusal(WRONG_ENDING, arguments | {"ending": ENDINGS[content]})
+        return Refusal(PROJECT_TOO_LARGE, arguments) if is_too_large else Found(file, content)
+
+    def _remote(self, address: str) -> File | Refusal:
+        if file := self._downloaded.get(address):
+            return file
+        match self.downloads.get(address):
+            case Download() as download:
+                return self._file_of(address, download)
+            case Failure(reason):
+                return Refusal(DOWNLOAD_FAILED, {"path": shown(address), "reason": reason})
+            case NotAgreed(host):
+                return Refusal(NOT_DOWNLOADED, {"path": shown(address), "host": host})
+        return ON_ITS_WAY
+
+    def _file_of(self, address: str, download: Download) -> File:
+        """Its path has no query, so addresses that differ only there are numbered."""
+        with self._lock:
+            if address not in self._downloaded:
+                path = shown(address)
+                twins = sum(it.path.partition(" (")[0] == path for it in self._addresses)
+                file = File(f"{path} ({twins + 1})" if twins else path, lambda: download.content)
+                self._downloaded[address], self._addresses[file] = file, download.address
+            return self._downloaded[address]

@@ -1,0 +1,185 @@
+"""All that a server and its client hold, as layers of definitions."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...diagnostics import File, Problems, Source, UnreadableFile
+from ...formats import Entry, Kind, Reading
+from ...model.clip import Clip
+from ...model.entity import Reference
+from ...model.render_controller import RenderController
+from ...molang import NEWEST, compile_expression
+from ...project.downloads import Downloads
+from ...project.downloads.addresses import is_address
+from ...project.library import Stack
+from ...project.made_layer import MadeLayer
+from ...project.manifest import Manifest
+from ...project.pack import LooseFiles
+from ...project.platform import Opened
+from ...runtime.nodes import ClipNode
+from ...runtime.program import Program
+from .clips import Clips
+from .config import read_configs
+from .figure import MOST_BACKGROUNDS, Figure, Shared
+from .layout import YAML_SUFFIXES, check_layout, find_layout
+from .particles import check_particle_texture, list_particles
+from .resampling import at_twenty_hertz
+from .resources import LARGEST_PROJECT, MODEL_FOLDER, PROJECT_TOO_LARGE, Discreet, Resources
+
+if TYPE_CHECKING:
+    from ...project.project import Project
+
+
+class _Parts(MadeLayer):
+    """What entries are made of. It lies below them, so that none of it is a subject."""
+
+    def __init__(
+        self, path: str, entries: Callable[[Kind], Iterable[Entry]], problems: Problems, clips: Clips
+    ) -> None:
+        super().__init__(path, entries, problems)
+        self._clips = clips
+
+    def stored_in(self, file: File) -> list[Entry]:
+        return self._clips.listed_in(file)
+
+
+class Server:
+    def __init__(self, opened: Opened) -> None:
+        self._opened, self._problems = opened, Discreet(opened.problems)
+        self._reading = Reading(NEWEST, self._problems)
+        self._resampled: dict[Clip, Clip] = {}
+        self.layout = find_layout(opened)
+        self.resources = Resources(self.layout, opened.downloads or Downloads(), self._problems)
+        self.clips = Clips(self.layout.plugin.files, self._reading)
+        self.particles = list(list_particles(self.layout.resources.files, self.resources, self._reading))
+
+        configs = read_configs(self.layout.configs, self._problems)
+        backgrounds = [it for it in configs.values() if it.is_background]
+        shared = Shared(self.resources, self.clips, self._reading, backgrounds, self._particle_names)
+        self.figures = {key: Figure(config, shared) for key, config in configs.items()}
+        """By key, in lower case."""
+        for written in (path for it in configs.values() if not it.is_background for path in it.paths):
+            if is_address(written.text):
+                self.resources.downloads.announce(written.text)
+        check_layout(self.layout, self._problems)
+
+    def stack(self) -> Stack:
+        """With no entries, the models themselves are the subjects. Bedrock packs nearby stay open."""
+        plain, problems = self._opened.stack, self._opened.problems
+        resources, path = self.layout.resources, self.layout.plugin.path or self.layout.resources.path
+        if not path:
+            return plain
+        own = MadeLayer(path, self._own, problems, resources.files.copy, Manifest("ChaEngine"))
+        models = {name: it for name, it in resources.files.items() if name.startswith(MODEL_FOLDER)}
+        loose = [] if self.figures else [LooseFiles(resources.path, models.copy, Manifest(), problems)]
+        has_others = any(it.suffix.lower() not in YAML_SUFFIXES for it in self._opened.lone_files)
+        packs = [
+            it
+            for it in plain.opened
+            if not isinstance(it, LooseFiles) and "/resourcepacks/chaengine/" not in _folder(it.path)
+        ]
+        return replace(
+            plain,
+            named=plain.named if has_others else [],
+            opened=[own, *loose, *packs],
+            around=[_Parts(path, self._parts, problems, self.clips), *(plain.around if has_others else ())],
+        )
+
+    def adapted(self, program: Program) -> Program:
+        played = {it: self._as_played(it) for it in _clips_of(program) if self._is_project(it.source.file)}
+        figure = self.figure_of(program)
+        program = _with_clips(program, played)
+        return replace(program, collision_box=figure.collision_box) if figure else program
+
+    def as_in_the_editor(self, program: Program) -> Program | None:
+        """Undoes the resampling of an adapted program. None where it has changed nothing."""
+        written = {played: clip for clip, played in self._resampled.copy().items() if played is not clip}
+        return _with_clips(program, written) if any(it in written for it in _clips_of(program)) else None
+
+    def figure_of(self, program: Program) -> Figure | None:
+        figure = self.figures.get(program.entity.id.lower())
+        return figure if figure and figure.config.source == program.entity.source else None
+
+    def checks(self, project: "Project") -> Iterator[Callable[[], object]]:
+        library = project.library
+        yield from (figure.check for figure in self.figures.values())
+        yield from (partial(check_particle_texture, it, self.resources) for it in self.particles)
+        for entry in library.entries(Kind.GEOMETRY, library.stack.own).values():
+            if self._is_project(entry.source.file):
+                yield partial(self._check_size, entry.source.file)
+                yield partial(self._check_clips, project, entry.stored)
+        for file in list(self.clips.projects):
+            yield partial(self._check_clips, project, self.clips.listed_in(file))
+
+    def _check_size(self, file: File) -> None:
+        try:
+            if len(file.read()) > LARGEST_PROJECT:
+                self._problems.report(PROJECT_TOO_LARGE, Source(file), path=file.name)
+        except UnreadableFile:
+            return  # its reader says why
+
+    def _check_clips(self, project: "Project", entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if isinstance(clip := project.library.build(entry), Clip):
+                self._as_played(clip)
+
+    def _is_project(self, file: File) -> bool:
+        return file.suffix == ".bbmodel" or file in self.clips.projects
+
+    def _as_played(self, clip: Clip) -> Clip:
+        if clip not in self._resampled:
+            self._resampled.setdefault(clip, at_twenty_hertz(clip, self._problems))
+        return self._resampled[clip]
+
+    @cached_property
+    def _particle_names(self) -> dict[str, Reference]:
+        """A cue may give an effect's identifier, with or without its namespace."""
+        whole = {it.id.lower(): Reference(it.id, it.source) for it in self.particles}
+        return {name.rpartition(":")[2]: it for name, it in whole.items()} | whole
+
+    def _own(self, kind: Kind) -> Iterable[Entry]:
+        if kind is Kind.ENTITY:
+            return (
+                Entry(kind, it.config.key, it.config.source, lambda _, it=it: it.entity())
+                for it in self.figures.values()
+            )
+        return self.particles if kind is Kind.PARTICLE else self.clips.actions if kind is Kind.CLIP else ()
+
+    def _parts(self, kind: Kind) -> Iterator[Entry]:
+        figures = list(self.figures.values())
+        if kind is Kind.GEOMETRY:
+            yield from (entry for figure in figures for entry in figure.geometries())
+        elif kind is Kind.RENDER_CONTROLLER and figures:
+            for it in figures:
+                yield Entry(kind, it.config.key, it.config.source, lambda _, it=it: it.render_controller())
+            for name in ("item", *(f"background{number + 1}" for number in range(MOST_BACKGROUNDS))):
+                source = figures[0].config.source
+                yield Entry(kind, f"chaengine.{name}", source, partial(_drawing, name, source))
+
+
+def _folder(path: str) -> str:
+    return f"{Path(path).as_posix().lower()}/"
+
+
+def _clips_of(program: Program) -> list[Clip]:
+    return [slot.node.clip for slot in program.slots if isinstance(slot.node, ClipNode)]
+
+
+def _with_clips(program: Program, others: Mapping[Clip, Clip]) -> Program:
+    nodes = {
+        node: ClipNode(node.name, others[node.clip])
+        for node in dict.fromkeys(slot.node for slot in program.slots)
+        if isinstance(node, ClipNode) and node.clip in others
+    }
+    return replace(
+        program,
+        slots=tuple(it._replace(node=nodes[it.node]) if it.node in nodes else it for it in program.slots),
+        clips=tuple(nodes.get(node, node) for node in program.clips),
+    )
+
+
+def _drawing(geometry: str, source: Source, _: object) -> RenderController:
+    return RenderController("", source, compile_expression(f"geometry.{geometry}", source=source))
