@@ -27,7 +27,9 @@ def cube(joint, slim):
     if not inflate or bottom == height:
         faces["down"] = {"uv": [u + depth + width, v + depth], "uv_size": [width, -depth]}
     origin = [round(-(x + width), 4) + 0, y + height - bottom, z]
-    return {"origin": origin, "size": [width, bottom - top, depth], "uv": faces} | ({"inflate": inflate} if inflate else {})
+    return {"origin": origin, "size": [width, bottom - top, depth], "uv": faces} | (
+        {"inflate": inflate} if inflate else {}
+    )
 
 
 def bones(slim=False):
@@ -45,7 +47,9 @@ def geometry_text(models):
     listed = [{"description": {"identifier": name} | size, "bones": it} for name, it in models.items()]
     text = json.dumps({"format_version": "1.12.0", "minecraft:geometry": listed}, indent=2)
     for innermost in (r"\[[^\[\]{}]*\]", r'\{\s*"uv"[^{}]*\}'):
-        text = re.sub(innermost, lambda it: " ".join(it[0].split()).replace("[ ", "[").replace(" ]", "]"), text)
+        text = re.sub(
+            innermost, lambda it: " ".join(it[0].split()).replace("[ ", "[").replace(" ]", "]"), text
+        )
     return text + "\n"
 
 
@@ -67,7 +71,10 @@ def skin():
 
 if __name__ == "__main__":
     texts = {
-        "reference_player/models/entity/multi_joint.geo.json": {REFERENCES[0]: bones(), REFERENCES[1]: bones(True)},
+        "reference_player/models/entity/multi_joint.geo.json": {
+            REFERENCES[0]: bones(),
+            REFERENCES[1]: bones(True),
+        },
         "salute/resource_pack/models/entity/saluter.geo.json": {"geometry.salute.player": bones()},
     }
     for path, models in texts.items():

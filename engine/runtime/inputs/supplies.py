@@ -40,6 +40,8 @@ class Supplies:
         """None where the catalogue's idle value holds."""
         known = self._circumstances
         properties = known.behaviour.properties if known.behaviour else {}
+        if use.key in known.idle_values:
+            return from_python(known.idle_values[use.key])
         if use.name in ITEM_QUERIES:
             return from_python(ITEM_QUERIES[use.name](known.items, use.arguments))
         match use:

@@ -1,0 +1,95 @@
+"""NetEase's China edition: what an add-on's scripts add to entities, and the multi-joint player.
+
+Everything that is opened is asked whether it is one, so the rest of the package is imported only if so.
+"""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...diagnostics import Diagnostic, File, UnreadableFile
+from ...project.library import Stack
+from ...project.platform import Opened, Platform
+from ...project.sources import disk_file
+from ...runtime.program import Program
+
+if TYPE_CHECKING:
+    from ...project.project import Project
+    from .addon import AddOn
+
+_TELLTALE_FILES = ("modMain.py", "netease_models.json")
+_TELLTALE_FOLDERS = ("netease_items_", "netease_blocks/")
+_TELLTALE_TEXT = re.compile(r"extraClientApi|CreateActorRender|RebuildPlayerRender|q(?:uery)?\.mod\.")
+_NEWER_MANIFEST = re.compile(r'"format_version"\s*:\s*[1-9]')
+"""The international game also once had a `pack_manifest.json`, but only in format 0."""
+_MOST_SNIFFED = 60
+
+
+class NetEase(Platform):
+    name = "netease"
+    title = "NetEase"
+    lone_suffixes = (".py",)
+    scenario_options = ("added", "switched_off", "switched_on", "model")
+
+    @classmethod
+    def recognises(cls, opened: Opened) -> bool:
+        files = [pair for tree in opened.trees.values() for pair in tree.items()]
+        if any(
+            path.endswith(_TELLTALE_FILES) or any(it in path for it in _TELLTALE_FOLDERS) for path, _ in files
+        ):
+            return True
+        return (
+            _any_holds(_NEWER_MANIFEST, (file for path, file in files if path.endswith("pack_manifest.json")))
+            or _any_holds(_TELLTALE_TEXT, script_files(opened).values())
+            or _any_holds(_TELLTALE_TEXT, (file for path, file in files if "_controllers/" in path))
+        )
+
+    @cached_property
+    def addon(self) -> "AddOn":
+        from .addon import AddOn
+
+        return AddOn(self.opened, script_files(self.opened), self.options)
+
+    def stack(self) -> Stack:
+        return self.addon.stack()
+
+    def adapted(self, program: Program) -> Program:
+        from .queries import with_answers
+
+        return with_answers(program, self.addon.injections.defaults)
+
+    def reviewed(self, problem: Diagnostic) -> Diagnostic | None:
+        from .checks import reviewed
+
+        return reviewed(problem, self.addon)
+
+    def checks(self, project: "Project") -> Iterable[Callable[[], object]]:
+        from .checks import check_work
+
+        return check_work(self.addon)
+
+
+def script_files(opened: Opened) -> dict[str, File]:
+    found = {
+        f"{index}/{root.name}/{path}": file
+        for index, (root, tree) in enumerate(opened.trees.items())
+        for path, file in tree.items()
+        if path.endswith(".py")
+    }
+    return found | {
+        path.absolute().as_posix(): disk_file(path) for path in opened.lone_files if path.suffix == ".py"
+    }
+
+
+def _any_holds(pattern: re.Pattern[str], files: Iterable[File]) -> bool:
+    for file in itertools.islice(files, _MOST_SNIFFED):
+        with contextlib.suppress(UnreadableFile):
+            if pattern.search(file.text):
+                return True
+    return False
+
+
+PLATFORM = NetEase

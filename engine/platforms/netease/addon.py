@@ -1,0 +1,127 @@
+"""An opened add-on: its calls, and the layer of entities that they change."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from ...diagnostics import Code, File, Source
+from ...formats import Entry, Kind
+from ...formats.entry import Find
+from ...language import tr
+from ...model.entity import Entity, Reference
+from ...project.casting import SLIM, WIDE
+from ...project.library import Library, Stack
+from ...project.made_layer import MadeLayer
+from ...project.platform import Opened
+from .api import PLAYER
+from .injections import Injections
+from .options import Options
+from .patching import Patcher
+from .reference import REFERENCES, reference_pack
+
+UNREADABLE_INJECTION = Code(
+    "unreadable-injection",
+    "warning",
+    "'{text}' is not one SDK call with literal arguments, so it is left out",
+    "remove it in the Platform panel",
+)
+
+
+class AddOn:
+    def __init__(self, opened: Opened, scripts: Mapping[str, File], options: Mapping[str, Any]) -> None:
+        self.options, self.problems = Options.read(options), opened.problems
+        self.scripts = frozenset(scripts.values())
+        self.by_hand = File(tr("(added by hand)"), bytes)
+        self.reference = reference_pack(self.problems)
+        self.library = Library(
+            replace(opened.stack, built_in=[*opened.stack.built_in, self.reference]), self.problems
+        )
+        """What the files alone define."""
+        self.unreadable: list[str] = []
+        """What was added by hand, and is no call."""
+        calls, self.is_whole = [], True
+        if scripts or self.options.added:
+            from .scripts import read_by_hand, read_scripts
+
+            calls, self.is_whole = read_scripts(scripts, self.problems)
+            for text in self.options.added:
+                if call := read_by_hand(text, self.by_hand):
+                    calls.append(call)
+                else:
+                    self.unreadable.append(text)
+                    self.problems.report(UNREADABLE_INJECTION, Source(self.by_hand), text=text)
+        self.injections = Injections(calls, self.options)
+        self._patcher = Patcher(self.library)
+        self.conditions = self._patcher.conditions
+        """Those that the calls carry, once their entities are built."""
+
+    def stack(self) -> Stack:
+        plain = self.library.stack
+        if not (self.injections.by_target or self.options.model or self.overrides):
+            return plain
+        layer = _Patched(
+            tr("NetEase scripts"),
+            self._entries,
+            self.problems,
+            manifest=plain.own[0].manifest if plain.own else None,
+        )
+        layer.controllers = self._patcher.controllers
+        return replace(plain, named=[layer, *plain.named])
+
+    @cached_property
+    def overrides(self) -> list[Entry]:
+        """The add-on's own versions of the player's two geometries."""
+        own = self.library.entries(Kind.GEOMETRY, self.library.stack.own)
+        return [own[name.lower()] for name in (WIDE, SLIM) if name.lower() in own]
+
+    @property
+    def lacks_the_player(self) -> bool:
+        """No vanilla pack is loaded, so ours stands in."""
+        return self.library.origins(Kind.ENTITY, PLAYER)[0][0] is self.reference
+
+    @cached_property
+    def player(self) -> Entity:
+        """As the add-on leaves it."""
+        entry = self.library.origins(Kind.ENTITY, PLAYER)[0][1]
+        entity = self.library.build(entry)
+        if self.lacks_the_player and self.overrides:
+            entity = _wearing(entity, Reference(self.overrides[0].id, self.overrides[0].source))
+        return self._patcher.patched(entity, self.injections.by_target.get(PLAYER, []))
+
+    def is_own(self, entry: Entry) -> bool:
+        found = self.library.origins(entry.kind, entry.id)
+        return bool(found) and found[0][0] in self.library.stack.own
+
+    def _entries(self, kind: Kind) -> Iterator[Entry]:
+        if kind is not Kind.ENTITY:
+            return
+        targets = [*self.injections.by_target, *([PLAYER] if self.options.model or self.overrides else [])]
+        for target in targets:
+            if entry := self.library.find(Kind.ENTITY, target):
+                yield replace(entry, build=partial(self._build, entry))
+
+    def _build(self, entry: Entry, _: Find) -> Entity:
+        if entry.id.lower() != PLAYER:
+            return self._patcher.patched(
+                self.library.build(entry), self.injections.by_target[entry.id.lower()]
+            )
+        if (model := self.library.find(Kind.GEOMETRY, self.options.model)) is None:
+            return self.player
+        dressed = _wearing(self.player, Reference(model.id, model.source))
+        if model.id in REFERENCES:  # it has the layout of a skin, which the add-on's own texture may not
+            plain = self.library.build(entry).textures
+            if "default" in plain:
+                dressed = replace(dressed, textures={**dressed.textures, "default": plain["default"]})
+        return dressed
+
+
+class _Patched(MadeLayer):
+    controllers: Mapping[File, list[Entry]]
+
+    def stored_in(self, file: File) -> list[Entry]:
+        return self.controllers.get(file, [])
+
+
+def _wearing(entity: Entity, geometry: Reference) -> Entity:
+    return replace(entity, geometries={**entity.geometries, "default": geometry})

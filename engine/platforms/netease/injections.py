@@ -1,0 +1,93 @@
+"""Which of an add-on's calls take effect, and the queries that they register."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...molang.queries import MOD_PREFIX
+from ...molang.values import single
+from ...project.casting import WIDE
+from .api import Call
+from .options import Options
+
+_UNDONE_BY = {
+    "RemoveGeometry": ("AddGeometry", 1),
+    "RemoveTexture": ("AddTexture", 1),
+    "RemoveRenderController": ("AddRenderController", 1),
+    "RemoveAnimationController": ("AddAnimationController", 1),
+    "RemoveAnimationFromState": ("AddAnimationIntoState", 3),
+}
+"""What each takes back, and how many arguments say which."""
+
+
+class Injections:
+    def __init__(self, calls: Sequence[Call], options: Options) -> None:
+        self.calls = calls
+        """In the order of the scripts, then those added by hand."""
+        self._off, self._on = set(options.switched_off), set(options.switched_on)
+
+    def is_on(self, call: Call) -> bool:
+        if call.doubt or call.text in self._off:
+            return False
+        return call not in self.clean_ups or call.text in self._on
+
+    @cached_property
+    def active(self) -> list[Call]:
+        return [call for call in self.calls if self.is_on(call)]
+
+    @cached_property
+    def by_target(self) -> dict[str, list[Call]]:
+        """Those that change an entity, by its identifier."""
+        found: defaultdict[str, list[Call]] = defaultdict(list)
+        for call in self.active:
+            if call.target and call.action != "Rebuild":
+                found[call.target].append(call)
+        return dict(found)
+
+    @cached_property
+    def defaults(self) -> dict[str, float]:
+        """Of each registered query."""
+        found = {}
+        for call in self.active:
+            if call.action == "UnRegister":
+                found.pop(query_name(call), None)
+            elif call.action == "Register" and isinstance(value := call.values[1], float):
+                found[query_name(call)] = single(value)
+        return {name: value for name, value in found.items() if name.startswith(MOD_PREFIX)}
+
+    @cached_property
+    def clean_ups(self) -> frozenset[Call]:
+        """Calls that take back, on a later event, what the scripts add. A preview shows the time between."""
+        written = [call for call in self.calls if not call.doubt and not call.by_hand]
+        additions: defaultdict[tuple[object, ...], list[tuple[int, Call]]] = defaultdict(list)
+        for place, call in enumerate(written):
+            size = 3 if call.action == "AddAnimationIntoState" else 1
+            if not _restores_the_player(call):
+                additions[call.target, call.action, call.values[:size]].append((place, call))
+        found = set()
+        for place, call in enumerate(written):
+            if call.action == "UnRegister" or _restores_the_player(call):
+                action, size = "Register" if call.action == "UnRegister" else "AddGeometry", 1
+            elif call.action in _UNDONE_BY:
+                action, size = _UNDONE_BY[call.action]
+            else:
+                continue
+            undone = additions.get((call.target, action, call.values[:size]), [])
+            nearby = [at for at, other in undone if other.run == call.run]
+            is_renewed = any(at > place for at in nearby)
+            if undone and not is_renewed and (call.conditional or not nearby):
+                found.add(call)
+        return frozenset(found)
+
+
+def query_name(call: Call) -> str:
+    return str(call.values[0]).lower()
+
+
+def is_refused(call: Call) -> bool:
+    """The game fails to register an animation whose name has capitals."""
+    return call.action == "AddAnimation" and str(call.values[1]) != str(call.values[1]).lower()
+
+
+def _restores_the_player(call: Call) -> bool:
+    return call.action == "AddGeometry" and call.values == ("default", WIDE)

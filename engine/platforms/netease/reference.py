@@ -1,0 +1,39 @@
+"""Our own multi-joint player, which `resources/examples/netease/reference_player` holds."""
+
+from dataclasses import replace
+from functools import partial
+
+from ....resources import resource_path
+from ...diagnostics import Problems
+from ...language import tr
+from ...model.entity import Entity, Reference
+from ...project.library import Library
+from ...project.manifest import Manifest
+from ...project.pack import Pack
+from ...project.sources import folder_tree
+from ...runtime.drawing.wardrobe import Wardrobe
+from ...runtime.preview import Preview
+from ...runtime.program import Relation
+
+REFERENCES = ("geometry.bonescope.multi_joint", "geometry.bonescope.multi_joint_slim")
+
+
+def reference_pack(problems: Problems) -> Pack:
+    root = resource_path("examples") / "netease" / "reference_player"
+    return Pack(
+        str(root), partial(folder_tree, root, problems), Manifest(tr("NetEase reference player")), problems
+    )
+
+
+def reference_twin(preview: Preview, library: Library, seed: int = 0) -> Preview:
+    """The same run on the reference player, to overlay. Of an attachable it takes the holder's.
+
+    `library` is an add-on's, which always has the reference player.
+    """
+    holders = (it.program for it in preview.program.companions if it.relation is Relation.HOLDER)
+    program = next(holders, preview.program)
+    source = program.entity.source
+    body = Entity("", source, {"default": Reference(REFERENCES[0], source)})
+    twin = Preview.of(replace(program, wardrobe=Wardrobe(body, library), companions=()), seed)
+    twin.pins = preview.pins
+    return twin

@@ -1,0 +1,156 @@
+"""One geometry against the specification of the multi-joint player."""
+
+import math
+from collections import defaultdict
+
+from ...diagnostics import Code, File, Problems, nearest
+from ...formats.tolerant_json import load_json
+from ...language import tr
+from ...model.geometry import SIDES, Bone, BoxUV, Cube, Geometry
+from ...model.space import Vec3
+from .joints import JOINTS, SKIN_SIZE, SLIM_DROP, SLIM_WIDTH, Joint, Piece, Rectangle, side_rectangles
+
+MISSING_JOINT = Code(
+    "player-missing-bone",
+    "warning",
+    "{id} lacks the bone '{bone}', which belongs under {parent} with the pivot {pivot}",
+    cause=("id", "bone"),
+)
+WRONG_PARENT = Code("player-wrong-parent", "warning", "the parent of '{bone}' must be {wanted}, not {found}")
+WRONG_PIVOT = Code("player-wrong-pivot", "warning", "the pivot of '{bone}' must be {wanted}, not {found}")
+MISSING_CUBE = Code("player-missing-cube", "warning", "'{bone}' needs a cube of its own, of size {size}")
+CUBE_NAME = Code("player-cube-name", "warning", "a cube under '{bone}' must be called '{bone}' too")
+WRONG_UV = Code(
+    "player-wrong-uv",
+    "warning",
+    "the '{side}' face of '{bone}' must show {wanted} of a Steve skin, not {found}",
+)
+WRONG_TEXTURE_SIZE = Code(
+    "player-texture-size", "warning", "{id} must have a square texture such as 64x64, not {found}"
+)
+JOINT_CASE = Code("player-bone-case", "note", "the specification spells '{found}' as '{bone}'")
+
+_CLOSE = 0.011
+_NAMES = frozenset(joint.name.lower() for joint in JOINTS)
+
+
+def check_player_model(geometry: Geometry, problems: Problems) -> None:
+    """Numbers in messages have the signs of the geometry's own file."""
+    is_project = geometry.source.file.suffix == ".bbmodel"
+    cube_names = _cube_names(geometry.source.file) if is_project else None
+    strangers = [bone.name for bone in geometry.bones if bone.name.lower() not in _NAMES]
+    arm = geometry.find_bone("rightArm")
+    is_slim = arm is not None and any(_is_slim(cube) for cube in geometry.bones[arm].cubes)
+    width, height = geometry.texture_size or (SKIN_SIZE, SKIN_SIZE)
+    if width != height:
+        problems.report(WRONG_TEXTURE_SIZE, geometry.source, id=geometry.id, found=f"{width:g}x{height:g}")
+
+    def spelt(point: Vec3) -> str:
+        return _numbers((point[0] if is_project else -point[0], point[1], point[2]))
+
+    for joint in JOINTS:
+        name, wanted_parent = joint.name, _quoted(joint.parent)
+        if (index := geometry.find_bone(name)) is None:
+            if not joint.optional:
+                meant = nearest(name, strangers[:200])
+                at = geometry.bones[geometry.find_bone(meant) or 0].source if meant else geometry.source
+                problems.report(
+                    MISSING_JOINT,
+                    at,
+                    id=geometry.id,
+                    bone=name,
+                    parent=wanted_parent,
+                    pivot=spelt(joint.pivot),
+                )
+            continue
+        bone = geometry.bones[index]
+        if bone.name != name:
+            problems.report(JOINT_CASE, bone.source.child("name"), bone=name, found=bone.name)
+        parent = _quoted(geometry.bones[bone.parent].name if bone.parent >= 0 else None)
+        if parent.lower() != wanted_parent.lower():
+            problems.report(
+                WRONG_PARENT, bone.source.child("parent"), bone=name, wanted=wanted_parent, found=parent
+            )
+        x, y, z = joint.pivot
+        drops = (0, SLIM_DROP) if is_slim and joint.on_an_arm else (0,)
+        if all(math.dist(bone.pivot, (x, y - drop, z)) > _CLOSE for drop in drops):
+            at = bone.source.child("origin" if is_project else "pivot")
+            problems.report(WRONG_PIVOT, at, bone=name, wanted=spelt(joint.pivot), found=spelt(bone.pivot))
+        if joint.piece and bone.cubes:
+            _check_uv(joint, joint.piece, bone, (SKIN_SIZE / width, SKIN_SIZE / height), problems)
+            if joint.needs_cube and cube_names is not None and name.lower() not in cube_names[name.lower()]:
+                problems.report(CUBE_NAME, bone.source, bone=name)
+        elif joint.piece and joint.needs_cube:
+            (across, _, deep), (top, bottom) = joint.piece.size, joint.piece.rows
+            problems.report(MISSING_CUBE, bone.source, bone=name, size=_numbers((across, bottom - top, deep)))
+
+
+def _check_uv(joint: Joint, piece: Piece, bone: Bone, scale: tuple[float, float], problems: Problems) -> None:
+    """The largest cube is the limb, and others are ornaments. It may be cut at any height."""
+    place, cube = max(enumerate(bone.cubes), key=lambda pair: math.prod(_size(pair[1])))
+    size = (SLIM_WIDTH, *piece.size[1:]) if joint.on_an_arm and _is_slim(cube) else piece.size
+    top = piece.low[1] + size[1]
+    rows = top - cube.high[1], top - cube.low[1]
+    if not -_CLOSE <= rows[0] < rows[1] <= size[1] + SLIM_DROP + _CLOSE:
+        rows = piece.rows
+    found = _rectangles(cube)
+    for side, (left, first_row, right, _) in side_rectangles(*piece.uv, size).items():
+        if side not in found:
+            continue
+        shown = [value * scale[at % 2] for at, value in enumerate(found[side])]
+        wanted = left, first_row + rows[0], right, first_row + rows[1]
+        slack = (_CLOSE, SLIM_DROP + _CLOSE) * 2
+        if any(abs(a - b) > most for a, b, most in zip(shown, wanted, slack, strict=True)):
+            at = bone.source.child("cubes", place, "uv")
+            problems.report(
+                WRONG_UV, at, bone=joint.name, side=side, wanted=_numbers(wanted), found=_numbers(shown)
+            )
+            return
+
+
+def _rectangles(cube: Cube) -> dict[str, Rectangle]:
+    if isinstance(cube.uv, BoxUV):
+        across, high, deep = (math.floor(it + _CLOSE) for it in _size(cube))
+        return side_rectangles(cube.uv.u, cube.uv.v, (across, high, deep))
+    corners = {side: face.uv for side, face in zip(SIDES, cube.uv, strict=True) if face}
+    return {
+        side: (min(u1, u2), min(v1, v2), max(u1, u2), max(v1, v2))
+        for side, (u1, v1, u2, v2) in corners.items()
+    }
+
+
+def _cube_names(file: File) -> defaultdict[str, set[str]]:
+    """Of the elements right under each group of a .bbmodel, in lower case."""
+    written = load_json(file, Problems())
+
+    def listed(holder: object, key: str) -> list:
+        value = holder.get(key) if isinstance(holder, dict) else None
+        return value if isinstance(value, list) else []
+
+    named = (it for key in ("elements", "groups") for it in listed(written, key) if isinstance(it, dict))
+    names = {str(it.get("uuid")): str(it.get("name")).lower() for it in named}
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    pending = list(listed(written, "outliner"))
+    while pending:
+        if isinstance(group := pending.pop(), dict):
+            name = str(group.get("name") or names.get(str(group.get("uuid")))).lower()
+            children = listed(group, "children")
+            found[name] |= {names.get(it, "") for it in children if isinstance(it, str)}
+            pending += children
+    return found
+
+
+def _size(cube: Cube) -> list[float]:
+    return [abs(high - low) for low, high in zip(cube.low, cube.high, strict=True)]
+
+
+def _is_slim(cube: Cube) -> bool:
+    return abs(_size(cube)[0] - SLIM_WIDTH) < _CLOSE
+
+
+def _quoted(name: str | None) -> str:
+    return f"'{name}'" if name else tr("no bone")
+
+
+def _numbers(values: tuple[float, ...] | list[float]) -> str:
+    return f"[{', '.join(f'{round(value, 4) + 0.0:g}' for value in values)}]"

@@ -1,0 +1,3 @@
+NAME = "salute"
+CLIPS = ["wave", "bow", "bend_knees"]
+QUERIES = {"salute": 1.0, "knees_bent": 0.0}
