@@ -17,6 +17,7 @@ LONGEST_PERIOD = 10.0
 _DISTANCES = frozenset(("query.modified_distance_moved", "query.walk_distance"))
 _SETTLED = 0.1
 """Seconds after which a clip's own clock has shown its pace."""
+_REST_AFTER_EFFECT = 0.4
 _SAME_POSE = 0.005
 """As a share of the farthest that the pose gets from its start."""
 
@@ -34,7 +35,9 @@ def set_walking(preview: Preview, pins: Pins) -> Pins:
 
 
 def pass_seconds(preview: Preview) -> float | None:
-    """By the lone clip's length and the pace of its clock. None if it has no end."""
+    """By the lone clip's length and the pace of its clock, or by an effect's life. None if it has no end."""
+    if (seconds := preview.effect_seconds) is not None:
+        return round(seconds + _REST_AFTER_EFFECT, 1)
     if (clip := preview.clip) is None or not clip.length:
         return None
     if clip.time_update is not None:

@@ -141,7 +141,7 @@ class Preview:
         if (particles := self._particles) is None:
             return frame
         find = functools.partial(particles.sprites, frame.time, actor.copy(), lambda: frame)
-        reach = (lambda: particles.reach) if particles.repertoire.subject else None
+        reach = (lambda: particles.survey.reach) if particles.repertoire.subject else None
         return replace(frame, find_particles=functools.cache(find), effect_reach=reach)
 
     def catch_up(self, time: float, most_steps: int) -> bool:
@@ -157,6 +157,16 @@ class Preview:
         return [event for _, stepped in steps for event in stepped.events]
 
     # Particles
+
+    @property
+    def is_effect(self) -> bool:
+        """The subject is a particle effect."""
+        return bool(self._particles and self._particles.repertoire.subject)
+
+    @property
+    def effect_seconds(self) -> float | None:
+        """When an effect that is the subject is over. None if it goes on."""
+        return self._particles.survey.seconds if self._particles and self.is_effect else None
 
     def raise_emitter(self, blocks: float) -> None:
         """Change the height at which an effect that is the subject stands while no pin says otherwise."""

@@ -43,9 +43,7 @@ def main(folder):
     plain = open_pack(folder / "plain", clips={"wave": turning("arm", "q.life_time")}).preview()
     whole = milliseconds_a_step(lambda at: plain.frame(at).particles, count=3000)
     bare = milliseconds_a_step(lambda at: build_frame(*plain.run.reach(at, {}), at), count=3000)
-    print(
-        f"an entity with no particles: {whole:.3f} ms a frame, {bare:.3f} ms for its pose alone (target: the same)"
-    )
+    print(f"no particles: {whole:.3f} ms a frame, {bare:.3f} ms for the pose alone (target: the same)")
 
     demo = open_project([DEMO]).preview()
     print(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...language import tr
 from ...model.effect import ChainNode, Curve, EventNode, Names, Numbers, Spawn, Timeline, Tint
 from ...model.entity import Reference
 from ...molang import Expression, constant
@@ -20,7 +21,7 @@ def read_value(node: Node, default: float) -> Expression:
 def read_numbers(node: Node, count: int) -> Numbers | None:
     if isinstance(node.value, list) and len(node.value) >= count:
         return tuple(read_value(item, 0.0) for item in node.items())[:count]
-    node.reject(f"a list of {count} numbers or Molang expressions")
+    node.reject(tr("a list of {count} numbers or Molang expressions", count=count))
     return None
 
 
@@ -32,7 +33,7 @@ def read_choice(node: Node, choices: Sequence[str]) -> str:
     """The first is the default."""
     if isinstance(node.value, str) and node.value.lower() in choices:
         return node.value.lower()
-    node.reject(f"one of {', '.join(choices)}")
+    node.reject(tr("one of {choices}", choices=", ".join(choices)))
     return choices[0]
 
 
@@ -41,7 +42,7 @@ def by_number(node: Node) -> list[tuple[float, Node]]:
     found = []
     for key, member in node.members():
         if (number := as_number(key)) is None:
-            member.reject("under a key that is a number")
+            member.reject(tr("under a key that is a number"))
         else:
             found.append((number, member))
     return sorted(found, key=lambda pair: pair[0])
@@ -68,7 +69,7 @@ def _colour(node: Node) -> Numbers:
         alpha, *rest = bytes.fromhex(node.value.lstrip("#").rjust(8, "f"))
         channels = [byte / 255 for byte in (*rest, alpha)]
     else:
-        node.reject('[r, g, b], [r, g, b, a], "#RRGGBB" or "#AARRGGBB"')
+        node.reject(tr('[r, g, b], [r, g, b, a], "#RRGGBB" or "#AARRGGBB"'))
     return tuple(constant(channel, node.source) for channel in channels)
 
 
@@ -82,7 +83,7 @@ def read_curve(node: Node) -> Curve | None:
     else:
         curve = curve._replace(nodes=tuple(read_value(item, 0.0) for item in nodes.items()))
     if len(curve.nodes or curve.chain) < _LEAST_NODES[kind]:
-        nodes.reject(f"at least {_LEAST_NODES[kind]} nodes")
+        nodes.reject(tr("at least {count} nodes", count=_LEAST_NODES[kind]))
         return None
     return curve
 
@@ -106,7 +107,7 @@ def read_timeline(node: Node) -> Timeline:
 
 def read_event(node: Node, depth: int = 0) -> EventNode:
     if depth > _DEEPEST_EVENT:
-        node.reject(f"nested at most {_DEEPEST_EVENT} deep")
+        node.reject(tr("nested at most {count} deep", count=_DEEPEST_EVENT))
         return EventNode()
 
     def inner(key: str) -> Iterator[tuple[Node, EventNode]]:

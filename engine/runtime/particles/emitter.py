@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...diagnostics import Problems, Source
+from ...language import tr
 from ...model.effect import Effect, EventNode, Names, Spawn
 from ...model.space import Flags, Floats
 from ...molang import Expression
@@ -106,7 +107,7 @@ class Emitter:
             most = self._run(rate.most) if rate.kind == "manual" else self._most
             count = min(count, _whole(most) - len(self.swarm))
         if count > room:
-            self.report_limit(limits.MOST_PARTICLES, "particles", rate.amount.source if rate else None)
+            self.report_limit(limits.MOST_PARTICLES, tr("particles"), rate.amount.source if rate else None)
         if (count := min(count, room)) <= 0 or space is None:
             return
         seeds = scrambled(np.arange(count, dtype=np.uint64) + np.uint64(hash((self.seed, first)) % 2**64))
@@ -173,9 +174,8 @@ class Emitter:
 
     def _emission(self, age: float, elapsed: float, is_new_loop: bool) -> int:
         effect, rate = self.effect, self.effect.rate
-        if self._run(effect.expiration):
-            self.stop()
-            return 0
+        # It still emits in its last step: redstone dust bursts from an emitter that has always expired.
+        has_expired = bool(self._run(effect.expiration))
         is_in_time = is_new_loop or age <= self._active_time + INSTANT
         is_active = is_in_time and bool(self._run(effect.activation, 1.0))
         begins, self._was_active = is_active and not self._was_active, is_active
@@ -193,7 +193,9 @@ class Emitter:
         if effect.cycle and not effect.cycle.sleep:
             is_spent = begins and rate and rate.kind == "instant" and not effect.activation
             if age >= self._active_time - INSTANT or (is_spent and not effect.emitter_events.names()):
-                self.stop()
+                has_expired = True
+        if has_expired:
+            self.stop()
         return due
 
     def _accrue(self, rate: float, elapsed: float) -> int:
@@ -238,7 +240,7 @@ class Emitter:
             if node := self.effect.events.get(name):
                 self._events += 1
                 if self._events > limits.MOST_EVENTS:
-                    return self.report_limit(limits.MOST_EVENTS, "events in one step", source)
+                    return self.report_limit(limits.MOST_EVENTS, tr("events in one step"), source)
                 self._perform(node, position, velocity)
 
     def _perform(self, node: EventNode, position: Floats, velocity: Floats) -> None:

@@ -34,7 +34,7 @@ def move(effect: Effect, rows: Floats, lanes: Lanes, space: Space, elapsed: floa
     age += elapsed
     value_of(effect.particle_update, lanes)
     value_of(effect.particle_render, lanes)
-    side = effect.kill_plane and _side(effect.kill_plane, rows, space)
+    side = _side(effect.kill_plane, rows, space) if effect.kill_plane else 0.0
     if effect.dynamic:
         _integrate(effect.dynamic, rows, lanes, space, elapsed)
     follow_formulas(effect, rows, lanes, space)

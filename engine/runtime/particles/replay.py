@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,14 @@ INTERVAL = 30
 """Steps between snapshots."""
 
 _MOST_SNAPSHOTS = 512
-_WATCHED_STEPS, _WATCHED_WORK = 150, 1500
+_FRAMED_STEPS, _WATCHED_WORK = 150, 2000
+
+
+class Survey(NamedTuple):
+    reach: Floats
+    """(n, 3) in model units: around most of what it shows."""
+    seconds: float | None
+    """When its last particle dies. None if it goes on, or for longer than was watched."""
 
 
 def follow(system: System, run: Run, goal: float) -> Actor:
@@ -74,23 +82,19 @@ class ParticleRun:
         return self._sprites_of(system)
 
     @cached_property
-    def reach(self) -> Floats:
-        """(n, 3) in model units: around most of what an effect that is the subject shows at first."""
+    def survey(self) -> Survey:
+        """Of an effect that is the subject, by playing its beginning."""
         run, system = self._run.fork(), System(self.repertoire, self._run.seed)
         corners, work = [], 0.0
-        while system.step < _WATCHED_STEPS and work < _WATCHED_WORK:
+        while work < _WATCHED_WORK and (system.step < _FRAMED_STEPS or _is_ending(system)):
             follow(system, run, 0)
+            if not any(system.groups.values()):
+                return Survey(_box_around(corners), system.step * STEP)
             work += _work_of(system)
             for it in self._sprites_of(system) if system.step % 6 == 1 else ():
                 half = np.fmax(it.sizes.max(axis=0), 0.0)
                 corners += [it.positions - half, it.positions + half]
-        points = np.hstack([np.empty((3, 0)), *corners]).T
-        points = points[(np.abs(points) < 1e4).all(axis=1)]
-        if not len(points):
-            return points
-        low, high = np.percentile(points, (2, 98), axis=0)
-        centre, half = (low + high) / 2, np.maximum((high - low) / 2, 0.3)
-        return (centre + half * (np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1)) * UNITS_PER_BLOCK
+        return Survey(_box_around(corners), None)
 
     def _sprites_of(self, system: System) -> tuple[Sprites, ...]:
         with np.errstate(all="ignore"):
@@ -140,6 +144,22 @@ class ParticleRun:
 def _last_whole_step(time: float) -> int:
     step = last_step_to(time)
     return step if abs(step * STEP - time) <= INSTANT else step - 1
+
+
+def _is_ending(system: System) -> bool:
+    cycles = (it.effect.cycle for it in system.emitters() if it.is_running and not it.is_on_call)
+    return all(cycle and not cycle.sleep for cycle in cycles)
+
+
+def _box_around(corners: list[Floats]) -> Floats:
+    """Strays are left out."""
+    points = np.hstack([np.empty((3, 0)), *corners]).T
+    points = points[(np.abs(points) < 1e4).all(axis=1)]
+    if not len(points):
+        return points
+    low, high = np.percentile(points, (2, 98), axis=0)
+    centre, half = (low + high) / 2, np.maximum((high - low) / 2, 0.3)
+    return (centre + half * (np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1)) * UNITS_PER_BLOCK
 
 
 def _work_of(system: System) -> float:

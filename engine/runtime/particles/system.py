@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from ...language import tr
 from ...model.action import Particle
 from ...model.effect import Effect, Spawn
 from ...molang import Expression
@@ -64,7 +65,7 @@ class System:
         self.started = []
         self.walked += walking_speed(actor) * elapsed
         scene = Scene(actor, pose, self.walked)
-        fired = [
+        fired: list[Key] = [
             (it.by, it.action) for it in events if isinstance(it, Fired) and isinstance(it.action, Particle)
         ]
         if self.step == 0 and (subject := self.repertoire.subject):
@@ -121,7 +122,7 @@ class System:
         self._firings[key] = firing = self._firings[key] + 1
         group = self.groups[key]
         if group and group[0].firing <= firing - limits.MOST_FIRINGS:
-            group[0].report_limit(limits.MOST_FIRINGS, "firings that overlap", cue.action.source)
+            group[0].report_limit(limits.MOST_FIRINGS, tr("firings that overlap"), cue.action.source)
             group[:] = [it for it in group if it.firing > firing - limits.MOST_FIRINGS]
         # By the place in the file, so that adding an effect changes no other.
         place = zlib.crc32(repr((cue.action.source.path, cue.actor)).encode("utf-8", "replace"))
@@ -169,10 +170,10 @@ class System:
             return None
         if parent.depth >= limits.DEEPEST_SPAWN:
             return parent.report_limit(
-                limits.DEEPEST_SPAWN, "effects that start each other", spawn.effect.source
+                limits.DEEPEST_SPAWN, tr("effects that start each other"), spawn.effect.source
             )
         if len(group) >= limits.MOST_EMITTERS:
-            return parent.report_limit(limits.MOST_EMITTERS, "emitters", spawn.effect.source)
+            return parent.report_limit(limits.MOST_EMITTERS, tr("emitters"), spawn.effect.source)
         child = self._new(effect, hash((parent.seed, self.step, number)), spawn.script)
         child.depth, child.firing = parent.depth + 1, parent.firing
         child.is_bound = spawn.kind == "emitter_bound" and parent.is_bound

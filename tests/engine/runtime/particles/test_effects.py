@@ -67,6 +67,10 @@ def test_inwards_meets_in_the_centre(tmp_path):
             | {"emitter_lifetime_expression": {"expiration_expression": "v.emitter_age > 1.1"}},
             [1, 4, 4],
         ),
+        (
+            {"emitter_lifetime_once": None, "emitter_lifetime_expression": {"expiration_expression": 1}},
+            [1, 1, 1],
+        ),
         ({"emitter_rate_instant": None, "emitter_rate_manual": {}}, [2, 6, 10]),
         ({"particle_lifetime_expression": {"max_lifetime": 0}}, [0, 0, 0]),
         ({"particle_initial_speed": [0, 1, 0], "particle_kill_plane": [0, 1, 0, -2]}, [1, 1, 0]),
@@ -162,6 +166,19 @@ def test_unset_variables_are_inputs(tmp_path):
         preview.set(name, 2, at=0.5)
     assert particles(preview, 1)[0]["size"] == [4, 4]
     assert particles(preview, 0.25)[0]["size"][0] == 1
+
+
+@pytest.mark.parametrize(
+    ("fields", "seconds"),
+    [
+        ({"particle_lifetime_expression": {"max_lifetime": 4}}, 4),
+        (steady(10, life=0.5) | {"emitter_lifetime_once": {"active_time": 3}}, 3.5),
+        (steady(), None),
+        ({"particle_lifetime_expression": {}}, None),
+    ],
+)
+def test_it_is_over_when_its_last_particle_dies(tmp_path, fields, seconds):
+    assert alone(tmp_path, **fields).effect_seconds == pytest.approx(seconds, abs=0.02)
 
 
 def test_the_emitter_can_be_raised(tmp_path):
