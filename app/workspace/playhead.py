@@ -30,6 +30,8 @@ class Playhead(QObject):
         """The latest time that has been shown in this run."""
         self.stride: float | None = None
         """The seconds of the run that the last move played through. None after a seek."""
+        self.is_waiting = False
+        """For a replay to reach it. If play ran on, one that is slower than the clock would never arrive."""
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=1000 // STEPS_PER_SECOND, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -125,4 +127,5 @@ class Playhead(QObject):
     def _tick(self) -> None:
         seconds = self._clock.nsecsElapsed() / 1e9
         self._clock.start()
-        self.advance(min(seconds, _LONGEST_TICK))
+        if not self.is_waiting:
+            self.advance(min(seconds, _LONGEST_TICK))

@@ -116,12 +116,14 @@ class Stage(QObject):
 
     def _work_on_frame(self) -> None:
         """Replay for one slice of time, so that the window answers and a later seek can cancel this one."""
+        self._playhead.is_waiting = False
         if (preview := self.preview) is None:
             return
         spent = QElapsedTimer()
         spent.start()
         while not preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
             if spent.hasExpired(_SLICE_MILLISECONDS):
+                self._playhead.is_waiting = True
                 self._due.start()
                 return
         preview.viewpoint = self._viewpoint
