@@ -73,6 +73,8 @@ class Server:
         if not path:
             return plain
         own = MadeLayer(path, self._own, problems, resources.files.copy, Manifest("ChaEngine"))
+        if not (self.figures or resources.path):  # just a folder of models, with some YAML in it
+            return replace(plain, opened=[own, *plain.opened])
         models = {name: it for name, it in resources.files.items() if name.startswith(MODEL_FOLDER)}
         loose = [] if self.figures else [LooseFiles(resources.path, models.copy, Manifest(), problems)]
         has_others = any(it.suffix.lower() not in YAML_SUFFIXES for it in self._opened.lone_files)
