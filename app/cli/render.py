@@ -1,43 +1,125 @@
 """bonescope render"""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from ..export.picture import PICTURE_SUFFIXES, save_picture
-from ..render.camera import first_person_camera, outline
-from ..render.windowless import make_context_current
-from .options import Scene, Sources, report_problems, scene_options, source_options
-from .terminal import Refusal, warn
-from .view_options import View, view_options
+from ...engine.language import tr
+from ...engine.project.scenario import Scenario
+from ..export.description import FASTEST_RATE, SLOWEST_RATE, Clips, Export, ExportError, Layout, View
+from ..export.exporting import export
+from ..export.formats import FORMATS, Format, format_of
+from .options import LATEST_TIME, Number, Scene, Sources, report_problems, scene_options, source_options
+from .terminal import Refusal, progress_bar, warn
+from .view_options import view_options
+
+_UNITS = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1024, "mi": 1024**2, "gi": 1024**3}
+_FOR_FILMS = ("speed", "turntable", "frozen")
+_FOR_MOTION = ("start", "end", "rate")
+
+
+def _bytes(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?((?:[kmg]i?)?)b?", text.strip().lower())
+    if match is None or (count := int(float(match[1]) * _UNITS[match[2]])) < 1:
+        raise click.BadParameter(tr("{text!r} is not a size such as 500kB or 8MB", text=text))
+    return count
 
 
 @click.command("render")
 @source_options()
 @click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FILE", help="A .png file."
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=f"Its ending picks the format: {' '.join(FORMATS)}",
 )
 @scene_options
 @view_options
-def command(sources: Sources, output: Path, scene: Scene, view: View) -> None:
-    """Draw a subject into a picture. Needs no display."""
-    if output.suffix.lower() not in PICTURE_SUFFIXES:
-        raise Refusal(f"{output}: the name must end in {' or '.join(PICTURE_SUFFIXES)}")
+@click.option("--start", type=Number(0, LATEST_TIME), metavar="SECONDS", help="Where a film begins.")
+@click.option(
+    "--end", type=Number(0, LATEST_TIME), metavar="SECONDS", help="Where it ends.  [default: one loop]"
+)
+@click.option(
+    "--fps", "rate", type=Number(SLOWEST_RATE, FASTEST_RATE), help="Frames a second.  [default: 25; glTF: 60]"
+)
+@click.option("--speed", type=Number(0.01, 100), default=1.0, help="Below 1 is slow motion.")
+@click.option("--turntable", is_flag=True, help="Go round the subject once.")
+@click.option("--freeze", "frozen", is_flag=True, help="Hold the pose of --time, for a turntable.")
+@click.option("--sound/--no-sound", default=True, help="In a video.")
+@click.option(
+    "--max-bytes", "most_bytes", metavar="SIZE", callback=_bytes, help="Shrink it until it fits, as in 8MB."
+)
+@click.option("--frames", is_flag=True, help="Write a film as FILE_0001.png and so on.")
+@click.option("--sprite-sheet", is_flag=True, help="Write a film as one picture, with a JSON file beside it.")
+@click.option(
+    "--bake",
+    type=click.Choice(("clips", "run")),
+    help="What glTF holds.  [default: the run of a scenario, a range or keys; else every clip]",
+)
+def command(
+    sources: Sources, output: Path, scene: Scene, view: View, frames: bool, sprite_sheet: bool, **options: Any
+) -> None:
+    """Draw a subject into a picture or a film, or write it as glTF. Needs no display."""
+    if frames and sprite_sheet:
+        raise Refusal(tr("Give either --frames or --sprite-sheet."))
+    layout: Layout = "frames" if frames else "sheet" if sprite_sheet else "single"
+    try:
+        format = format_of(output.suffix, layout)
+    except ExportError as error:
+        raise Refusal(f"{output}: {error}") from None
+    _refuse_what_has_no_effect(format)
+    wanted = Export(
+        output, view, scene.first_person, scene.time, layout, **_completed(options, scene, format)
+    )
+
     project = sources.open()
     preview = scene.preview(project)
-    camera = first_person_camera() if scene.first_person else view.camera(outline(preview.frame(scene.time)))
-    preview.viewpoint = camera.viewpoint()
-    frame = preview.frame(scene.time)
-
-    make_context_current()
-    from ..render.capture import capture
-    from ..render.renderer import Renderer
-
-    pixels = capture(Renderer(), frame, camera, view.style, view.size, view.samples)
-    report_problems(project)
-    if frame.bounds is None and not frame.particles:
-        warn("note: nothing is drawn at this moment")
+    named = Scenario(
+        subject=scene.subject, kind=scene.kind, texture=scene.texture, outfit=scene.outfit, seed=scene.seed
+    )
+    clips = Clips.of(project, named.fitted_to(project)) if format.is_model else None
     try:
-        save_picture(pixels, output)
-    except OSError as error:
-        raise Refusal(f"{output}: {error.strerror or error}") from None
+        with progress_bar(tr("Exporting")) as progress:
+            written = export(preview, wanted, progress, clips)
+    except ExportError as error:
+        raise Refusal(str(error)) from None
+    finally:
+        report_problems(project)
+    for note in written.notes:
+        warn(tr("note: {note}", note=note))
+
+
+def _was_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
+def _refuse_what_has_no_effect(format: Format) -> None:
+    idle = () if format.is_film else _FOR_FILMS if format.is_model else _FOR_FILMS + _FOR_MOTION
+    for option in click.get_current_context().command.params:
+        if option.name in idle and _was_given(option.name):
+            raise Refusal(tr("{option} is for films, such as a .gif or an .mp4.", option=option.opts[0]))
+    if _was_given("bake") and not format.is_model:
+        raise Refusal(tr("--bake is for .glb and .gltf files."))
+
+
+def _completed(options: dict[str, Any], scene: Scene, format: Format) -> dict[str, Any]:
+    """With the range and the baking that follow from the rest of the call."""
+    start, end, scenario = options["start"], options["end"], scene.scenario
+    if start is None and format.is_film and _was_given("time") and not options["frozen"]:
+        start = scene.time
+    if (
+        scenario
+        and scenario.range
+        and (scene.subject, scene.animation) == (scenario.subject, scenario.animation)
+    ):
+        start, end = scenario.range[0] if start is None else start, scenario.range[1] if end is None else end
+    has_keys = any(item.at for item in (*scene.values, *scene.formulas))
+    is_run = scenario or has_keys or start is not None or end is not None
+    return options | {"start": start, "end": end, "bake": options["bake"] or ("run" if is_run else "clips")}

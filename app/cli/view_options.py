@@ -1,57 +1,32 @@
 """The options that say how a subject is pictured."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Any
 
 import click
 
-from ...engine.model.space import Floats, Vec3
+from ...engine.language import tr
+from ..export.description import View
 from ..export.picture import LONGEST_SIDE
 from ..render.camera import Camera
-from ..render.style import TRANSPARENT, Colour, Style
+from ..render.style import TRANSPARENT, Colour
 from .assignments import finite_number
 from .options import Number, grouped
-
-
-@dataclass(frozen=True)
-class View:
-    size: tuple[int, int]
-    yaw: float
-    pitch: float
-    target: Vec3 | None
-    ortho: bool
-    extent: float | None
-    lighting: str
-    light: float
-    background: Colour
-    samples: int
-
-    @property
-    def style(self) -> Style:
-        return Style(self.background, shaded=self.lighting == "game", light=self.light)
-
-    def camera(self, outline: Floats) -> Camera:
-        """What was not given is chosen so that all of `outline` shows."""
-        camera, aspect = Camera(self.yaw, self.pitch, ortho=self.ortho), self.size[0] / self.size[1]
-        if self.target is None:
-            camera = camera.framing(outline, aspect)
-        else:
-            camera = replace(camera, target=self.target).reaching(outline, aspect)
-        return camera if self.extent is None else replace(camera, extent=self.extent)
 
 
 def _size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text.strip())
     if match is None or not all(0 < int(side) <= LONGEST_SIDE for side in match.groups()):
-        raise click.BadParameter(f"{text!r} is not WIDTHxHEIGHT with sides from 1 to {LONGEST_SIDE}")
+        raise click.BadParameter(
+            tr("{text!r} is not WIDTHxHEIGHT with sides from 1 to {most}", text=text, most=LONGEST_SIDE)
+        )
     return int(match[1]), int(match[2])
 
 
 def _point(_: click.Context, __: click.Parameter, text: str | None) -> Any:
     point = None if text is None else tuple(finite_number(part) for part in text.split(","))
     if point is not None and (len(point) != 3 or any(axis is None or abs(axis) > 1e9 for axis in point)):
-        raise click.BadParameter(f"{text!r} is not three numbers X,Y,Z")
+        raise click.BadParameter(tr("{text!r} is not three numbers X,Y,Z", text=text))
     return point
 
 
@@ -66,7 +41,7 @@ def _colour(_: click.Context, __: click.Parameter, text: str) -> Colour:
         )
     except ValueError:
         raise click.BadParameter(
-            f"{text!r} is not 'transparent', or a colour such as white or #336699"
+            tr("{text!r} is not 'transparent', or a colour such as white or #336699", text=text)
         ) from None
     return red / 255, green / 255, blue / 255, alpha[0] / 255 if alpha else 1.0
 
@@ -94,4 +69,5 @@ view_options = grouped(
     click.option(
         "--samples", type=click.IntRange(1, 64), default=4, show_default=True, help="For antialiasing."
     ),
+    click.option("--grid", is_flag=True, help="Draw the ground's grid."),
 )

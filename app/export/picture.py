@@ -1,17 +1,37 @@
 """Still pictures."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...engine.model.texture import Pixels
 from ..files import replacing
 
-PICTURE_SUFFIXES = (".png",)
+if TYPE_CHECKING:
+    from .footage import Footage
+    from .formats import Drafts
+
 LONGEST_SIDE = 16_384
+PICTURE_SUFFIXES = (".png",)
 
 
 def save_picture(pixels: Pixels, path: Path) -> None:
     """Raises OSError."""
+    with replacing(path) as draft:
+        encode_picture(pixels, draft)
+
+
+def encode_picture(pixels: Pixels, path: Path) -> None:
+    """A JPEG if the name says so, which drops alpha. Otherwise a PNG."""
     from PIL import Image
 
-    with replacing(path) as draft:
-        Image.fromarray(pixels).save(draft, "PNG")
+    image = Image.fromarray(pixels)
+    if path.suffix.lower() in (".jpg", ".jpeg"):
+        image.convert("RGB").save(path, "JPEG", quality=92, subsampling=0)
+    else:
+        image.save(path, "PNG")
+
+
+def write_still(footage: "Footage", drafts: "Drafts") -> None:
+    draft = drafts(footage.wanted.path)
+    (pixels,) = footage.pictures()
+    encode_picture(pixels, draft)

@@ -14,9 +14,8 @@ from ....engine.runtime.inputs.pins import Pins
 from ....engine.runtime.lone_clip import measured_period, pass_seconds, set_walking
 from ....engine.runtime.preview import Preview
 from ....engine.runtime.skeleton import Pose, skeleton_of
+from ..timing import UNENDING
 
-UNENDING = 4.0
-"""Seconds that are kept of a clip which never repeats."""
 MOST_SAMPLES = 20_000
 """In one take. A longer one is sampled more coarsely."""
 
@@ -112,4 +111,5 @@ def _quaternions(bases: Floats) -> Floats:
     ]
     found = np.linalg.eigh(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))[1][..., -1]
     before = np.concatenate([np.broadcast_to((0.0, 0.0, 0.0, 1.0), found[:1].shape), found[:-1]])
-    return found * np.cumprod(np.where((found * before).sum(axis=-1) < 0, -1, 1), axis=0)[..., None]
+    signs = np.cumprod(np.where((found * before).sum(axis=-1) < 0, -1.0, 1.0), axis=0)
+    return np.asarray(found * signs[..., None], float)

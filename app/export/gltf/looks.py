@@ -69,7 +69,7 @@ def _kept(draw: Draw, texel: Floats, second: Floats) -> np.ndarray:
     if not has("ALPHA_TEST"):
         return np.ones_like(mask, bool)
     if has("USE_EMISSIVE"):
-        return texel.any(axis=-1, keepdims=True)
+        return texel.max(axis=-1, keepdims=True) > 0
     if has("MULTIPLICATIVE_TINT"):
         return (mask > 0) | (other > 0)
     if has("USE_MULTITEXTURE"):

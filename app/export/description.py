@@ -1,0 +1,111 @@
+"""What to export, as plain data. The command and the dialog both say it this way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from ...engine.model.space import Floats, Vec3
+from ..render.camera import Camera
+from ..render.style import TRANSPARENT, Colour, Style
+
+if TYPE_CHECKING:
+    from ...engine.project import Project
+    from ...engine.project.scenario import Scenario
+    from ...engine.runtime.preview import Preview
+
+FILM_RATE = 25.0
+SLOWEST_RATE, FASTEST_RATE = 1.0, 120.0
+
+Layout = Literal["single", "frames", "sheet"]
+Progress = Callable[[int, int], None]
+"""Is given the work done and the total. It may raise to cancel."""
+
+
+class ExportError(Exception):
+    """Why nothing was written, in whole sentences."""
+
+
+@dataclass(frozen=True)
+class View:
+    """How a subject is pictured."""
+
+    size: tuple[int, int] = (512, 512)
+    yaw: float = Camera().yaw
+    pitch: float = Camera().pitch
+    target: Vec3 | None = None
+    ortho: bool = False
+    extent: float | None = None
+    lighting: str = "game"
+    light: float = 1.0
+    background: Colour = TRANSPARENT
+    samples: int = 4
+    grid: bool = False
+
+    @property
+    def style(self) -> Style:
+        return Style(self.background, shaded=self.lighting == "game", light=self.light, grid=self.grid)
+
+    def camera(self, outline: Floats) -> Camera:
+        """What was not given is chosen so that all of `outline` shows."""
+        camera, aspect = Camera(self.yaw, self.pitch, ortho=self.ortho), self.size[0] / self.size[1]
+        if self.target is None:
+            camera = camera.framing(outline, aspect)
+        else:
+            camera = replace(camera, target=self.target).reaching(outline, aspect)
+        return camera if self.extent is None else replace(camera, extent=self.extent)
+
+    def scaled(self, factor: float) -> "View":
+        width, height = (max(round(side * factor), 1) for side in self.size)
+        return replace(self, size=(width, height))
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    """Its ending picks the format."""
+    view: View = View()
+    first_person: bool = False
+    time: float = 0.0
+    """The moment of a still, of a frozen film, and of a glTF file's rest pose."""
+    layout: Layout = "single"
+    """The others make a film of a still's format: numbered files, or a sprite sheet with its JSON."""
+    start: float | None = None
+    end: float | None = None
+    """Without it, a film is one loop."""
+    rate: float | None = None
+    """Frames a second. A film's is adjusted so that whole frames fill its length."""
+    speed: float = 1.0
+    turntable: bool = False
+    frozen: bool = False
+    """The subject holds still, for a turntable of one pose."""
+    sound: bool = True
+    most_bytes: int | None = None
+    bake: Literal["clips", "run"] = "clips"
+    """What a glTF file's animations are."""
+
+
+class Clips(NamedTuple):
+    """The clips of a subject, for a file that holds them all."""
+
+    names: Sequence[str]
+    preview_of: "Callable[[str], Preview]"
+
+    @classmethod
+    def of(cls, project: "Project", shown: "Scenario") -> "Clips":
+        def preview_of(name: str) -> "Preview":
+            return project.preview(shown.subject, shown.kind, name, shown.texture, shown.seed, shown.outfit)
+
+        return cls(project.subject(shown.subject, shown.kind).animations, preview_of)
+
+
+class Written(NamedTuple):
+    files: tuple[Path, ...]
+    """The picture or the film first."""
+    bytes: int
+    size: tuple[int, int] | None = None
+    """Of one frame."""
+    frames: int = 1
+    seconds: float = 0.0
+    notes: tuple[str, ...] = ()
+    """Where the result is not quite what was asked for."""

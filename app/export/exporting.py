@@ -1,0 +1,149 @@
+"""Carrying an export out. The command and the dialog both call `export`."""
+
+import contextlib
+import math
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from ...engine.language import tr
+from ...engine.runtime.lone_clip import set_walking
+from ...engine.runtime.preview import Preview
+from ...engine.runtime.tick import STEPS_PER_SECOND
+from ..files import replacing
+from .description import FILM_RATE, Clips, Export, ExportError, Progress, Written
+from .footage import Footage, catch_up, plan
+from .formats import Format, format_of
+from .timing import span_of
+
+_SMALLEST_SIDE = 32
+_FAIR_SIDE, _FAIR_RATE = 320, 12.5
+"""To save bytes, a film shrinks to this side, then loses frames down to this rate, then shrinks on."""
+
+
+class _TooLarge(Exception):
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+def export(
+    preview: Preview, wanted: Export, progress: Progress | None = None, clips: Clips | None = None
+) -> Written:
+    """Write `wanted`, and leave `preview` as it is. Raises `ExportError` and `GraphicsError`.
+
+    After those, or anything that `progress` raises, existing files are as they were. It draws with no
+    window, so never call it in the process that shows one.
+    """
+    format, progress = format_of(wanted.path.suffix, wanted.layout), progress or (lambda done, total: None)
+    if wanted.most_bytes and (format.is_model or wanted.layout == "frames"):
+        raise ExportError(tr("Only a picture, a film or a sprite sheet can be held to a size in bytes."))
+    try:
+        _try_folder(wanted.path)
+        if format.is_model:
+            return _export_model(preview.fork(), wanted, progress, clips)
+        return _export_pixels(plan(preview, wanted, format, progress), format, wanted)
+    except OSError as error:
+        reason = error.strerror or error
+        raise ExportError(
+            tr("{path} could not be written: {reason}", path=wanted.path, reason=reason)
+        ) from None
+    except MemoryError:
+        raise ExportError(tr("There is not enough memory. Give a smaller size or a shorter range.")) from None
+
+
+def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
+    """Where `footage` is not what the user may expect."""
+    notes, timing = [], footage.timing
+    if timing.span.is_guess:
+        notes.append(tr("The motion does not repeat, so the film jumps where it starts again."))
+    if format.is_film and (asked.rate or FILM_RATE) > format.fastest:
+        notes.append(tr("This format plays at most {rate:g} frames a second.", rate=format.fastest))
+    if footage.size != asked.view.size:
+        width, height = footage.size
+        notes.append(tr("The size became {width}x{height} to fit.", width=width, height=height))
+    if footage.wanted.rate != asked.rate:
+        notes.append(tr("The frame rate became {rate:.3g} to fit.", rate=timing.count / timing.seconds))
+    if footage.wanted.frozen:
+        frame = footage.preview.frame(asked.time)
+        if frame.bounds is None and not frame.particles:
+            notes.append(tr("Nothing is drawn at this moment."))
+    return notes
+
+
+def _try_folder(path: Path) -> None:
+    """Fail now, not after a long film has been drawn."""
+    if path.is_dir():
+        raise ExportError(tr("{path} is a folder.", path=path))
+    tempfile.TemporaryFile(dir=path.parent).close()
+
+
+def _export_pixels(footage: Footage, format: Format, asked: Export) -> Written:
+    while True:
+        try:
+            files, size = _write(footage, format)
+        except _TooLarge as excess:
+            footage = _smaller(footage, format, excess.size)
+        else:
+            notes = tuple(notes_on(footage, format, asked))
+            return Written(files, size, footage.size, footage.timing.count, footage.timing.seconds, notes)
+
+
+def _write(footage: Footage, format: Format) -> tuple[tuple[Path, ...], int]:
+    drafts: dict[Path, Path] = {}
+    with contextlib.ExitStack() as pending:
+
+        def draft_of(path: Path) -> Path:
+            drafts[path] = pending.enter_context(replacing(path))
+            return drafts[path]
+
+        format.load_writer()(footage, draft_of)
+        footage.progress(1, 1)
+        size = sum(draft.stat().st_size for draft in drafts.values())
+        if size > (footage.wanted.most_bytes or math.inf):
+            raise _TooLarge(size)
+    return tuple(drafts), size
+
+
+def _smaller(footage: Footage, format: Format, size: int) -> Footage:
+    wanted, timing, side = footage.wanted, footage.timing, max(footage.size)
+    # Flat texels compress so well that bytes grow more slowly than the area does.
+    factor = max(0.95 * ((wanted.most_bytes or size) / size) ** 0.7, _SMALLEST_SIDE / side)
+    fewer = round(timing.seconds * _FAIR_RATE)
+    if not format.is_video and timing.count > fewer > 1 and side * factor < _FAIR_SIDE:
+        view = wanted.view.scaled(min(_FAIR_SIDE / side, 1))
+        slower = replace(wanted, view=view, rate=fewer / timing.seconds)
+        return replace(footage, wanted=slower, timing=timing._replace(count=fewer))
+    view = wanted.view.scaled(factor)
+    view = replace(view, size=format.fitted(view.size))
+    if max(view.size) >= side:
+        raise ExportError(
+            tr(
+                "It does not fit in {most:,} bytes: even at {side} pixels it takes {size:,}.",
+                most=wanted.most_bytes,
+                side=side,
+                size=size,
+            )
+        )
+    return replace(footage, wanted=replace(wanted, view=view))
+
+
+def _export_model(preview: Preview, wanted: Export, progress: Progress, clips: Clips | None) -> Written:
+    from .gltf import Take, clip_takes, save_gltf
+
+    catch_up(preview, wanted.time, progress)
+    if preview.frame(wanted.time).effect_reach:
+        raise ExportError(tr("glTF cannot hold particles. Export a film of this effect."))
+    takes = []
+    if wanted.bake == "clips" and clips and preview.clip is None:
+        for take in clip_takes(clips.names, clips.preview_of, preview.pins):
+            progress(0, 1)
+            takes.append(take)
+    else:
+        moving = preview.fork()
+        moving.pins = set_walking(moving, moving.pins)
+        start, end, _ = span_of(moving, replace(wanted, turntable=False, frozen=False))
+        catch_up(moving, start, progress)
+        takes.append(Take(moving.clip.id if moving.clip else "run", moving, start, end))
+    name = preview.program.entity.id or preview.program.geometry.id
+    save_gltf(wanted.path, name, preview.frame(wanted.time), takes, wanted.rate or STEPS_PER_SECOND, progress)
+    return Written((wanted.path,), wanted.path.stat().st_size)

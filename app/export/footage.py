@@ -1,0 +1,128 @@
+"""The frames of an export as pixels, drawn with no window. Never use it in the process that shows one."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ...engine.model.texture import Pixels
+from ...engine.runtime.frame import Frame
+from ...engine.runtime.lone_clip import set_walking
+from ...engine.runtime.preview import Preview
+from ..render.camera import Camera, first_person_camera, outline
+from ..render.style import STUDIO, TRANSPARENT, Colour
+from ..render.windowless import make_context_current
+from .description import FILM_RATE, Export, Progress, View
+from .formats import Format
+from .framing import camera_all_round, outline_of_all
+from .timing import Span, Timing, span_of
+
+if TYPE_CHECKING:
+    from ..render.renderer import Renderer
+
+_STEPS_PER_SLICE = 600
+
+
+@dataclass(frozen=True)
+class Footage:
+    preview: Preview
+    wanted: Export
+    timing: Timing
+    camera: Camera
+    progress: Progress
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.wanted.view.size
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.wanted.view.background[3] == 1
+
+    def pictures(self) -> Iterator[Pixels]:
+        """Each is drawn when it is asked for. One step of progress is left for what follows them."""
+        wanted, count = self.wanted, self.timing.count
+        for index in range(count):
+            self.progress(index, count + 1)
+            camera = self.camera
+            if wanted.turntable and not wanted.first_person:
+                camera = replace(camera, yaw=camera.yaw + 360 * index / count)
+            self.preview.viewpoint = camera.viewpoint()
+            yield draw(self.preview.frame(_moment(wanted, self.timing, index)), camera, wanted.view)
+        self.progress(count, count + 1)
+
+
+def plan(preview: Preview, wanted: Export, format: Format, progress: Progress) -> Footage:
+    """Settles range, frames, background and camera, and draws nothing. Raises `ExportError`."""
+    preview, view = preview.fork(), wanted.view
+    view = replace(view, background=_background(view.background, format), size=format.fitted(view.size))
+    wanted = replace(wanted, view=view)
+    if format.is_film:
+        if (walking := set_walking(preview, preview.pins)) is not preview.pins:
+            preview.pins = walking
+        catch_up(preview, wanted.start or 0.0, progress)
+        timing = Timing.of(span_of(preview, wanted), wanted.rate or FILM_RATE, wanted.speed, format.fastest)
+    else:
+        wanted = replace(wanted, turntable=False, frozen=True)
+        timing = Timing(Span(wanted.time, wanted.time), 1)
+    format.check(view.size, timing.count)
+    catch_up(preview, _moment(wanted, timing, 0), progress)
+    return Footage(preview, wanted, timing, _camera(preview, wanted, timing, progress), progress)
+
+
+def still(preview: Preview, view: View, time: float = 0.0, first_person: bool = False) -> Pixels:
+    """One picture in memory, framed as `export` would. Raises `GraphicsError`."""
+    preview = preview.fork()
+    camera = first_person_camera() if first_person else view.camera(outline(preview.frame(time)))
+    preview.viewpoint = camera.viewpoint()
+    return draw(preview.frame(time), camera, view)
+
+
+def draw(frame: Frame, camera: Camera, view: View) -> Pixels:
+    renderer = _renderer()
+    from ..render.capture import capture
+
+    return capture(renderer, frame, camera, view.style, view.size, view.samples)
+
+
+def catch_up(preview: Preview, time: float, progress: Progress) -> None:
+    """A long replay, in slices between which it can be cancelled."""
+    while not preview.catch_up(time, _STEPS_PER_SLICE):
+        progress(0, 1)
+
+
+@functools.cache
+def _renderer() -> "Renderer":
+    make_context_current()
+    from ..render.renderer import Renderer
+
+    return Renderer()
+
+
+def _moment(wanted: Export, timing: Timing, index: int) -> float:
+    return wanted.time if wanted.frozen else timing.time(index)
+
+
+def _background(colour: Colour, format: Format) -> Colour:
+    red, green, blue, alpha = colour
+    if format.alpha == "full":
+        return colour
+    if format.alpha == "on or off" and alpha < 0.5:
+        return TRANSPARENT
+    return (red, green, blue, 1.0) if alpha else STUDIO
+
+
+def _camera(preview: Preview, wanted: Export, timing: Timing, progress: Progress) -> Camera:
+    def frames() -> Iterator[Frame]:
+        for index in range(timing.count):
+            progress(0, timing.count)
+            yield preview.frame(timing.time(index))
+
+    view = wanted.view
+    if wanted.first_person:
+        return first_person_camera()
+    if wanted.frozen or (view.target is not None and view.extent is not None):
+        points = outline(preview.frame(_moment(wanted, timing, 0)))
+    else:
+        points = outline_of_all(frames())
+    return camera_all_round(view, points) if wanted.turntable else view.camera(points)

@@ -1,0 +1,102 @@
+"""Which moments of a run a film shows, and for how long."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+from ...engine.language import tr
+from ...engine.runtime.inputs.controls import WALKING_SPEED
+from ...engine.runtime.lone_clip import measured_period, pass_seconds
+from ...engine.runtime.preview import Preview
+from .description import Export, ExportError
+
+UNENDING = 4.0
+"""Seconds that are shown of what never repeats."""
+TURN = 4.0
+"""About how many seconds a turntable takes."""
+LONGEST = 86_400.0
+
+_SETTLING = 2.0
+"""Seconds by which a walk has its full stride, and first states have blended in."""
+_AFTER_LAST_KEY = 1.0
+_PARTICLE_PROBE = 0.1
+
+
+class Span(NamedTuple):
+    """In seconds of the run."""
+
+    start: float
+    end: float
+    is_guess: bool = False
+    """No loop was found, so the film jumps where it starts again."""
+
+
+class Timing(NamedTuple):
+    """Equal frames that fill a span. Its end is left out: in a loop, that is the start again."""
+
+    span: Span
+    count: int
+    speed: float = 1.0
+
+    @classmethod
+    def of(cls, span: Span, rate: float, speed: float, fastest: float = math.inf) -> "Timing":
+        seconds = (span.end - span.start) / speed
+        return cls(span, max(int(min(round(seconds * rate), seconds * fastest + 1e-6)), 1), speed)
+
+    @property
+    def seconds(self) -> float:
+        """How long the film plays."""
+        return (self.span.end - self.span.start) / self.speed
+
+    def time(self, index: int) -> float:
+        return self.span.start + (self.span.end - self.span.start) * index / self.count
+
+    def delays(self, ticks_a_second: int) -> list[int]:
+        """In a format's whole ticks. The ends are rounded, not the delays, so that errors do not add up."""
+        ticks = self.seconds * ticks_a_second
+        ends = (math.floor(ticks * index / self.count + 0.5 + 1e-9) for index in range(self.count + 1))
+        return [max(end - start, 1) for start, end in itertools.pairwise(ends)]
+
+
+def span_of(preview: Preview, wanted: Export) -> Span:
+    """The range that was asked for, or else one loop. Raises `ExportError`."""
+    start = wanted.start or 0.0
+    if wanted.end is not None:
+        span = Span(start, wanted.end)
+    elif wanted.frozen:
+        span = Span(start, start + TURN * wanted.speed)
+    else:
+        span = _one_loop(preview, wanted.start)
+        if wanted.turntable:
+            length = span.end - span.start
+            span = span._replace(end=span.start + length * max(round(TURN * wanted.speed / length), 1))
+    if span.end <= span.start:
+        raise ExportError(tr("The range must end after it starts."))
+    if span.end - span.start > LONGEST * min(wanted.speed, 1):
+        raise ExportError(tr("This would last more than a day. Give a shorter range."))
+    return span
+
+
+def _one_loop(preview: Preview, start: float | None) -> Span:
+    first = start or 0.0
+    if seconds := pass_seconds(preview):
+        clip = preview.clip
+        if start is None and clip and clip.time_update and WALKING_SPEED in preview.pins:
+            first = seconds * math.ceil(_SETTLING / seconds)
+        return Span(first, first + seconds)
+    last_key = max((key.time for keys in preview.pins.values() for key in keys), default=0.0)
+    if last_key > first:
+        return Span(first, last_key + _AFTER_LAST_KEY)
+    if preview.frame(first).effect_reach:
+        return _while_particles_live(preview, first)
+    for begin in (first,) if start is not None else (0.0, _SETTLING):
+        if (period := measured_period(preview, begin)) is not None:
+            return Span(begin, begin + period) if period else Span(first, first + UNENDING)
+    return Span(first, first + UNENDING, is_guess=True)
+
+
+def _while_particles_live(preview: Preview, start: float) -> Span:
+    probes = round(UNENDING / _PARTICLE_PROBE)
+    alive = (at for at in range(probes + 1) if preview.frame(start + at * _PARTICLE_PROBE).particle_count)
+    last = max(alive, default=probes)
+    return Span(start, start + min(last + 1, probes) * _PARTICLE_PROBE, is_guess=last == probes)
