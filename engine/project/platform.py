@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from .project import Project
 
 PLATFORM_NAMES = ("bedrock", "netease", "fmm", "chaengine")
-BUILT: tuple[str, ...] = ("fmm",)
+BUILT: tuple[str, ...] = (
+    "netease",
+    "fmm",
+)
 """Those with a package, in the order in which they are asked whether they recognise a folder."""
 
 
