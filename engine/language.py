@@ -11,6 +11,11 @@ def speak(translations: Mapping[str, str]) -> None:
     _translations.update(translations)
 
 
+def spoken() -> dict[str, str]:
+    """What to give `speak` in another process."""
+    return dict(_translations)
+
+
 def tr(text: str, /, **arguments: object) -> str:
     """`text` is a literal, or was marked. `arguments` fill its {placeholders} after it is translated."""
     return _translations.get(text, text).format_map(arguments)
