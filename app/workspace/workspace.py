@@ -37,6 +37,7 @@ class Workspace(QObject):
     """Whatever works in the background must stop."""
     plot_wanted = Signal(str)
     """The user asked to plot a Molang expression over the run."""
+    recent_changed = Signal()
 
     def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -86,6 +87,10 @@ class Workspace(QObject):
     def open_demo(self) -> None:
         self.open([resource_path("demo")])
 
+    @property
+    def shows_demo(self) -> bool:
+        return self.shelf.paths == (resource_path("demo"),)
+
     def use_vanilla(self, path: Path | None) -> None:
         """It is remembered once it has opened. None forgets the one in use."""
         self._chosen_vanilla = path and path.absolute()
@@ -93,6 +98,17 @@ class Workspace(QObject):
             self.settings.set("vanilla", "")
             self.shelf.vanilla = None
         self.shelf.open(self.shelf.paths or [resource_path("demo")], vanilla=self._chosen_vanilla)
+
+    def take_over(self, other: "Workspace") -> None:
+        """Open and show what another does, which is about to close."""
+        self.makes_thumbnails, self.seeks_vanilla = other.makes_thumbnails, other.seeks_vanilla
+        self.audio.open_output = other.audio.open_output
+        self.shelf.vanilla = other.shelf.vanilla
+        self.view.set_style(other.view.style)
+        for aid in other.aids.on:
+            self.aids.switch(aid, True)
+        if other.shelf.paths:
+            self.scenarios.take_over(other.scenarios)
 
     def choose(self, choice: Choice) -> None:
         if self.shelf.project is not None:
@@ -129,14 +145,15 @@ class Workspace(QObject):
 
     def _remember(self) -> None:
         paths, vanilla = list(self.shelf.paths), self.shelf.vanilla
-        if paths != [resource_path("demo")]:
+        if not self.shows_demo:
             self._add_recent(paths)
         if vanilla is not None and vanilla == self._chosen_vanilla:
             self.settings.set("vanilla", str(vanilla))
 
     def _add_recent(self, paths: list[Path]) -> None:
-        recent = [paths, *(other for other in self.recent() if other != paths)][:MOST_RECENT]
-        self.settings.set("recent", [[str(path) for path in each] for each in recent])
+        new = [str(path) for path in paths]
+        self.settings.change("recent", [], lambda old: [new, *(it for it in old if it != new)][:MOST_RECENT])
+        self.recent_changed.emit()
 
     def _on_shown(self, before: Choice | None) -> None:
         choice, preview = self.stage.choice, self.stage.preview
@@ -147,7 +164,9 @@ class Workspace(QObject):
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
             self.playhead.start_run(self._pass_length)
-            self.playhead.set_playing(preview is not None and bool(preview.program.slots))
+            self.playhead.set_playing(
+                preview is not None and (preview.is_effect or bool(preview.program.slots))
+            )
         elif self._pass_length and self.playhead.loop_range == (0.0, was):
             self.playhead.fit_loop(self._pass_length)  # a save has changed the clip's length
 
