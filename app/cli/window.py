@@ -77,7 +77,7 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
             workspace.playhead.seek(scene.time)
 
     workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
-    workspace.shelf.arrangement = sources.arrangement
+    workspace.shelf.arrangement = replace(sources.arrangement, downloads=None)  # the shelf has its own
     workspace.shelf.downloads.any_host = sources.allow_network
     workspace.makes_thumbnails, workspace.seeks_vanilla = True, not sources.no_vanilla
     if scene.scenario and (path := scenario_path()):

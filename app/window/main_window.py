@@ -1,21 +1,27 @@
 """The window."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from ...resources import resource_path
 from ..editor import serve_sources
+from ..panels import PANELS
+from ..panels.download_offer import DownloadOffer
+from ..panels.opening import ask_for_vanilla
+from ..panels.transport import Transport
 from ..panels.viewport import Viewport
 from ..panels.widgets import column
 from ..text import tr
+from ..theme import theme
 from ..workspace import Workspace
-from .docks import add_docks
+from .docks import Dock
 from .installed import VanillaOffer
-from .menus import add_menus, choose_vanilla
+from .layouts import Layouts
+from .menus import Menus
 from .reload_banner import ReloadBanner
 from .screenshot import ScreenshotDialog
 from .status import Banner, StatusBar
@@ -26,22 +32,29 @@ _MESSAGE_MILLISECONDS = 6000
 
 
 class MainWindow(QMainWindow):
+    renewal_wanted = Signal()
+    """The theme or the language has changed, or the user no longer trusts this window."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
+        studio = QColor(theme.studio)
+        background = studio.redF(), studio.greenF(), studio.blueF(), 1.0
+        workspace.view.set_style(replace(workspace.view.style, background=background))
+        choose_vanilla = partial(ask_for_vanilla, self, workspace)
         self.viewport, self.banner = Viewport(workspace), Banner()
         self.reload_banner = ReloadBanner(workspace, self.viewport)
-        self.vanilla_offer = VanillaOffer(workspace, partial(choose_vanilla, self))
+        self.vanilla_offer = VanillaOffer(workspace, choose_vanilla)
         self.setCentralWidget(centre := QWidget())
-        centre.setLayout(column(self.banner, self.vanilla_offer, self.viewport, stretch=2))
+        self.download_offer = DownloadOffer(workspace)
+        bars = self.banner, self.vanilla_offer, self.download_offer
+        centre.setLayout(column(*bars, self.viewport, stretch=len(bars)))
         room = self.screen().availableSize()
         self.resize(min(_PREFERRED_SIZE[0], room.width()), min(_PREFERRED_SIZE[1], room.height()))
-        self.docks = add_docks(self, workspace)
-        self.menus = add_menus(self)
-        self.setStatusBar(
-            StatusBar(workspace, partial(self.show_panel, "problems"), partial(choose_vanilla, self))
-        )
-        self.setWindowIcon(QIcon(str(resource_path("demo/pack_icon.png"))))
+        self.docks = {spec.name: Dock(spec, workspace) for spec in PANELS}
+        self.layouts = Layouts(self, self.docks, workspace.settings)
+        self.menus = Menus(self)
+        self.setStatusBar(StatusBar(workspace, self.show_panel, choose_vanilla))
         self.setAcceptDrops(True)
         self.viewport.setFocus()
 
@@ -51,6 +64,9 @@ class MainWindow(QMainWindow):
             lambda text: self.statusBar().showMessage(text, 2 * _MESSAGE_MILLISECONDS)
         )
         workspace.plot_wanted.connect(lambda: self.show_panel("timeline"))
+        workspace.inspection.picked.connect(partial(self.show_panel, "inspector"))
+        Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
+        workspace.shelf.opened.connect(self._leave_the_start)
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.shelf.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
@@ -63,11 +79,32 @@ class MainWindow(QMainWindow):
     def show_on_screen(self) -> None:
         """Maximised where its preferred size leaves no room for the title bar."""
         fits = self.height() + _TITLE_BAR <= self.screen().availableSize().height()
-        self.show() if fits else self.showMaximized()
+        self.show() if fits or self.layouts.has_geometry else self.showMaximized()
 
     def show_panel(self, name: str) -> None:
         self.docks[name].show()
         self.docks[name].raise_()
+
+    def focus_panel(self, name: str) -> None:
+        self.show_panel(name)
+        panel = self.docks[name].panel
+        panel.activateWindow()
+        panel.setFocus()
+        panel.focusNextChild()
+
+    def greet(self) -> None:
+        """Nothing has been opened yet. Whoever has closed the Start panel does not want it."""
+        if not self.docks["start"].isHidden():
+            self.show_panel("start")
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def createPopupMenu(self) -> QMenu:
+        """Without Qt's switch for the tool bar."""
+        menu = QMenu(self)
+        menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
+        return menu
 
     def ask_for_screenshot(self) -> None:
         """Play pauses meanwhile, so that the picture is the one that was previewed."""
@@ -100,6 +137,7 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.layouts.remember()
         self.workspace.close()
         super().closeEvent(event)
 
@@ -118,6 +156,14 @@ class MainWindow(QMainWindow):
             self.viewport.frameSwapped.disconnect(self._build_panels_once_shown)
             for dock in self.docks.values():
                 dock.allow_building()
+
+    def _build_timeline(self) -> None:
+        self.show_panel("timeline")
+        self.docks["timeline"].panel.catch_up()
+
+    def _leave_the_start(self, again: bool) -> None:
+        if not again and not self.workspace.shows_demo and not self.docks["start"].visibleRegion().isEmpty():
+            self.show_panel("browser")
 
     def _point_to_problems(self) -> None:
         """An empty viewport should never be a riddle."""

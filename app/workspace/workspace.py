@@ -12,6 +12,7 @@ from ...resources import resource_path
 from ..scenario_files import is_scenario
 from ..settings import Settings
 from .aids import Aids
+from .arrivals import Arrivals
 from .audio import Audio
 from .breakpoints import Breakpoints
 from .guide import Guide
@@ -73,6 +74,7 @@ class Workspace(QObject):
         self.scenarios = Scenarios(self)
         self.scenarios.used.connect(lambda path: self._add_recent([path]))
         self.live = Live(self)
+        self.arrivals = Arrivals(self)
 
     def open(self, paths: Sequence[Path]) -> None:
         """A lone image is not opened, but put on the subject that is showing."""
