@@ -12,7 +12,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QProcess
+from PySide6.QtCore import QProcess, Qt
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from ..engine.diagnostics import Source
 from ..engine.project.sources import ARCHIVE_SUFFIXES
@@ -69,6 +70,21 @@ def serve_sources(workspace: Workspace) -> None:
     workspace.source_wanted.connect(show)
 
 
+def choose_editor(parent: QWidget, settings: Settings) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(tr("Editor"))
+    dialog.setLabelText(
+        tr(
+            "A program, or a command such as {example}\nLeave it empty to use the editor that is found.",
+            example="code --goto {file}:{line}:{column}",
+        )
+    )
+    dialog.setTextValue(settings.get(SETTING, ""))
+    dialog.textValueSelected.connect(lambda command: settings.set(SETTING, command.strip()))
+    dialog.open()
+
+
 def open_in_editor(source: Source, settings: Settings) -> None:
     """Returns at once. Raises `EditorError`."""
     path = _on_disk(source)
@@ -100,7 +116,7 @@ def _detected() -> list[str]:
             return [program, *_ARGUMENTS[stem]]
     if sys.platform == "darwin":
         return ["/usr/bin/open", "-t", "{file}"]  # -t always means a text editor
-    raise EditorError(tr("No text editor was found. Choose one in the menu of the Problems panel."))
+    raise EditorError(tr("No text editor was found. Choose one in the Settings menu."))
 
 
 def _candidates() -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
 
-from .files import replacing
+from .files import locked, replacing
 
 VERSION = 1
 
@@ -28,32 +29,40 @@ class Settings:
 
     def get(self, key: str, default: Value) -> Value:
         """`default` also stands in for a stored value of another type."""
-        value = (self._read() or {}).get(key)
-        return value if isinstance(value, type(default)) else default
+        try:
+            return _typed((self._read() or {}).get(key), default)
+        except OSError:
+            return default
 
     def set(self, key: str, value: object) -> bool:
         """False if it could not be stored. A file from a newer version is left as it is."""
-        stored = self._read()
-        if stored is not None and stored["version"] > VERSION:
-            return False
+        return self.change(key, value, lambda _: value)
+
+    def change(self, key: str, default: Value, revise: Callable[[Value], object]) -> bool:
+        """Like `set`, with a value made from the stored one, which no other copy can change meanwhile."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            if stored is None:
-                self._set_aside()
-            with replacing(self.path) as draft:
-                content = (stored or {"version": VERSION}) | {key: value}
-                draft.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+            with locked(self.path.with_suffix(".lock")):
+                stored = self._read()
+                if stored is None:
+                    self._set_aside()
+                    stored = {"version": VERSION}
+                if stored["version"] > VERSION:
+                    return False
+                content = stored | {key: revise(_typed(stored.get(key), default))}
+                with replacing(self.path) as draft:
+                    draft.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
         except OSError:
             return False
         return True
 
     def _read(self) -> dict[str, Any] | None:
-        """None for a file that is damaged."""
+        """None for a file that is damaged. Raises OSError for one that is only out of reach."""
         try:
             stored = json.loads(self.path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return {"version": VERSION}
-        except (OSError, ValueError, RecursionError):
+        except (ValueError, RecursionError):
             return None
         return stored if isinstance(stored, dict) and isinstance(stored.get("version"), int) else None
 
@@ -62,3 +71,7 @@ class Settings:
         while (aside := self.path.with_suffix(f".damaged-{number}.json")).exists():
             number += 1
         self.path.rename(aside)
+
+
+def _typed(value: object, default: Value) -> Value:
+    return value if isinstance(value, type(default)) else default

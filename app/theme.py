@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from ..resources import resource_path
+
 
 @dataclass
 class Theme:
@@ -91,12 +93,13 @@ LIGHT = Theme(
     states=("#bcd3f2", "#b9e3cb", "#f2d5ae", "#dcc8f0", "#f3c3cc", "#b2e0e6", "#dde0a8", "#c8ccf4"),
 )
 
+THEMES = {"dark": DARK, "light": LIGHT}
+
 theme = Theme(**asdict(DARK))
 """The one in force. Read its colours when they are needed, never at import."""
 
 _STYLE_SHEET = """
 QMainWindow::separator {{ background: {base}; width: 4px; height: 4px; }}
-QDockWidget::title {{ padding: 5px 8px; }}
 QToolBar {{ border: none; padding: 2px; spacing: 2px; }}
 QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
@@ -138,3 +141,7 @@ def icon(name: str, colour: str = "") -> QIcon:
     import qtawesome
 
     return qtawesome.icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line)
+
+
+def own_icon() -> QIcon:
+    return QIcon(str(resource_path("icons/bonescope.svg")))

@@ -50,6 +50,7 @@ def bonescope_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("BONESCOPE_HOME", str(home))
     monkeypatch.delenv("BONESCOPE_VANILLA", raising=False)
+    monkeypatch.setenv("BONESCOPE_LANGUAGE", "en")
     return home
 
 
@@ -64,12 +65,14 @@ def qapp(has_display):
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
+    from bonescope.app.theme import apply_theme
     from bonescope.app.window.display import start_application
 
     if not has_display:
         return QApplication(["bonescope", "-platform", "offscreen"])
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    return start_application()
+    apply_theme(application := start_application())
+    return application
 
 
 @pytest.fixture
@@ -106,11 +109,14 @@ def make_window(has_display, make_workspace):
         pytest.skip("there is no display, and Xvfb is not installed (Debian, Ubuntu: sudo apt install xvfb)")
     from driving import activate, delete, has_built_panels, settle, wait_until
 
+    from bonescope.app.settings import Settings
     from bonescope.app.window.main_window import MainWindow
 
     made = []
 
-    def make(*paths, playing=False):
+    def make(*paths, playing=False, layout="debug"):
+        if layout:
+            Settings().set("layout", layout)
         made.append(window := MainWindow(make_workspace(*paths, playing=playing)))
         window.show()
         activate(window)

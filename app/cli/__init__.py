@@ -6,6 +6,8 @@ import sys
 
 import click
 
+from ..languages import use_language, wanted_language
+from ..settings import Settings
 from .terminal import Refusal
 
 COMMANDS = {
@@ -53,6 +55,7 @@ def main() -> None:
 
     `bonescope PATH...` opens packs, archives or model files in the window; with no path, the demo pack.
     """
+    use_language(wanted_language(Settings()))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ...engine.language import marked
+
 
 class PanelSpec(NamedTuple):
     name: str
@@ -12,13 +14,14 @@ class PanelSpec(NamedTuple):
 
 
 PANELS = (
-    PanelSpec("browser", "Browser", "left"),
-    PanelSpec("packs", "Packs", "left"),
-    PanelSpec("inputs", "Inputs", "right"),
-    PanelSpec("outfit", "Outfit", "right"),
-    PanelSpec("platform", "Platform", "right"),
-    PanelSpec("states", "State graph", "lower right"),
-    PanelSpec("inspector", "Inspector", "lower right"),
-    PanelSpec("problems", "Problems", "lower right"),
-    PanelSpec("timeline", "Timeline", "bottom"),
+    PanelSpec("start", marked("Start"), "left"),
+    PanelSpec("browser", marked("Browser"), "left"),
+    PanelSpec("packs", marked("Packs"), "left"),
+    PanelSpec("inputs", marked("Inputs"), "right"),
+    PanelSpec("outfit", marked("Outfit"), "right"),
+    PanelSpec("platform", marked("Platform"), "right"),
+    PanelSpec("states", marked("State graph"), "lower right"),
+    PanelSpec("inspector", marked("Inspector"), "lower right"),
+    PanelSpec("problems", marked("Problems"), "lower right"),
+    PanelSpec("timeline", marked("Timeline"), "bottom"),
 )

@@ -1,8 +1,9 @@
 """The playback actions, which the menu and the timeline share."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal, SignalInstance
 from PySide6.QtGui import QKeySequence
 
 from ..text import tooltip, tr
@@ -12,6 +13,13 @@ from .widgets import action
 
 
 class Transport(QObject):
+    timeline_wanted = Signal()
+    """Comes before each of the others, which only a timeline that has been built can answer."""
+    jump_wanted = Signal(int)
+    key_wanted = Signal()
+    whole_run_wanted = Signal()
+    curves_wanted = Signal(bool)
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._playhead = playhead = workspace.playhead
@@ -44,6 +52,15 @@ class Transport(QObject):
             self.loop,
             self.record,
         ]
+        ask = self._ask_timeline
+        self.new_key = action(self, tr("Add a key"), ask(self.key_wanted), "rhombus-outline", "Q")
+        self.timeline_actions = [
+            action(self, tr("Previous key or transition"), ask(self.jump_wanted, -1), "page-first", "["),
+            self.new_key,
+            action(self, tr("Next key or transition"), ask(self.jump_wanted, 1), "page-last", "]"),
+            action(self, tr("Show the whole run"), ask(self.whole_run_wanted), "arrow-expand-horizontal"),
+            action(self, tr("Curves"), ask(self.curves_wanted), "chart-bell-curve", "F3", checked=False),
+        ]
         playhead.mode_changed.connect(self._show_mode)
         inputs.changed.connect(self._show_inputs)
         inputs.armed_changed.connect(self._show_inputs)
@@ -56,6 +73,13 @@ class Transport(QObject):
     def of(cls, workspace: Workspace) -> "Transport":
         """There is one for a workspace, since two actions with one shortcut would cancel out."""
         return workspace.findChild(cls) or cls(workspace)
+
+    def _ask_timeline(self, signal: SignalInstance, *fixed: object) -> Callable[..., None]:
+        def ask(*given: object) -> None:
+            self.timeline_wanted.emit()
+            signal.emit(*fixed, *given)
+
+        return ask
 
     def _show_mode(self) -> None:
         self.play.setIcon(self._icons[self._playhead.playing])

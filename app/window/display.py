@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from ..render.errors import DisplayError
 from ..render.qt_context import offscreen_context
-from ..theme import apply_theme
+from ..theme import own_icon
 
 _X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
@@ -22,12 +22,7 @@ _NO_DISPLAY = "start Bonescope from a desktop, or use `bonescope render`, which 
 
 def start_application() -> QApplication:
     """Raises `DisplayError` or `GraphicsError`."""
-    if (
-        sys.platform == "linux"
-        and not os.environ.get("QT_QPA_PLATFORM")
-        and not os.environ.get("WAYLAND_DISPLAY")
-    ):
-        _check_x11()
+    check_display()
     qInstallMessageHandler(_exit_on_fatal)
     try:
         application = QApplication(["bonescope"])
@@ -35,7 +30,8 @@ def start_application() -> QApplication:
     finally:
         qInstallMessageHandler(None)
     application.setApplicationName("Bonescope")
-    apply_theme(application)
+    application.setDesktopFileName("bonescope")
+    application.setWindowIcon(own_icon())
     # Drawing lets go of Python's lock at every OpenGL call, and would wait 5 ms for it behind a worker.
     sys.setswitchinterval(0.0002)
     _collect_garbage_here(application)
@@ -56,7 +52,10 @@ def _collect_garbage_here(application: QApplication) -> None:
     timer.start()
 
 
-def _check_x11() -> None:
+def check_display() -> None:
+    """Raises `DisplayError` where Qt would abort."""
+    if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM") or os.environ.get("WAYLAND_DISPLAY"):
+        return
     if not os.environ.get("DISPLAY"):
         raise DisplayError(f"there is no display; {_NO_DISPLAY}")
     plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")

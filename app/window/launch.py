@@ -7,14 +7,16 @@ from pathlib import Path
 from ..settings import Settings
 from ..workspace import Workspace
 from ..workspace.audio import open_speakers
+from .appearance import apply_appearance
 from .display import start_application
 
 
 def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> int:
     """Returns the exit status. `prepare` sees the workspace before anything is opened."""
-    application = start_application()
+    application, settings = start_application(), Settings()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    workspace = Workspace(Settings())
+    apply_appearance(application, settings)
+    workspace = Workspace(settings)
     workspace.audio.open_output = open_speakers
     prepare(workspace)
     if paths:
@@ -22,8 +24,11 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     else:
         workspace.open_demo()
 
-    from .main_window import MainWindow  # while the pack loads
+    from .bug_reports import BugReporter  # while the pack loads
+    from .session import Session
 
-    window = MainWindow(workspace)
-    window.show_on_screen()
-    return application.exec()
+    session = Session(application, workspace)
+    if not paths:
+        session.window.greet()
+    with BugReporter(session).watching():
+        return application.exec()

@@ -2,111 +2,166 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from ...engine.formats import FORMATS
-from ...engine.formats.image import IMAGE_SUFFIXES
-from ...engine.project.sources import ARCHIVE_SUFFIXES
+from ..editor import choose_editor
+from ..panels.opening import ask_for_files, ask_for_folder, ask_for_vanilla
 from ..panels.transport import Transport
 from ..panels.widgets import action
 from ..render.camera import Camera
-from ..scenario_files import SCENARIO_SUFFIX
 from ..text import tr
 from ..workspace import Workspace
-from .aid_menus import add_aid_menus
+from .appearance import add_appearance_menus
+from .command_search import CommandSearch
+from .help import show_about, show_keys
 from .installed import add_installed_packs
+from .layouts import LAYOUTS
+from .reload_banner import add_reload_switches
 from .scenario_menus import edit_actions, scenario_actions
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
 
 
-def add_menus(window: "MainWindow") -> dict[str, QMenu]:
-    workspace, bar = window.workspace, window.menuBar()
-    view, stage = workspace.view, workspace.stage
-    open_folder = action(
-        window, tr("Open folder…"), partial(_open_folder, window), "folder-open-outline", "Ctrl+O"
-    )
-    open_files = action(
-        window, tr("Open files…"), partial(_open_files, window), "file-outline", "Ctrl+Shift+O"
-    )
-    reload = action(window, tr("Reload"), workspace.shelf.reload, "refresh", "F5")
-    screenshot = action(window, tr("Screenshot…"), window.ask_for_screenshot, "camera-outline", "Ctrl+P")
-    frame = action(
-        window, tr("Frame the subject"), lambda: view.look_at(stage.frame), "fit-to-screen-outline", "A"
-    )
-    grid = action(
-        window, tr("Grid"), lambda on: view.set_style(replace(view.style, grid=on)), "grid", "G", True
-    )
+class Menus:
+    """The menu bar, and the tool bar that repeats a few of its actions."""
 
-    file_menu = bar.addMenu(tr("&File"))
-    file_menu.addActions([open_folder, open_files])
-    add_installed_packs(file_menu, workspace)
-    recent = file_menu.addMenu(tr("Open recent"))
-    recent.aboutToShow.connect(partial(_list_recent, recent, workspace))
-    file_menu.addActions([action(window, tr("Open the demo pack"), workspace.open_demo), reload])
-    file_menu.addSeparator()
-    file_menu.addActions(scenario_actions(window))
-    file_menu.addSeparator()
-    file_menu.addAction(action(window, tr("Choose the vanilla pack…"), partial(choose_vanilla, window)))
-    file_menu.addAction(action(window, tr("Forget the vanilla pack"), partial(workspace.use_vanilla, None)))
-    file_menu.addSeparator()
-    copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
-    file_menu.addActions([screenshot, copy])
-    file_menu.addSeparator()
-    file_menu.addAction(action(window, tr("Quit"), window.close, keys="Ctrl+Q"))
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._workspace = window, window.workspace
+        self.all: list[QMenu] = []
+        self._tools = tools = window.addToolBar(tr("Tools"))
+        tools.setObjectName("tools")
+        tools.setMovable(False)
+        tools.setIconSize(QSize(18, 18))
+        tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._fill_file(self._add(tr("&File")))
+        self._add(tr("&Edit")).addActions(edit_actions(window))
+        self._fill_view(self._add(tr("&View")))
+        self._fill_playback(self._add(tr("&Playback")))
+        self._fill_export(self._add(tr("E&xport")))
+        self._fill_window(self._add(tr("&Window")))
+        self._fill_settings(self._add(tr("&Settings")))
+        self._fill_help(self._add(tr("&Help")))
 
-    def reset_camera() -> None:
-        view.set_camera(Camera())
-        view.look_at(stage.frame)
+    def _add(self, title: str) -> QMenu:
+        self.all.append(menu := self._window.menuBar().addMenu(title))
+        return menu
 
-    bar.addMenu(tr("&Edit")).addActions(edit_actions(window))
-    view_menu = bar.addMenu(tr("&View"))
-    view_menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
-    add_aid_menus(window, view_menu)
-    view_menu.addSeparator()
-    view_menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-    playback_menu = bar.addMenu(tr("&Playback"))
-    playback_menu.addActions(Transport.of(workspace).actions + Transport.of(workspace).range_actions)
+    def _add_tools(self, *actions: QAction) -> None:
+        self._tools.addActions(actions)
+        self._tools.addSeparator()
 
-    tools = window.addToolBar(tr("Tools"))
-    tools.setObjectName("tools")
-    tools.setMovable(False)
-    tools.setIconSize(QSize(18, 18))
-    tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    for group in ((open_folder, open_files, reload), (frame, grid), (screenshot,)):
-        tools.addActions(group)
-        tools.addSeparator()
-    return {"file": file_menu, "view": view_menu, "playback": playback_menu}
+    def _fill_file(self, menu: QMenu) -> None:
+        window, workspace = self._window, self._workspace
+        folder, files = (partial(ask, window, workspace) for ask in (ask_for_folder, ask_for_files))
+        opening = [
+            action(window, tr("Open folder…"), folder, "folder-open-outline", "Ctrl+O"),
+            action(window, tr("Open files…"), files, "file-outline", "Ctrl+Shift+O"),
+        ]
+        menu.addActions(opening)
+        add_installed_packs(menu, workspace)
+        recent = menu.addMenu(tr("Open recent"))
+        recent.aboutToShow.connect(partial(_list_recent, recent, workspace))
+        menu.addAction(action(window, tr("Open the demo pack"), workspace.open_demo))
+        menu.addAction(action(window, tr("Reload"), workspace.shelf.reload, "refresh", "F5"))
+        menu.addSeparator()
+        menu.addActions(scenario_actions(window))
+        menu.addSeparator()
+        menu.addAction(action(window, tr("Quit"), window.close, keys="Ctrl+Q"))
+        self._add_tools(*opening)
 
+    def _fill_view(self, menu: QMenu) -> None:
+        window, view, stage = self._window, self._workspace.view, self._workspace.stage
 
-def choose_vanilla(window: "MainWindow") -> None:
-    title = tr("Choose the vanilla resource pack, such as Mojang's bedrock-samples")
-    if folder := QFileDialog.getExistingDirectory(window, title, str(window.workspace.shelf.vanilla or "")):
-        window.workspace.use_vanilla(Path(folder))
+        def frame_subject() -> None:
+            view.look_at(stage.frame)
 
+        def reset_camera() -> None:
+            view.set_camera(Camera())
+            frame_subject()
 
-def _last_folder(workspace: Workspace) -> str:
-    return next((str(paths[0].parent) for paths in workspace.recent()), str(Path.home()))
+        def show_grid(is_on: bool) -> None:
+            view.set_style(replace(view.style, grid=is_on))
 
+        frame = action(window, tr("Frame the subject"), frame_subject, "fit-to-screen-outline", "A")
+        grid = action(window, tr("Grid"), show_grid, "grid", "G", view.style.grid)
+        menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
+        own = window.viewport.captions.actions
+        menu.addMenu(tr("Standard views")).addActions(own.views)
+        menu.addMenu(tr("Aids")).addActions(list(own.aids.values()))
+        menu.addSeparator()
+        add_reload_switches(window, menu)
+        self._add_tools(frame, grid)
 
-def _open_folder(window: "MainWindow") -> None:
-    if folder := QFileDialog.getExistingDirectory(window, tr("Open a pack"), _last_folder(window.workspace)):
-        window.workspace.open([Path(folder)])
+    def _fill_playback(self, menu: QMenu) -> None:
+        transport = Transport.of(self._workspace)
+        for group in (
+            transport.actions,
+            transport.range_actions,
+            transport.timeline_actions,
+            [transport.mute],
+        ):
+            menu.addSeparator()
+            menu.addActions(group)
 
+    def _fill_export(self, menu: QMenu) -> None:
+        window = self._window
+        screenshot = action(window, tr("Screenshot…"), window.ask_for_screenshot, "camera-outline", "Ctrl+P")
+        copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
+        menu.addActions([screenshot, copy])
+        self._tools.addAction(screenshot)
 
-def _open_files(window: "MainWindow") -> None:
-    patterns = " ".join(
-        f"*{suffix}" for suffix in (*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES, SCENARIO_SUFFIX)
-    )
-    filters = f"{tr('Packs, models and textures')} ({patterns});;{tr('All files')} (*)"
-    files, _ = QFileDialog.getOpenFileNames(window, tr("Open files"), _last_folder(window.workspace), filters)
-    if files:
-        window.workspace.open([Path(file) for file in files])
+    def _fill_window(self, menu: QMenu) -> None:
+        window, layouts, group = self._window, self._window.layouts, QActionGroup(menu)
+        for number, (name, layout) in enumerate(LAYOUTS.items(), 1):
+            keys, is_current = f"Ctrl+{number}", name == layouts.current
+            choice = action(
+                window,
+                tr(layout.title),
+                lambda _, name=name: layouts.switch(name),
+                layout.icon,
+                keys,
+                is_current,
+            )
+            choice.setToolTip(f"{tr(layout.about)}  ({keys})")
+            layouts.switched.connect(lambda it=choice, name=name: it.setChecked(name == layouts.current))
+            menu.addAction(group.addAction(choice))
+        menu.addAction(action(window, tr("Reset this layout"), layouts.reset))
+        menu.addSeparator()
+        for number, (name, dock) in enumerate(window.docks.items(), 1):
+            keys = f"Alt+{number % 10}" if number <= 10 else ""
+            menu.addAction(action(window, tr(dock.spec.title), partial(window.focus_panel, name), keys=keys))
+        menu.addSeparator()
+        menu.addAction(action(window, tr("Full screen"), window.toggle_full_screen, keys="F11"))
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._tools.addWidget(gap)
+        self._add_tools(*group.actions())
+
+    def _fill_settings(self, menu: QMenu) -> None:
+        window, workspace = self._window, self._workspace
+        add_appearance_menus(menu, workspace.settings, window.renewal_wanted.emit)
+        menu.addSeparator()
+        for text, run in (
+            (tr("Choose the vanilla pack…"), partial(ask_for_vanilla, window, workspace)),
+            (tr("Forget the vanilla pack"), partial(workspace.use_vanilla, None)),
+            (tr("Choose the editor…"), partial(choose_editor, window, workspace.settings)),
+        ):
+            menu.addAction(action(window, text, run))
+
+    def _fill_help(self, menu: QMenu) -> None:
+        window = self._window
+        search = action(
+            window, tr("Search commands…"), lambda: CommandSearch(window, self.all).open(), "magnify", "F"
+        )
+        search.setShortcuts([QKeySequence("F"), QKeySequence("Ctrl+K")])
+        keys = action(window, tr("Mouse and keys"), partial(show_keys, window, self.all), keys="F1")
+        menu.addActions([search, keys, action(window, tr("About Bonescope"), partial(show_about, window))])
+        self._tools.addAction(search)
 
 
 def _list_recent(menu: QMenu, workspace: Workspace) -> None:

@@ -30,24 +30,28 @@ class Banner(QFrame):
 
 class StatusBar(QStatusBar):
     def __init__(
-        self, workspace: Workspace, show_problems: Callable[[], None], choose_vanilla: Callable[[], None]
+        self, workspace: Workspace, show_panel: Callable[[str], None], choose_vanilla: Callable[[], None]
     ) -> None:
         super().__init__(sizeGripEnabled=False)
         self._shelf, self._stage = workspace.shelf, workspace.stage
         self._doing = label(muted=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 8)
-        self.vanilla, self.problems = (QToolButton(autoRaise=True) for _ in range(2))
+        self.platform, self.vanilla, self.problems = (QToolButton(autoRaise=True) for _ in range(3))
+        self.platform.setToolTip(tooltip(tr("The platform whose rules it plays by. Click to change it.")))
+        self.problems.setToolTip(tooltip(tr("Show the problems")))
         self.problems.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.light = LightSlider(workspace.view)
-        for widget in (self._doing, self.progress, self.light, self.vanilla, self.problems):
+        for widget in (self._doing, self.progress, self.light, self.platform, self.vanilla, self.problems):
             self.addPermanentWidget(widget)
 
-        self.vanilla.clicked.connect(choose_vanilla)
-        self.problems.clicked.connect(show_problems)
+        self.vanilla.clicked.connect(lambda: choose_vanilla())
+        self.platform.clicked.connect(lambda: show_panel("platform"))
+        self.problems.clicked.connect(lambda: show_panel("problems"))
         for worker in (self._shelf.loader, self._stage.builder, self._shelf.checker):
             worker.busy_changed.connect(self._show_work)
             worker.progressed.connect(self._show_progress)
+        self._shelf.opened.connect(self._show_project)
         self._shelf.problems_changed.connect(self._show_project)
         self._show_work()
         self._show_project()
@@ -68,7 +72,8 @@ class StatusBar(QStatusBar):
         self.progress.setValue(done)
 
     def _show_project(self) -> None:
-        vanilla = self._shelf.vanilla
+        project, vanilla = self._shelf.project, self._shelf.vanilla
+        self.platform.setText(tr(project.platform.title) if project else "")
         self.vanilla.setText(tr("Vanilla pack: set") if vanilla else tr("Choose a vanilla pack…"))
         self.vanilla.setToolTip(
             tooltip(str(vanilla or tr("Packs borrow models, animations and textures from the game.")))

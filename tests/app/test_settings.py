@@ -1,5 +1,6 @@
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,7 @@ def test_every_damaged_file_is_set_aside(file, damage):
         assert Settings().get("vanilla", "none") == "none"
         assert Settings().set("vanilla", "here")
     assert json.loads(file.read_text()) == {"version": VERSION, "vanilla": "here"}
-    assert [other.read_bytes() for other in file.parent.iterdir() if other != file] == [damage] * 2
+    assert [other.read_bytes() for other in file.parent.glob("*damaged*")] == [damage] * 2
 
 
 def test_a_file_from_a_newer_version_is_left_alone(file):
@@ -60,6 +61,26 @@ def test_two_running_copies_keep_each_others_changes():
     for copy, key in ((first, "a"), (second, "b"), (first, "c")):
         copy.set(key, 1)
     assert [second.get(key, 0) for key in "abc"] == [1, 1, 1]
+
+
+def test_copies_that_write_at_the_same_moment_lose_nothing():
+    def count_up(_):
+        return Settings().change("count", 0, lambda count: count + 1)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(count_up, range(60)))
+    assert Settings().get("count", 0) == 60
+
+
+def test_a_file_that_is_out_of_reach_is_not_taken_for_damaged(file, monkeypatch):
+    def refuse(_):
+        raise PermissionError
+
+    Settings().set("vanilla", "here")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", refuse)
+        assert not Settings().set("other", 1)
+    assert Settings().get("vanilla", "") == "here"
 
 
 def test_a_folder_that_cannot_be_made_is_no_crash(tmp_path):

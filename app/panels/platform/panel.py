@@ -28,7 +28,7 @@ class Panel(PanelWidget):
         self.follow(self._show_platform, self._shelf.opened)
 
     @property
-    def page(self) -> QWidget:
+    def page(self) -> QWidget | None:
         return self._stack.currentWidget()
 
     def _switch(self) -> None:

@@ -48,19 +48,10 @@ class Panel(PanelWidget):
 
         self.ruler = Ruler(workspace)
         self.buttons = QToolBar(iconSize=QSize(20, 20))
-        self.curves = action(self, tr("Curves"), self._show_curves, "chart-bell-curve", "F3", checked=False)
-        self.new_key = action(self, tr("Add a key"), self._add_key, "rhombus-outline", "Q")
-        self.buttons.addActions(Transport.of(workspace).actions)
+        transport = Transport.of(workspace)
+        self.buttons.addActions(transport.actions)
         self.buttons.addSeparator()
-        self.buttons.addActions(
-            [
-                action(self, tr("Previous key or transition"), partial(self.jump, -1), "page-first", "["),
-                self.new_key,
-                action(self, tr("Next key or transition"), partial(self.jump, 1), "page-last", "]"),
-                action(self, tr("Show the whole run"), self._show_all, "arrow-expand-horizontal"),
-                self.curves,
-            ]
-        )
+        self.buttons.addActions(transport.timeline_actions)
         self.speed = _choices(tr("Playback speed"), [f"{speed:.0%}" for speed in SPEEDS])
         self.snap = _choices(tr("Snapping; Ctrl turns it off"), [tr("1/{count} s", count=it) for it in SNAPS])
         self.plot_box = self._make_plot_box()
@@ -71,6 +62,10 @@ class Panel(PanelWidget):
         self.setLayout(column(top, row(self.ruler, self.ruler.scroll_bar), stretch=1, margin=4))
 
         self._due.timeout.connect(self._work)
+        transport.jump_wanted.connect(self.jump)
+        transport.key_wanted.connect(self._add_key)
+        transport.whole_run_wanted.connect(self._show_all)
+        transport.curves_wanted.connect(self._show_curves)
         workspace.closing.connect(self._due.stop)
         self.speed.activated.connect(lambda place: self._playhead.set_speed(SPEEDS[place]))
         self.snap.activated.connect(lambda place: setattr(self.ruler, "snaps_per_second", SNAPS[place]))
@@ -150,7 +145,8 @@ class Panel(PanelWidget):
                 action(menu, control.name.replace("&", "&&"), partial(self._start_lane, control.name))
             )
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(self.buttons.mapToGlobal(self.buttons.actionGeometry(self.new_key).bottomLeft()))
+        button = self.buttons.actionGeometry(Transport.of(self._workspace).new_key)
+        menu.popup(self.buttons.mapToGlobal(button.bottomLeft()))
 
     def _start_lane(self, name: str) -> None:
         self.ruler.sheet.selected = {("input", name)}

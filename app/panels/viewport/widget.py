@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication
 
@@ -30,6 +30,14 @@ SAMPLES = 4
 _DEGREES_PER_PIXEL = 0.4
 _ZOOM_PER_NOTCH = 1.15
 _PIXELS_PER_NOTCH = 25
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+_DEGREES_PER_KEY, _PAN_PER_KEY = 7.5, 0.04
 
 
 class Viewport(QOpenGLWidget):
@@ -140,6 +148,19 @@ class Viewport(QOpenGLWidget):
         self._grabbed, self._clicked = event.position(), None
         if event.button() == Qt.MouseButton.LeftButton:
             self._view.look_at(self._stage.frame)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An arrow does what a short drag that way would."""
+        camera, key = self._view.camera, Qt.Key(event.key())
+        x, y = _ARROWS.get(key, (0, 0))
+        if key in _ZOOM_KEYS:
+            self._view.set_camera(camera.zoomed(_ZOOM_PER_NOTCH ** _ZOOM_KEYS[key]))
+        elif key not in _ARROWS:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._view.set_camera(camera.panned(-x * _PAN_PER_KEY, y * _PAN_PER_KEY))
+        else:
+            self._view.set_camera(camera.orbited(x * _DEGREES_PER_KEY, y * _DEGREES_PER_KEY))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._view.set_camera(self._view.camera.zoomed(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)))

@@ -43,7 +43,7 @@ def test_a_pack_with_nothing_but_a_broken_file_still_gets_its_panels(make_window
     (tmp_path / "mob.geo.json").write_text('{"minecraft:geometry": [')
     window = make_window(tmp_path)
     assert window.workspace.stage.frame is None
-    assert "mob.geo.json" in panel(window, "problems").list.item(0).text()
+    assert "mob.geo.json" in panel(window, "problems").tree.topLevelItem(0).toolTip(0)
 
 
 def test_names_that_look_like_markup_stay_text(make_window, tmp_path):

@@ -1,0 +1,133 @@
+"""A bug of our own becomes a dialog with a report to copy, and the window carries on."""
+
+import contextlib
+import faulthandler
+import os
+import platform
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal, qVersion
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
+
+from ..panels.widgets import column, label, row
+from ..settings import settings_folder
+from ..text import tr
+
+if TYPE_CHECKING:
+    from .session import Session
+
+_STALE_SECONDS = 7 * 86_400
+
+
+def about_this_copy() -> str:
+    version = metadata.version("bonescope")
+    return f"Bonescope {version}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+
+
+class ReportDialog(QDialog):
+    def __init__(self, parent: QWidget, summary: str, details: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Something went wrong"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        words = label(summary)
+        words.setWordWrap(True)
+        text = f"{about_this_copy()}\n\n{details}".replace(str(Path.home()), "~")
+        self.report = QPlainTextEdit(readOnly=True, plainText=text, accessibleName=tr("Report"))
+        self.report.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.copy, self.carry_on = QPushButton(tr("Copy the report")), QPushButton(tr("Carry on"))
+        self.carry_on.setDefault(True)
+        self.buttons = row(self.copy, None, self.carry_on)
+        self.setLayout(column(words, self.report, self.buttons, stretch=1, margin=12))
+        self.resize(720, 420)
+        self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
+        self.carry_on.clicked.connect(self.accept)
+
+
+class BugReporter(QObject):
+    _raised = Signal(object)
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self._session = session
+        self._seen: set[tuple[object, ...]] = set()
+        self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        before = sys.excepthook, threading.excepthook
+        sys.excepthook = self._catch
+        threading.excepthook = lambda it: self._catch(it.exc_type, it.exc_value, it.exc_traceback)
+        try:
+            self._show_earlier_crashes()
+            with _crash_log():
+                yield
+        finally:
+            sys.excepthook, threading.excepthook = before
+
+    def _catch(
+        self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        """On any thread. A bug that strikes in every frame is told once."""
+        place = (kind, *((it.filename, it.lineno) for it in traceback.extract_tb(trace)[-1:]))
+        if place not in self._seen:
+            self._seen.add(place)
+            details = "".join(traceback.format_exception(kind, error, trace))
+            if sys.stderr is not None:
+                sys.stderr.write(details)
+            self._raised.emit(details)
+
+    def _show(self, details: str) -> None:
+        window = self._session.window
+        window.workspace.playhead.set_playing(False)
+        if shown := next((it for it in window.findChildren(ReportDialog) if it.isVisible()), None):
+            shown.report.appendPlainText(details)
+            return
+        summary = tr(
+            "This is a bug in Bonescope, not in your files. Your inputs are kept. "
+            "Please pass this report on. If the window now behaves oddly, reopen it."
+        )
+        dialog = ReportDialog(window, summary, details)
+        dialog.buttons.insertWidget(2, reopen := QPushButton(tr("Reopen the window")))
+        reopen.clicked.connect(dialog.accept)
+        reopen.clicked.connect(window.renewal_wanted)
+        dialog.open()
+
+    def _show_earlier_crashes(self) -> None:
+        if crashes := "\n".join(_take_crash_logs()):
+            summary = tr(
+                "Bonescope crashed when it last ran. Your inputs are kept. Please pass this report on."
+            )
+            ReportDialog(self._session.window, summary, crashes).open()
+
+
+@contextlib.contextmanager
+def _crash_log() -> Iterator[None]:
+    """A crash inside Qt or a driver leaves no time for a dialog. It leaves this file for the next start."""
+    path = settings_folder() / f"crash-{os.getpid()}.log"
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            file = path.open("w")
+            undo.callback(path.unlink, missing_ok=True)
+            faulthandler.enable(undo.enter_context(file))
+            undo.callback(faulthandler.disable)
+        yield
+
+
+def _take_crash_logs() -> Iterator[str]:
+    """An empty one belongs to a copy that is running, or that was killed."""
+    for path in sorted(settings_folder().glob("crash-*.log")):
+        with contextlib.suppress(OSError):
+            text = path.read_text("utf-8", "replace")
+            if text or time.time() - path.stat().st_mtime > _STALE_SECONDS:
+                path.unlink()  # fails on Windows for a running copy's, which may list harmless faults
+                yield from filter(None, [text])

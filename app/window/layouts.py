@@ -1,0 +1,130 @@
+"""Ready arrangements of the panels. Each remembers what the user has changed in it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
+
+from ..settings import Settings
+from ..text import marked
+from .docks import Dock
+
+
+class Layout(NamedTuple):
+    title: str
+    about: str
+    icon: str
+    panels: tuple[str, ...]
+    """Those that are open. The first of each place is in front."""
+    widths: Mapping[str, float]
+    heights: Mapping[str, float]
+    """By place, as shares of the window."""
+
+
+LAYOUTS = {
+    "preview": Layout(
+        marked("Preview"),
+        marked("Watch a subject and try its inputs"),
+        "eye-outline",
+        ("browser", "start", "inputs", "outfit", "timeline"),
+        {"left": 0.19, "right": 0.26},
+        {"bottom": 0.21},
+    ),
+    "debug": Layout(
+        marked("Debug"),
+        marked("Follow states, bones and variables"),
+        "bug-outline",
+        ("browser", "packs", "inputs", "outfit", "states", "inspector", "problems", "timeline"),
+        {"left": 0.17, "right": 0.3},
+        {"right": 0.46, "lower right": 0.42, "bottom": 0.27},
+    ),
+    "check": Layout(
+        marked("Check"),
+        marked("Read the problems, and see what the platform makes of it"),
+        "clipboard-check-outline",
+        ("browser", "packs", "platform", "inputs", "problems", "timeline"),
+        {"left": 0.17, "right": 0.36},
+        {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
+    ),
+}
+
+_Area = Qt.DockWidgetArea
+_AREAS = {"left": _Area.LeftDockWidgetArea, "bottom": _Area.BottomDockWidgetArea}
+_CURRENT, _CHANGED, _GEOMETRY = "layout", "layouts", "window"
+
+
+class Layouts(QObject):
+    switched = Signal()
+
+    def __init__(self, window: QMainWindow, docks: Mapping[str, Dock], settings: Settings) -> None:
+        super().__init__(window)
+        self._window, self._docks, self._settings = window, docks, settings
+        window.setDockNestingEnabled(True)
+        window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self.has_geometry = window.restoreGeometry(_decoded(settings.get(_GEOMETRY, "")))
+        stored = settings.get(_CURRENT, "")
+        self.current = stored if stored in LAYOUTS else next(iter(LAYOUTS))
+        self._recall()
+
+    def switch(self, name: str) -> None:
+        if name != self.current:
+            self._store(self._window.saveState())
+            self.current = name
+            self._recall()
+        self.switched.emit()
+
+    def reset(self) -> None:
+        layout, window = LAYOUTS[self.current], self._window
+        order = [*layout.panels, *(name for name in self._docks if name not in layout.panels)]
+        firsts: dict[str, Dock] = {}
+        for dock in self._docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for dock in self._docks.values():
+            if firsts.setdefault(dock.spec.place, dock) is dock:
+                window.addDockWidget(_AREAS.get(dock.spec.place, _Area.RightDockWidgetArea), dock)
+        for dock in self._docks.values():
+            if (first := firsts[dock.spec.place]) is not dock:
+                window.tabifyDockWidget(first, dock)
+        for name, dock in self._docks.items():
+            dock.setVisible(name in layout.panels)
+        fronts = {self._docks[name].spec.place: self._docks[name] for name in reversed(order)}
+        for dock in fronts.values():
+            dock.raise_()
+        for shares, whole, orientation in (
+            (layout.widths, window.width(), Qt.Orientation.Horizontal),
+            (layout.heights, window.height(), Qt.Orientation.Vertical),
+        ):
+            sizes = [round(share * whole) for share in shares.values()]
+            window.resizeDocks([fronts[place] for place in shares], sizes, orientation)
+        self._hide_spare_tab_bars()
+
+    def remember(self) -> None:
+        self._store(self._window.saveState())
+        self._settings.set(_CURRENT, self.current)
+        self._settings.set(_GEOMETRY, _encoded(self._window.saveGeometry()))
+
+    def _store(self, state: QByteArray) -> None:
+        self._settings.change(_CHANGED, {}, lambda states: states | {self.current: _encoded(state)})
+
+    def _recall(self) -> None:
+        """A panel that the stored state does not know keeps its ready place."""
+        self.reset()
+        if state := self._settings.get(_CHANGED, {}).get(self.current):
+            self._window.restoreState(_decoded(str(state)))
+            self._hide_spare_tab_bars()
+
+    def _hide_spare_tab_bars(self) -> None:
+        """Qt leaves spare ones, and shows again those that it uses."""
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.hide()
+
+
+def _encoded(state: QByteArray) -> str:
+    return state.toBase64().toStdString()
+
+
+def _decoded(text: str) -> QByteArray:
+    return QByteArray.fromBase64(text.encode(errors="ignore"))

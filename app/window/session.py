@@ -1,0 +1,52 @@
+"""The one window of a running Bonescope."""
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog
+
+from ..settings import Settings
+from ..theme import theme
+from ..workspace import Workspace
+from .appearance import apply_appearance, wanted_theme
+from .main_window import MainWindow
+
+_RETRY_MILLISECONDS = 2000
+
+
+class Session(QObject):
+    """Widgets keep the colours and words that they were made with, so a change makes a new window."""
+
+    def __init__(self, application: QApplication, workspace: Workspace) -> None:
+        super().__init__()
+        self._application = application
+        self.window = self._show(workspace)
+        self._theme_due = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
+        self._theme_due.timeout.connect(self._follow_the_system)
+        application.styleHints().colorSchemeChanged.connect(
+            self._follow_the_system, Qt.ConnectionType.QueuedConnection
+        )
+
+    def renew(self) -> None:
+        """The new window shows the same run."""
+        old, before = self.window, self.window.workspace
+        old.layouts.remember()
+        apply_appearance(self._application, before.settings)
+        workspace = Workspace(Settings(before.settings.path))
+        workspace.take_over(before)
+        self.window = self._show(workspace)
+        old.close()
+        old.deleteLater()
+        before.deleteLater()
+
+    def _show(self, workspace: Workspace) -> MainWindow:
+        window = MainWindow(workspace)
+        window.renewal_wanted.connect(self.renew, Qt.ConnectionType.QueuedConnection)
+        window.show_on_screen()
+        return window
+
+    def _follow_the_system(self) -> None:
+        if wanted_theme(self.window.workspace.settings) == theme:
+            return
+        if any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
+            self._theme_due.start()  # it may be exporting
+        else:
+            self.renew()
