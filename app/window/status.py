@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QToolButton
 
 from ..panels.light import LightSlider
@@ -11,6 +11,9 @@ from ..panels.widgets import icon_button, label, row
 from ..text import tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
+
+_PROGRESS_MILLISECONDS = 250
+"""Each change of the bar composes the whole window again, which would delay the picture after a save."""
 
 
 class Banner(QFrame):
@@ -45,12 +48,15 @@ class StatusBar(QStatusBar):
         for widget in (self._doing, self.progress, self.light, self.platform, self.vanilla, self.problems):
             self.addPermanentWidget(widget)
 
+        self._steps = 0, 0
+        self._tick = QTimer(self, interval=_PROGRESS_MILLISECONDS)
+        self._tick.timeout.connect(self._show_work)
         self.vanilla.clicked.connect(lambda: choose_vanilla())
         self.platform.clicked.connect(lambda: show_panel("platform"))
         self.problems.clicked.connect(lambda: show_panel("problems"))
         for worker in (self._shelf.loader, self._stage.builder, self._shelf.checker):
-            worker.busy_changed.connect(self._show_work)
-            worker.progressed.connect(self._show_progress)
+            worker.busy_changed.connect(lambda: self._note_progress(0, 0))
+            worker.progressed.connect(self._note_progress)
         self._shelf.opened.connect(self._show_project)
         self._shelf.problems_changed.connect(self._show_project)
         self._show_work()
@@ -64,12 +70,15 @@ class StatusBar(QStatusBar):
         )
         doing = next((text for worker, text in jobs if worker.busy), "")
         self._doing.setText(doing)
-        self.progress.setRange(0, 0)
         self.progress.setVisible(bool(doing))
+        self.progress.setRange(0, self._steps[1])
+        self.progress.setValue(self._steps[0])
+        self._tick.start() if doing else self._tick.stop()
 
-    def _show_progress(self, done: int, total: int) -> None:
-        self.progress.setRange(0, total)
-        self.progress.setValue(done)
+    def _note_progress(self, done: int, total: int) -> None:
+        self._steps = done, total
+        if not self._tick.isActive():
+            self._tick.start()
 
     def _show_project(self) -> None:
         project, vanilla = self._shelf.project, self._shelf.vanilla
