@@ -18,6 +18,7 @@ COMMANDS = {
     "open": "window",
     "pose": "pose",
     "render": "render",
+    "test": "testing",
     "trace": "trace",
 }
 """Each command, and the module that holds it as `command`. Only the one that is called is imported."""
