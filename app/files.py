@@ -10,7 +10,7 @@ from pathlib import Path
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path beside `path` to write to, and moves it into place if all went well. Raises OSError."""
-    draft = path.with_name(f".{os.urandom(4).hex()}{path.suffix}")
+    draft = path.with_name(f".{os.urandom(8).hex()}{path.suffix}")
     try:
         yield draft
         os.replace(draft, path)
