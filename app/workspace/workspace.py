@@ -186,7 +186,9 @@ class Workspace(QObject):
         self.view.follow(self.stage.frame)
         if self._needs_framing:
             self._needs_framing = False
-            self.view.look_at(self.stage.frame)
+            preview = self.stage.preview
+            entrance = preview and preview.program.entrance
+            self.view.look_at(preview.fork().frame(entrance) if preview and entrance else self.stage.frame)
         if not self.stage.builder.busy:
             self._check_once()
         self.shelf.notice_new_problems()

@@ -65,6 +65,8 @@ class Program:
     companions: tuple[Companion, ...] = ()
     collision_box: tuple[float, float, float] | None = None
     """Blocks along x, y and z, before the entity's scale, where a platform sets it."""
+    entrance: float = 0.0
+    """Seconds in which it may still be growing out of nothing, where a platform knows."""
 
     @property
     def geometry(self) -> Geometry:
