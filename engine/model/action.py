@@ -34,6 +34,8 @@ class Particle:
     script: Expression | None = None
     """Runs as the emitter starts, among the emitter's variables."""
     bound: bool = True
+    file: str | None = None
+    """The path that a Blockbench project linked to it, as written."""
 
 
 Action = Expression | Command | Sound | Particle

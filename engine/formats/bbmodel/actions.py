@@ -31,9 +31,8 @@ def read_sound(node: Node) -> Iterator[Action]:
 def read_particle(node: Node) -> Iterator[Action]:
     if effect := _effect(node):
         script = optional_molang(node["script"]) or optional_molang(node["pre_effect_script"])
-        yield Particle(
-            effect, node.source, label(node["locator"]) or None, script, node["bind_to_actor"].flag(True)
-        )
+        locator, file = (label(node[key]) or None for key in ("locator", "file"))
+        yield Particle(effect, node.source, locator, script, node["bind_to_actor"].flag(True), file)
 
 
 def _effect(node: Node) -> str:

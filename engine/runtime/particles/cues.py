@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from ...diagnostics import Code, nearest
@@ -100,12 +101,16 @@ def _actions(program: Program) -> Iterator[tuple[Node, Particle]]:
 
 
 def _effect_of(program: Program, action: Particle) -> Effect | None:
-    """An entity declares its effects, and the checks say which it lacks. A model can only name them."""
+    """An entity declares its effects, and the checks say which it lacks. A model links or names them."""
     definitions, name = program.definitions, action.effect.lower()
     if program.entity.id:
         declared = program.entity.particle_effects.get(name)
         return definitions.find_effect(declared.target) if declared else None
     files = definitions.effect_files()
+    linked = PureWindowsPath(action.file or "").name.lower()  # it takes either kind of slash
+    for identifier, file in files.items():
+        if file.name.lower() == linked:
+            return definitions.find_effect(identifier)
     for identifier, file in sorted(files.items(), key=lambda pair: pair[0].lower() != name):
         if name in (
             identifier.lower(),

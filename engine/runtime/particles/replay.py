@@ -30,7 +30,7 @@ _FRAMED_STEPS, _WATCHED_WORK = 150, 2000
 
 class Survey(NamedTuple):
     reach: Floats
-    """(n, 3) in model units: around most of what it shows."""
+    """(n, 3) in model units: around most of what it shows at first."""
     seconds: float | None
     """When its last particle dies. None if it goes on, or for longer than was watched."""
 
@@ -91,7 +91,7 @@ class ParticleRun:
             if not any(system.groups.values()):
                 return Survey(_box_around(corners), system.step * STEP)
             work += _work_of(system)
-            for it in self._sprites_of(system) if system.step % 6 == 1 else ():
+            for it in self._sprites_of(system) if system.step in range(1, _FRAMED_STEPS, 6) else ():
                 half = np.fmax(it.sizes.max(axis=0), 0.0)
                 corners += [it.positions - half, it.positions + half]
         return Survey(_box_around(corners), None)

@@ -1,10 +1,12 @@
 """Effects that an entity's keys and states start, and seeking among them."""
 
+import bbmodels
 import numpy as np
 import pytest
-from packs import ENTITY, GEOMETRY, clip_id, entity_json, open_pack, turning
+from packs import ENTITY, GEOMETRY, clip_id, entity_json, open_pack, turning, write_files
 from particle_packs import EFFECT, effect_json, open_effect, particles, positions, steady
 
+from bonescope.engine import open_project
 from bonescope.engine.project.casting import Outfit
 from bonescope.engine.runtime.particles import emitter, replay
 
@@ -108,6 +110,16 @@ def test_a_model_finds_an_effect_by_its_name(tmp_path, name, count):
     project = open_effect(tmp_path, effect_json(), clips=key(effect=name))
     assert len(particles(project.preview(GEOMETRY, animation=clip_id("cast")), 1)) == count
     assert [it.code for it in project.problems()] == ["unlinked-effect"] * (1 - count)
+
+
+@pytest.mark.parametrize(
+    ("model", "effect"), [("wand.bbmodel", "Glow.json"), ("models/wand.bbmodel", "particles/magic/Glow.json")]
+)
+def test_a_lone_project_finds_the_file_that_its_key_links(tmp_path, model, effect):
+    point = {"effect": "sparks", "file": "C:\\Users\\me\\particles\\glow.json"}
+    cast = bbmodels.animation(bbmodels.key(0.2, point, channel="particle"), animator={"type": "effect"})
+    write_files(tmp_path, {model: bbmodels.document(animations=[cast]), effect: effect_json()})
+    assert positions(open_project([tmp_path / model]).preview(animation="main"), 0.5) == [[0, 0, 0]]
 
 
 @pytest.mark.parametrize("most", [200, 7], ids=["forgettable", "capped"])
