@@ -146,7 +146,7 @@ class Panel(PanelWidget):
         self.animations.clear()
         if subject is None:
             return
-        whole = tr("At rest") if subject.kind == "model" else tr("Whole entity")
+        whole = {"model": tr("At rest"), "particle": tr("Whole effect")}.get(subject.kind, tr("Whole entity"))
         QListWidgetItem(
             icon("home-outline" if subject.kind == "model" else "play-box-multiple"), whole, self.animations
         )
