@@ -113,16 +113,17 @@ def _check_rebuilds(addon: AddOn) -> None:
     served: set[str | None] = set()
     for run, calls in itertools.groupby(addon.injections.calls, lambda it: it.run):
         changed: set[str | None] = set()
+        rebuilt: set[str | None] = set()
         for call in calls if run >= 0 else ():
             if call.action == "Rebuild":
                 for key in [it for it in waiting if it[0] == run and call.target in (None, it[1])]:
                     del waiting[key]
-                if not changed or (call.target and changed.isdisjoint((call.target, None))):
-                    served.add(call.target)
+                rebuilt.add(call.target)
             elif call.action and call.method not in QUERY_METHODS:
                 changed.add(call.target)
                 if call.target and not call.doubt:
                     waiting[run, call.target] = call
+        served |= {it for it in rebuilt if not changed or (it and changed.isdisjoint((it, None)))}
     for (_, target), call in waiting.items() if addon.is_whole else ():
         if target not in served and (target == PLAYER or None not in served):
             rebuild = "RebuildPlayerRender()" if target == PLAYER else f'RebuildActorRender("{target}")'

@@ -87,7 +87,8 @@ class Patcher:
             return replace(entity, render_controllers=(*others, added)) if is_new else entity
         table = dict(getattr(entity, _TABLES[what]))
         if adds:
-            table[name] = Reference(str(rest[0]), call.source)
+            # As in an entity file, the path ends in the short name as it is spelt.
+            table[name] = Reference(str(rest[0]), call.source._replace(path=(str(written),)))
         elif table.pop(name, None) and what == "AnimationController":
             entity = replace(entity, animate=tuple(it for it in entity.animate if it.name.lower() != name))
         return replace(entity, **{_TABLES[what]: table})
