@@ -66,7 +66,7 @@ def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
     if footage.wanted.frozen:
         frame = footage.preview.frame(asked.time)
         if frame.bounds is None and not frame.particles:
-            notes.append(tr("Nothing is drawn at this moment."))
+            notes.append(tr("The picture is empty: nothing is drawn at this moment."))
     return notes
 
 

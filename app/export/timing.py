@@ -4,6 +4,8 @@ import itertools
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from ...engine.language import tr
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.lone_clip import measured_period, pass_seconds
@@ -19,7 +21,9 @@ LONGEST = 86_400.0
 _SETTLING = 2.0
 """Seconds by which a walk has its full stride, and first states have blended in."""
 _AFTER_LAST_KEY = 1.0
-_PARTICLE_PROBE = 0.1
+_PARTICLE_PROBE, _POSE_PROBE = 0.1, 1 / 30
+_NEAR_LOOP = (2.0, 6.0)
+"""The shortest and the longest stretch that may stand in for a loop."""
 
 
 class Span(NamedTuple):
@@ -89,10 +93,26 @@ def _one_loop(preview: Preview, start: float | None) -> Span:
         return Span(first, last_key + _AFTER_LAST_KEY)
     if preview.frame(first).effect_reach:
         return _while_particles_live(preview, first)
-    for begin in (first,) if start is not None else (0.0, _SETTLING):
-        if (period := measured_period(preview, begin)) is not None:
-            return Span(begin, begin + period) if period else Span(first, first + UNENDING)
-    return Span(first, first + UNENDING, is_guess=True)
+    if (period := measured_period(preview, first)) is not None:
+        return Span(first, first + (period or UNENDING))
+    return _nearest_to_a_loop(preview, first, may_start_later=start is None)
+
+
+def _nearest_to_a_loop(preview: Preview, first: float, may_start_later: bool) -> Span:
+    """The stretch whose two ends are most alike. Blinks and unrelated waves keep most mobs from repeating."""
+    shortest, longest, settled = (round(it / _POSE_PROBE) for it in (*_NEAR_LOOP, _SETTLING))
+    starts = range(settled, settled + longest) if may_start_later else range(1)
+    poses = [preview.frame(first + at * _POSE_PROBE).body.pose.flat for at in range(starts[-1] + longest + 2)]
+    if any(pose.shape != poses[0].shape for pose in poses):
+        return Span(first, first + UNENDING, is_guess=True)
+    # Each moment with the next, so that the ends also move the same way.
+    moments = np.nan_to_num(np.hstack([poses[:-1], poses[1:]]))
+    jumps = np.array(
+        [np.abs(moments[at + shortest : at + longest + 1] - moments[at]).sum(axis=1) for at in starts]
+    )
+    row, column = np.argwhere(jumps <= jumps.min() + 1e-6)[0].tolist()
+    begin, usual_step = first + starts[row] * _POSE_PROBE, np.abs(np.diff(moments, axis=0)).sum(axis=1).mean()
+    return Span(begin, begin + (shortest + column) * _POSE_PROBE, bool(jumps.min() > usual_step))
 
 
 def _while_particles_live(preview: Preview, start: float) -> Span:

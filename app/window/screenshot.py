@@ -104,7 +104,7 @@ class ScreenshotDialog(QDialog):
         if (pixels := self._picture((width, height))) is not None:
             shown = QPixmap(width, height)
             with QPainter(shown) as painter:
-                painter.fillRect(shown.rect(), _chequer())
+                painter.fillRect(shown.rect(), chequer())
                 painter.drawImage(0, 0, as_image(pixels))
             self._preview.setPixmap(shown)
 
@@ -128,7 +128,7 @@ class ScreenshotDialog(QDialog):
         self.accept()
 
 
-def _chequer() -> QBrush:
+def chequer() -> QBrush:
     tile = QPixmap(16, 16)
     tile.fill(QColor(theme.base))
     with QPainter(tile) as painter:

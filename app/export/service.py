@@ -1,0 +1,122 @@
+"""Exporting for the window, in a process of its own. Nothing of the window's run or OpenGL is touched."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...engine.model.texture import Pixels
+from ...engine.project import OpenError, Project, SubjectError
+from ...engine.project.scenario import Scenario
+from ...engine.runtime.preview import Preview
+from ..processes import Opening
+from ..render.errors import GraphicsError
+from .description import Clips, Export, ExportError, Progress, Written
+from .exporting import export, notes_on
+from .footage import plan
+from .formats import format_of
+from .timing import Timing
+
+MOST_REHEARSED_FRAMES = 150
+
+
+class Job(NamedTuple):
+    opening: Opening
+    shown: Scenario
+    """The subject and its inputs."""
+    wanted: Export
+    room: tuple[int, int] | None = None
+    """With this, nothing is written: the frames are sent back, small enough to fit in it."""
+
+
+class Advanced(NamedTuple):
+    done: int
+    total: int
+
+
+class Planned(NamedTuple):
+    """What a rehearsed export would be. Its pictures follow, spread evenly over its length."""
+
+    timing: Timing
+    size: tuple[int, int]
+    pictures: int
+    notes: tuple[str, ...]
+
+
+class Ended(NamedTuple):
+    """With neither, it was cancelled or only rehearsed."""
+
+    written: Written | None = None
+    refusal: str = ""
+
+
+News = Advanced | Planned | Pixels
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Service:
+    """What a `Servant` answers with. A job goes on while the shared `is_wanted` is true."""
+
+    def __init__(self, is_wanted: Any) -> None:
+        self._is_wanted = is_wanted
+        self._open: tuple[Opening, Project] | None = None
+
+    def __call__(self, job: Job, send: Callable[[News], None]) -> Ended:
+        told = [Advanced(0, 0)]
+
+        def progress(done: int, total: int) -> None:
+            if not self._is_wanted.value:
+                raise _Cancelled
+            if (now := Advanced(100 * done // total, 100)) != told[0]:
+                told[0] = now
+                send(now)
+
+        try:
+            project = self._opened(job.opening)
+            preview = _preview(project, job.shown)
+            if job.room is None:
+                return Ended(export(preview, job.wanted, progress, Clips.of(project, job.shown)))
+            _rehearse(preview, job.wanted, job.room, progress, send)
+        except (ExportError, GraphicsError, OpenError, SubjectError) as error:
+            return Ended(refusal=str(error))
+        except _Cancelled:
+            pass
+        return Ended()
+
+    def _opened(self, opening: Opening) -> Project:
+        if self._open is None or self._open[0] != opening:
+            self._open = opening, opening.open()
+        return self._open[1]
+
+
+def _preview(project: Project, shown: Scenario) -> Preview:
+    preview = project.preview(
+        shown.subject, shown.kind, shown.animation, shown.texture, shown.seed, shown.outfit
+    )
+    preview.raise_emitter(1.0)  # where the window has it
+    preview.pins = shown.pins
+    return preview
+
+
+def _rehearse(
+    preview: Preview, wanted: Export, room: tuple[int, int], progress: Progress, send: Callable[[News], None]
+) -> None:
+    format = format_of(wanted.path.suffix, wanted.layout)
+    if format.is_video:
+        from .video import find_ffmpeg
+
+        find_ffmpeg()
+    footage = plan(preview, wanted, format, progress)
+    count = math.ceil(footage.timing.count / math.ceil(footage.timing.count / MOST_REHEARSED_FRAMES))
+    send(Planned(footage.timing, footage.size, count, tuple(notes_on(footage, format, wanted))))
+    view = footage.wanted.view.scaled(min(room[0] / footage.size[0], room[1] / footage.size[1], 1))
+    small = replace(
+        footage, wanted=replace(footage.wanted, view=view), timing=footage.timing._replace(count=count)
+    )
+    for pixels in small.pictures():
+        if format.alpha == "on or off":
+            pixels[..., 3] = (pixels[..., 3] >> 7) * 255
+        send(pixels)

@@ -1,0 +1,141 @@
+"""What the dialog asks, and how that and the workspace make an export."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QColor
+
+from ....engine.runtime.lone_clip import pass_seconds
+from ...export.description import FILM_RATE, Export, Layout, View
+from ...export.formats import Format, format_of
+from ...export.names import FileNames
+from ...render.style import TRANSPARENT
+from ...settings import Settings
+from ...workspace import Workspace
+
+KINDS: dict[str, tuple[str, Layout]] = {
+    "gif": (".gif", "single"),
+    "webp": (".webp", "single"),
+    "apng": (".apng", "single"),
+    "mp4": (".mp4", "single"),
+    "webm": (".webm", "single"),
+    "png": (".png", "single"),
+    "jpg": (".jpg", "single"),
+    "frames": (".png", "frames"),
+    "sheet": (".png", "sheet"),
+    "glb": (".glb", "single"),
+    "gltf": (".gltf", "single"),
+}
+MEGABYTE = 1_000_000
+FOLDER_SETTING = "export_folder"
+
+_SETTING = "export"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """All of it is remembered. The range is not among it, as it belongs to one subject."""
+
+    kind: str = "gif"
+    width: int = 512
+    height: int = 512
+    samples: int = 4
+    transparent: bool = False
+    colour: str = "#282c35"
+    grid: bool = False
+    fits_motion: bool = True
+    """Otherwise the picture is framed as the viewport is."""
+    rate: float = FILM_RATE
+    speed: float = 1.0
+    turntable: bool = False
+    frozen: bool = False
+    sound: bool = True
+    megabytes: float = 0.0
+    """0 for any size."""
+    bake: str = "clips"
+
+    @classmethod
+    def recalled(cls, settings: Settings) -> "Choices":
+        """What is missing or of another type is the default. The form holds numbers to their limits."""
+        stored = settings.get(_SETTING, {})
+        own = {
+            it.name: stored[it.name] for it in fields(cls) if type(stored.get(it.name)) is type(it.default)
+        }
+        return cls(**own)
+
+    def remember(self, settings: Settings) -> None:
+        settings.set(_SETTING, settings.get(_SETTING, {}) | asdict(self))
+
+    @property
+    def format(self) -> Format:
+        return format_of(*KINDS[self.kind])
+
+    @property
+    def can_be_limited(self) -> bool:
+        return not self.format.is_model and self.kind != "frames"
+
+    def export_of(
+        self, workspace: Workspace, path: Path, time: float, span: tuple[float, float] | None
+    ) -> Export:
+        """With no `span`, it is the timeline's loop, or else one loop of the motion."""
+        start, end = span or _chosen_loop(workspace) or (None, None)
+        is_frozen = self.turntable and self.frozen
+        return Export(
+            path,
+            self._view(workspace),
+            workspace.view.is_first_person,
+            time if is_frozen or not self.format.is_film else 0.0,
+            KINDS[self.kind][1],
+            None if is_frozen and span is None else start,
+            None if is_frozen and span is None else end,
+            self.rate if self.format.is_film else None,
+            self.speed,
+            self.turntable,
+            is_frozen,
+            self.sound,
+            round(self.megabytes * MEGABYTE) or None if self.can_be_limited else None,
+            "run" if self.bake == "run" else "clips",
+        )
+
+    def _view(self, workspace: Workspace) -> View:
+        camera, style, colour = workspace.view.camera, workspace.view.style, QColor(self.colour)
+        is_clear = self.transparent and self.format.alpha != "none"
+        view = View(
+            (self.width, self.height),
+            camera.yaw,
+            camera.pitch,
+            ortho=camera.ortho,
+            lighting="game" if style.shaded else "flat",
+            light=style.light,
+            background=TRANSPARENT if is_clear else (colour.redF(), colour.greenF(), colour.blueF(), 1.0),
+            samples=self.samples,
+            grid=self.grid,
+        )
+        return view if self.fits_motion else replace(view, target=camera.target, extent=camera.extent)
+
+
+FOR_CHAT = Choices(width=400, height=400, megabytes=5.0)
+
+
+def export_folder(settings: Settings) -> Path:
+    pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+    named = (Path(it) for it in (settings.get(FOLDER_SETTING, ""), pictures) if it)
+    return next((folder for folder in named if folder.is_dir()), Path.home())
+
+
+def free_path(workspace: Workspace, ending: str) -> Path:
+    """Named after what is showing, in the folder of the last export. No file has it yet."""
+    choice, folder, names = workspace.stage.choice, export_folder(workspace.settings), FileNames()
+    parts = [choice.subject.rpartition(":")[2], (choice.animation or "").rpartition(".")[2]] if choice else []
+    while (path := folder / (names.new(*filter(None, parts)) + ending)).exists():
+        pass
+    return path
+
+
+def _chosen_loop(workspace: Workspace) -> tuple[float, float] | None:
+    """None while the timeline loops over a lone clip's whole pass, which an export finds for itself."""
+    playhead, preview = workspace.playhead, workspace.stage.preview
+    if not playhead.looping or preview is None:
+        return None
+    return None if playhead.loop_range == (0.0, pass_seconds(preview.fork())) else playhead.loop_range

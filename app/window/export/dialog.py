@@ -1,0 +1,171 @@
+"""The export dialog. It is not modal: its preview follows the camera, the subject and the inputs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QWidget
+
+from ...export.service import Advanced, Ended, Job, News, Planned
+from ...panels.widgets import column, label, row
+from ...text import tr
+from ...workspace import Workspace
+from .choices import FOLDER_SETTING, KINDS, Choices, free_path
+from .form import Form
+from .meter import Meter
+from .runner import Runner
+from .screen import ROOM, Screen
+
+if TYPE_CHECKING:
+    from .desk import Desk
+
+_QUIET_MILLISECONDS = 200
+
+
+class ExportDialog(QDialog):
+    def __init__(self, desk: "Desk", workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk, self._workspace = desk, workspace
+        self._time = 0.0
+        self._rehearsed: Job | None = None
+        self._is_possible = True
+        self.setWindowTitle(tr("Export"))
+        self.form, self.preview = Form(Choices.recalled(workspace.settings)), Screen()
+        self.summary, self.outcome = _paragraph(), _paragraph()
+        self.meter = Meter(desk)
+        buttons = QDialogButtonBox()
+        self.save_button = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
+        buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        buttons.rejected.connect(self.reject)
+        self.save_button.clicked.connect(self._ask_where)
+        self.form.setMinimumWidth(380)
+        top = row(column(self.preview, None), column(self.form, None), stretch=1)
+        top.setSpacing(16)
+        self.setLayout(
+            column(top, self.summary, self.outcome, row(self.meter, buttons), stretch=0, margin=12)
+        )
+        self.save_button.setDefault(True)
+
+        self.rehearser = Runner(self)
+        self.rehearser.told.connect(self._on_news)
+        self.rehearser.ended.connect(self._on_rehearsed)
+        self._due = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._due.timeout.connect(self._rehearse)
+        playhead = workspace.playhead
+        changes = (workspace.stage.shown, workspace.inputs.changed, workspace.view.changed)
+        for signal in (self.form.changed, playhead.mode_changed, *changes):
+            signal.connect(self._rehearse_soon)
+        playhead.moved.connect(self._on_moved)
+        desk.said.connect(self.outcome.setText)
+        desk.busy_changed.connect(self._allow_saving)
+
+    @property
+    def settled(self) -> bool:
+        """The preview shows what would be saved."""
+        return not self._due.isActive() and not self.rehearser.busy
+
+    def save(self, path: Path) -> None:
+        """Returns at once."""
+        choices, settings = self.form.choices, self._workspace.settings
+        choices.remember(settings)
+        settings.set(FOLDER_SETTING, str(path.parent))
+        self._desk.write(choices.export_of(self._workspace, path, self._time, self.form.span))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._time = self._workspace.playhead.time
+            self.outcome.clear()
+            self._rehearse()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """An export under way goes on, in the status bar."""
+        if not event.spontaneous():
+            self.form.choices.remember(self._workspace.settings)
+            self._due.stop()
+            self.rehearser.stop(tidily=False)
+            self._rehearsed = None
+            self.preview.clear(tr("Preparing the preview…"))
+        super().hideEvent(event)
+
+    def _on_moved(self) -> None:
+        if not self._workspace.playhead.playing:
+            self._rehearse_soon()
+
+    def _rehearse_soon(self) -> None:
+        if self.isVisible():
+            if not self._workspace.playhead.playing:  # during play, a still stays at the moment it shows
+                self._time = self._workspace.playhead.time
+            self._due.start()
+
+    def _rehearse(self) -> None:
+        choices = self.form.choices
+        wanted = choices.export_of(
+            self._workspace, Path("preview" + KINDS[choices.kind][0]), self._time, self.form.span
+        )
+        if self._workspace.stage.choice is None:
+            self._rehearsed = None
+            self.rehearser.cancel()
+            self._on_rehearsed(Ended(refusal=tr("Pick a subject to export.")))
+        elif (job := self._desk.job(replace(wanted, most_bytes=None), ROOM)) != self._rehearsed:
+            self._rehearsed, self._is_possible = job, True
+            self._allow_saving()
+            self.rehearser.start(job)
+
+    def _on_news(self, news: News) -> None:
+        if isinstance(news, Planned):
+            self.preview.expect(news.pictures, news.timing.seconds)
+            self.summary.setText(" ".join([self._described(news), *news.notes]))
+            if self.form.choices.format.is_film:
+                self.form.show_loop(news.timing.span.start, news.timing.span.end)
+        elif not isinstance(news, Advanced):
+            self.preview.add(news)
+
+    def _described(self, planned: Planned) -> str:
+        format, timing, (width, height) = self.form.choices.format, planned.timing, planned.size
+        if format.is_model:
+            return tr("Bones, meshes, textures and baked motion. The preview shows the rest pose.")
+        if not format.is_film:
+            return tr(
+                "{width}x{height} pixels, at {time:.2f} s.",
+                width=width,
+                height=height,
+                time=timing.span.start,
+            )
+        return tr(
+            "{width}x{height} pixels, {seconds:.2f} s, frames: {count}.",
+            width=width,
+            height=height,
+            seconds=timing.seconds,
+            count=timing.count,
+        )
+
+    def _on_rehearsed(self, ended: Ended) -> None:
+        if ended.refusal:
+            self._is_possible = False
+            self._allow_saving()
+            self.summary.setText(ended.refusal)
+            self.preview.clear(tr("No preview"))
+
+    def _allow_saving(self) -> None:
+        self.save_button.setEnabled(self._is_possible and not self._desk.busy)
+
+    def _ask_where(self) -> None:
+        ending = KINDS[self.form.choices.kind][0]
+        path = free_path(self._workspace, ending)
+        dialog = QFileDialog(self, tr("Save the export"), str(path.parent), f"*{ending}")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(ending[1:])
+        dialog.selectFile(path.name)
+        dialog.fileSelected.connect(lambda file: self.save(Path(file)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+def _paragraph() -> QLabel:
+    made = label()
+    made.setWordWrap(True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
