@@ -1,6 +1,7 @@
 """The editor's playback beside the server's, and where they differ most."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -56,8 +57,13 @@ class Editor:
         """At the same moment of the animation that the server's frame shows."""
         playing = next((it for it, _ in clip_layers(frame.layers) if it.node.name != LOOK), None)
         if playing is None:
-            return self.preview(None).frame(0.0)
-        return self.preview(playing.node.clip.id).frame(min(playing.time, playing.node.clip.length))
+            return self.at_rest
+        clip = playing.node.clip
+        return _without_hitbox(self.preview(clip.id).frame(min(playing.time, clip.length)))
+
+    @cached_property
+    def at_rest(self) -> Frame:
+        return _without_hitbox(self.preview(None).frame(0.0))
 
     @cached_property
     def _project(self) -> Project:
@@ -97,6 +103,12 @@ def differences(
             if row[1] >= LEAST_DISTANCE and bone.name.lower() != HITBOX
         )
     return sorted(found, key=lambda it: -it.distance)
+
+
+def _without_hitbox(frame: Frame) -> Frame:
+    """The editor draws its cube, which would hide the model."""
+    shown = np.array([bone.name.lower() != HITBOX for bone in frame.body.geometry.bones], bool)
+    return replace(frame, draws=tuple(it._replace(visible=it.visible & shown) for it in frame.draws))
 
 
 def _probes(geometry: Geometry) -> tuple[Indices, Floats]:

@@ -14,7 +14,7 @@ from .names import texture_file_name
 BAD_DISPLAY = Code(
     "fmm-bad-display",
     "error",
-    "the display model is not registered: {reason}",
+    "the server takes this for the display model, but {reason}",
     "export it from Blockbench as a Java Block/Item model",
 )
 DISPLAY_TEXTURE = Code(

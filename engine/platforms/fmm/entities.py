@@ -7,6 +7,7 @@ from ...model.clip import Channel, Clip, ClipBone, Loop, Track
 from ...model.entity import Entity, Reference
 from ...model.render_controller import RenderController
 from ...molang import compile_expression
+from ...runtime.drawing.paint import DEATH_ROLL
 from ...runtime.nodes import ClipNode, Slot
 from ...runtime.program import Program
 from .bows import BowSet
@@ -83,7 +84,11 @@ def as_on_the_server(program: Program, model: Model) -> Program:
         source = Source(model.file)
         clips += (look := ClipNode(LOOK, _look(heads, source)),)
         slots.append(Slot(look, None, source))
-    return replace(program, slots=tuple(slots), clips=clips, collision_box=model.rig.hitbox)
+    # Only the model's own `death` shows that it dies: it does not tip over as a Bedrock mob does.
+    circumstances = replace(program.circumstances, idle_values={DEATH_ROLL: 0.0})
+    return replace(
+        program, slots=tuple(slots), clips=clips, collision_box=model.rig.hitbox, circumstances=circumstances
+    )
 
 
 def _looks_like_a_disguise(model: Model) -> bool:

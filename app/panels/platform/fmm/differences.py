@@ -87,4 +87,4 @@ class Differences(PanelWidget):
         if wanted and (choice := workspace.stage.choice) and choice.animation == wanted.animation:
             workspace.playhead.set_playing(False)
             workspace.playhead.seek(wanted.time)
-            workspace.inspection.select(BoneRef(wanted.bone))
+            workspace.inspection.select(BoneRef(wanted.bone.lower()))

@@ -17,8 +17,8 @@ _GAP = 6.0
 
 
 class Mode(enum.Enum):
-    OVERLAID = enum.auto()
     BESIDE = enum.auto()
+    OVERLAID = enum.auto()
     HIDDEN = enum.auto()
 
 
@@ -37,19 +37,19 @@ class Overlay(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.mode = Mode.OVERLAID
+        self.mode = Mode.BESIDE
         self._workspace = workspace
         self._editor: Editor | None = None
         self._ghost: Frame | None = None
+        self._framed: str | None = None
+        """The ID of the model that the camera has made room for."""
         workspace.stage.frame_changed.connect(self.refresh)
 
     def set_mode(self, mode: Mode) -> None:
-        moves = Mode.BESIDE in (mode, self.mode)
-        self.mode = mode
+        was_beside, self.mode, self._framed = self.mode is Mode.BESIDE, mode, None
         self.refresh()
-        if moves and (frame := self._workspace.stage.frame):
-            others = self._ghost.draws if self._ghost else ()
-            self._workspace.view.look_at(replace(frame, draws=frame.draws + others))
+        if was_beside and mode is not Mode.BESIDE:
+            self._workspace.view.look_at(self._workspace.stage.frame)
 
     def refresh(self) -> None:
         aids, ghost = self._workspace.aids, self._editors_frame()
@@ -58,18 +58,24 @@ class Overlay(QObject):
         self._ghost = ghost
 
     def _editors_frame(self) -> Frame | None:
-        stage, model = self._workspace.stage, shown_model(self._workspace)
-        frame = stage.frame
+        frame, model = self._workspace.stage.frame, shown_model(self._workspace)
         if self.mode is Mode.HIDDEN or not (model and frame) or frame.body.geometry is not model.geometry:
             return None
         if self._editor is None or self._editor.model is not model:
             self._editor = Editor(model)
-        ghost = replace(self._editor.beside(frame), scale=frame.scale)
-        if self.mode is Mode.OVERLAID or (bounds := self._editor.preview(None).frame(0.0).bounds) is None:
+        ghost, rest = replace(self._editor.beside(frame), scale=frame.scale), self._editor.at_rest
+        if self.mode is Mode.OVERLAID:
             return ghost
-        aside = np.identity(4)
-        aside[0, 3] = bounds[0, 0] - bounds[1, 0] - _GAP
-        moved = (
-            it._replace(posed=replace(it.posed, matrices=aside @ it.posed.matrices)) for it in ghost.draws
-        )
-        return replace(ghost, draws=tuple(moved))
+        if self._framed != model.id:
+            self._framed = model.id
+            self._workspace.view.look_at(replace(rest, draws=rest.draws + _aside(rest, rest).draws))
+        return _aside(ghost, rest)
+
+
+def _aside(frame: Frame, rest: Frame) -> Frame:
+    """Moved by the model's width at rest, so that it does not drift as it plays."""
+    shift = np.identity(4)
+    if (bounds := rest.bounds) is not None:
+        shift[0, 3] = bounds[0, 0] - bounds[1, 0] - _GAP
+    moved = (it._replace(posed=replace(it.posed, matrices=shift @ it.posed.matrices)) for it in frame.draws)
+    return replace(frame, draws=tuple(moved))

@@ -49,7 +49,7 @@ class Page(PanelWidget):
         self.mode.setToolTip(
             tooltip(tr("The see-through copy plays as Blockbench does, the solid one as the server does."))
         )
-        titles = tr("Overlaid"), tr("Side by side"), tr("Hidden")
+        titles = tr("Side by side"), tr("Overlaid"), tr("Hidden")
         for title, mode in zip(titles, Mode, strict=True):
             self.mode.addItem(title, mode)
         self.differences = Differences(workspace)

@@ -24,7 +24,10 @@ REPEATED_ANIMATION = Code(
     "fmm-repeated-animation", "warning", "several animations are called '{name}', and only one can be played"
 )
 NO_FRAMES = Code(
-    "fmm-no-frames", "warning", "{animation} is shorter than a tick, so its keys are never shown"
+    "fmm-no-frames",
+    "warning",
+    "{animation} is shorter than a tick, so its keys are never shown",
+    cause=("file",),
 )
 UNKNOWN_BONE = Code(
     "fmm-unmatched-animator",
@@ -95,12 +98,19 @@ def _check_names(model: Model, animations: list[Node]) -> None:
         last = name.rpartition(".")[2].strip().lower()
         if name in seen:
             node["name"].report(REPEATED_ANIMATION, name=name)
-        elif name not in STATES and (meant := last if last in absent else nearest(last, absent)):
+        elif name not in STATES and (meant := _state_meant(last, absent)):
             node["name"].report(STATE_NAME, meant, name=name)
         seen.add(name)
     needy = [it for it in model.states if it != "death"]
     if needy and "idle" in absent and model.written:
         model.written.animations[model.states[needy[0]]]["name"].report(NO_IDLE, states=", ".join(needy))
+
+
+def _state_meant(name: str, absent: list[str]) -> str | None:
+    """A state with something added, such as `attack2`, is a custom animation on purpose."""
+    if name in absent:
+        return name
+    return None if name.startswith(STATES) else nearest(name, absent)
 
 
 def _check_channel(animator: Animator, channel: Channel, animation: str, ticks: int, drives_ik: bool) -> None:

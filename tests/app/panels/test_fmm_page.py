@@ -1,0 +1,92 @@
+import pytest
+from bbmodels import animation, cube, group, key
+from driving import click, click_item, drag_slider, panel, seek, settle, texts, wait_until
+from fmm_servers import PLUGIN, bow_files, model, states, write_server
+from packs import channel, write_files
+
+from bonescope.app.panels.platform.fmm.overlay import Mode
+from bonescope.app.workspace.aids import Aid
+
+
+def golem(value="q.anim_time * 40"):
+    return model(
+        elements=[cube(), cube("size", low=(-8, 0, -4), high=(8, 32, 4))],
+        outliner=[group("Arm", "box"), group("hitbox", "size"), group("m_back")],
+        animations=[animation(key(0, (value, 0, 0)), name="idle", bone="Arm", length=1)],
+    )
+
+
+def page_of(window):
+    page = panel(window, "platform").page
+    wait_until(lambda: not page.differences.worker.busy)
+    return page
+
+
+def choose(box, data):
+    box.setCurrentIndex(box.findData(data))
+    box.activated.emit(box.currentIndex())
+
+
+@pytest.fixture
+def window(make_window, tmp_path):
+    return make_window(write_server(tmp_path, {"models/golem.bbmodel": golem()}))
+
+
+def test_it_says_and_marks_what_the_names_mean(window):
+    page, aids = page_of(window), window.workspace.aids
+    assert {"Hitbox: 1 wide, 0.5 deep, 2 high", "Seats: m_back"} <= set(page.facts.text().splitlines())
+    assert aids.on == {Aid.COLLISION_BOX, Aid.LOCATORS}
+    click(page.marks)
+    assert not aids.on
+
+
+def test_the_editors_playback_is_beside_over_or_hidden(window):
+    page, aids = page_of(window), window.workspace.aids
+    frame = seek(window.workspace, 0.5)
+    assert (channel(frame, "Arm")[0], channel(aids.ghost, "Arm")[0]) == pytest.approx((0, 20), abs=0.7)
+    assert aids.ghost.bounds[1, 0] < frame.bounds[0, 0]
+    choose(page.mode, Mode.OVERLAID)
+    assert aids.ghost.bounds[:, 0] == pytest.approx(frame.bounds[:, 0])
+    choose(page.mode, Mode.HIDDEN)
+    assert aids.ghost is None
+
+
+def test_a_difference_leads_to_its_moment_and_goes_when_it_is_fixed(window, tmp_path):
+    workspace, rows = window.workspace, page_of(window).differences.rows
+    click_item(rows, rows.topLevelItem(0))
+    wait_until(lambda: workspace.inspection.bone is not None)
+    settle(workspace)
+    assert (workspace.stage.choice.animation, workspace.inspection.bone.name) == ("idle", "arm")
+    assert workspace.stage.frame.time == pytest.approx(0.95)
+    write_files(tmp_path / PLUGIN, {"models/golem.bbmodel": golem(12)})
+    workspace.shelf.reload()
+    wait_until(lambda: any("as the editor does" in it for it in texts(window)))
+    assert rows.topLevelItemCount() == 0
+
+
+def test_a_plain_project_is_switched_to_the_platform_and_back(make_window, tmp_path):
+    window = make_window(write_files(tmp_path, {"Golem.bbmodel": golem()}) / "Golem.bbmodel")
+    workspace, choice = window.workspace, panel(window, "platform").choice
+    choose(choice, "fmm")
+    wait_until(lambda: workspace.aids.ghost is not None)
+    assert workspace.stage.preview.program.entity.id == "golem"
+    choose(choice, "bedrock")
+    wait_until(lambda: workspace.aids.ghost is None)
+
+
+def test_the_slider_steps_through_a_bow(make_window, tmp_path):
+    window = make_window(write_server(tmp_path, bow_files()))
+    page = page_of(window)
+    drag_slider(page.draw, 0.33)
+    settle(window.workspace)
+    assert window.workspace.stage.frame.body.geometry.id == "cool_bow_draw_start"
+    assert page.draw_state.text() == "_draw_start"
+
+
+def test_the_disguise_switch_changes_the_state_machine(make_window, tmp_path):
+    window = make_window(
+        write_server(tmp_path, {"models/a.bbmodel": model(animations=states("spawn", "idle"))})
+    )
+    assert channel(seek(window.workspace, 0.5), "arm")[0] == 10
+    click(page_of(window).disguise)
+    assert channel(seek(window.workspace, 0.5), "arm")[0] == 20
