@@ -1,0 +1,2 @@
+rare:
+  texture: "item-background/rare.png"

@@ -1,0 +1,3 @@
+lantern_item:
+  display: "Lantern"
+  item-texture: "items/lantern_icon.png"
