@@ -1,6 +1,7 @@
 """File names for things that packs have named."""
 
 import re
+import unicodedata
 
 _LONGEST = 80
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -14,7 +15,8 @@ class FileNames:
 
     def new(self, *parts: str) -> str:
         """With no ending."""
-        wanted = re.sub(r"[^\w.-]+", "_", "-".join(parts)).encode()[:_LONGEST].decode(errors="ignore")
+        composed = unicodedata.normalize("NFKC", "-".join(parts))  # macOS takes both forms for one name
+        wanted = re.sub(r"[^\w.-]+", "_", composed).encode()[:_LONGEST].decode(errors="ignore")
         wanted = wanted.strip(".-") or "unnamed"
         name = wanted = f"_{wanted}" if _RESERVED_ON_WINDOWS.fullmatch(wanted) else wanted
         number = 1

@@ -1,15 +1,13 @@
 """The window's side of the process that draws thumbnails."""
 
-import multiprocessing
 from collections.abc import Iterable
-from multiprocessing.process import BaseProcess
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ..processes import Died, Opening, Servant
 from ..workspace import Workspace
 from .cache import cache_root
-from .studio import Opening, serve
+from .studio import Studio
 
 Who = tuple[str, str]
 """A subject's kind and identifier."""
@@ -27,8 +25,7 @@ class Thumbnails(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._shelf = workspace.shelf
-        self._process: BaseProcess | None = None
-        self._connection: Any = None
+        self._servant: Servant | None = None
         self._opening: Opening | None = None
         self._wanted: list[Who] = []
         self._done: set[Who] = set()
@@ -51,7 +48,8 @@ class Thumbnails(QObject):
 
     def _start_over(self) -> None:
         shelf, number = self._shelf, self._opening.number + 1 if self._opening else 0
-        self._opening = Opening(shelf.paths, shelf.vanilla, shelf.platform, shelf.arrangement, number)
+        opening = Opening.of(shelf.paths, shelf.vanilla, shelf.platform, shelf.arrangement)
+        self._opening = opening._replace(number=number)
         self._done, self._crashes = set(), 0
 
     def _ask(self) -> None:
@@ -60,31 +58,20 @@ class Thumbnails(QObject):
             return
         self._asked = self._opening, who
         try:
-            if self._process is None:
-                self._spawn()
-            self._connection.send((self._opening, *who))
+            self._servant = self._servant or Servant(Studio(cache_root()), gives_way=True)
+            self._servant.ask((self._opening, *who))
         except OSError:
             self._crashes += 1
             self._stop()
         else:
             self._poll.start()
 
-    def _spawn(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._connection, far_end = context.Pipe()
-        process = context.Process(target=serve, args=(far_end, cache_root()), daemon=True)
-        with far_end:
-            process.start()
-        self._process = process
-
     def _receive(self) -> None:
-        if (asked := self._asked) is None:
+        if (asked := self._asked) is None or self._servant is None or not self._servant.has_news():
             return
         try:
-            if not self._connection.poll():
-                return
-            file = self._connection.recv()
-        except (EOFError, OSError):  # a subject that kills the process costs only its own picture
+            file = self._servant.receive()
+        except Died:  # a subject that kills the process costs only its own picture
             file = None
             self._crashes += 1
             self._stop()
@@ -98,8 +85,6 @@ class Thumbnails(QObject):
     def _stop(self) -> None:
         self._poll.stop()
         self._asked = None
-        if self._process is not None:
-            self._connection.close()
-            self._process.kill()
-            self._process.join()
-            self._process = None
+        if self._servant is not None:
+            self._servant.stop()
+            self._servant = None

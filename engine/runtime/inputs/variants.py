@@ -1,7 +1,8 @@
 """Stepping through the looks of an entity, by the inputs that choose its textures and geometries."""
 
+import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..drawing.paint import DYE, SECOND_DYE, expressions_for
@@ -10,12 +11,13 @@ from .controls import Control, Widget
 from .discovery import Role
 from .groups import Group, group_of
 from .influence import Influence
-from .pins import Pins
+from .pins import Key, Pins
 
 Value = float | str
 
 _MOST_VALUES = 256
 _MOST_SKIPPED = 32
+_MOST_TRIED = 4096
 _NOT_DYES = ("none", "leather")
 _NO_VARIANTS = (Group.AUTOMATIC, Group.ITEMS, Group.VIEW, Group.MOVEMENT, Group.LOOK)
 
@@ -70,6 +72,22 @@ class Variants:
             if _look(trial, candidate) != before:
                 return candidate
         return self._pinning(pins, (here + direction * min(self.count, _MOST_SKIPPED)) % self.count)
+
+    def distinct(self) -> Iterator[dict[str, Value]]:
+        """What to pin for each look, once: nothing, then one input, then two, and so on."""
+        pinned, trial = self._preview.pins, self._preview.fork()
+        choices = [
+            [(name, value) for value in values if value != idle or name in self._unset]
+            for name, values, idle in self.axes
+            if name not in pinned
+        ]
+        groups = (it for count in range(len(choices) + 1) for it in itertools.combinations(choices, count))
+        seen: set[str] = set()
+        for chosen in itertools.islice((it for own in groups for it in itertools.product(*own)), _MOST_TRIED):
+            pins = Pins({**pinned, **{name: [Key(0.0, value)] for name, value in chosen}})
+            if (look := repr(_look(trial, pins))) not in seen:
+                seen.add(look)
+                yield dict(chosen)
 
     def _pinning(self, pins: Pins, place: int) -> Pins:
         values = self.values_at(place)

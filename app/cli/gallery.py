@@ -1,0 +1,130 @@
+"""bonescope gallery"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...engine.language import tr
+from ..export.description import FASTEST_RATE, SLOWEST_RATE, ExportError, View
+from ..gallery.order import PICTURE_ENDINGS, Order
+from .assignments import Assignment
+from .options import LATEST_TIME, Number, Sources, json_option, set_option, source_options
+from .terminal import Refusal, progress_bar, say, say_json, warn
+from .view_options import view_options
+
+if TYPE_CHECKING:
+    from ..gallery.making import Made
+
+
+@click.command("gallery")
+@source_options()
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FOLDER|SHEET.png",
+    help="A folder for the pictures and their web page, or one contact sheet.",
+)
+@click.option(
+    "--each",
+    type=click.Choice(("subject", "animation", "variant")),
+    help="What gets a picture.  [default: subject]",
+)
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(("entity", "attachable", "model", "particle")),
+    help="Only subjects of this kind. Repeatable.",
+)
+@click.option(
+    "--subject", "subjects", multiple=True, metavar="PATTERN", help="Only these; * matches anything."
+)
+@click.option("--exclude", "without", multiple=True, metavar="PATTERN", help="Not these subjects.")
+@click.option(
+    "--animation", "animations", multiple=True, metavar="PATTERN", help="A picture of each of these clips."
+)
+@click.option(
+    "--most", type=click.IntRange(1), default=Order.most, show_default=True, help="Pictures of one subject."
+)
+@click.option(
+    "--format",
+    "ending",
+    type=click.Choice([ending[1:] for ending in PICTURE_ENDINGS], case_sensitive=False),
+    default="png",
+    show_default=True,
+    help="Of the pictures in a folder. All but png and jpg are loops.",
+)
+@click.option("--turntable", is_flag=True, help="Each loop goes once round its subject.")
+@click.option("--fps", "rate", type=Number(SLOWEST_RATE, FASTEST_RATE), help="Frames a second in a loop.")
+@click.option("--time", type=Number(0, LATEST_TIME), metavar="SECONDS", help="The moment of each still.")
+@click.option("--seed", type=int, default=0, help="For Molang's random numbers.")
+@set_option
+@view_options
+@click.option("--columns", type=click.IntRange(1), help="Of a contact sheet.")
+@click.option("-j", "--jobs", type=click.IntRange(1), help="Processes; otherwise one for each core.")
+@click.option(
+    "--timeout",
+    "patience",
+    type=Number(0.001),
+    default=Order.patience,
+    show_default=True,
+    metavar="SECONDS",
+    help="Give a picture up after this long.",
+)
+@json_option
+def command(
+    sources: Sources,
+    view: View,
+    each: Any,
+    ending: str,
+    values: Sequence[Assignment],
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Draw every subject, animation or variant, on all cores. Needs no display."""
+    if rest["animations"] and each not in (None, "animation"):
+        raise Refusal(tr("--animation goes only with --each animation"))
+    each = each or ("animation" if rest["animations"] else "subject")
+    pinned = [(it.name, it.value, it.at) for it in values]
+    order = Order(each=each, view=view, ending=f".{ending}", values=pinned, **rest)
+    from ..gallery.making import make_gallery
+    from ..processes import Opening
+
+    subjects = sources.open().subjects
+    if not subjects:
+        raise Refusal(tr("there is no subject to preview in what was opened"))
+    opening = Opening.of(tuple(sources.paths), sources.vanilla_pack, sources.platform, sources.arrangement)
+    try:
+        with progress_bar(tr("Drawing")) as progress:
+            made = make_gallery(opening, order.chosen(subjects), order, progress)
+    except ExportError as error:
+        raise Refusal(str(error)) from None
+    for line in (*made.remarks, made.summary):
+        warn(line)
+    say_json(_as_json(made, order)) if as_json else say(str(made.file))
+    sys.exit(int(any(it.failed for it in made.results)))
+
+
+for _option in command.params:
+    if _option.name == "size":
+        _option.default = "{}x{}".format(*Order.view.size)
+
+
+def _as_json(made: "Made", order: Order) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": card.kind,
+            "id": card.subject,
+            "animation": card.animation,
+            "inputs": dict(card.variant),
+            "file": file and str(order.output if order.is_sheet else order.output / file),
+            "remark": remark,
+            "failed": failed,
+        }
+        for card, file, remark, failed in made.results
+    ]

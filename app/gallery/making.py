@@ -1,0 +1,177 @@
+"""Carrying an order out. The command and the dialog both call `make_gallery`."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine.language import tr
+from ..export.description import ExportError, Progress
+from ..export.formats import format_of
+from ..export.names import FileNames
+from ..processes import Opening, usable_cores
+from .crew import Crew, Lost
+from .order import Card, Order, Result
+from .page import PAGE, is_gallery_page, page
+from .painter import Answer, Painter, Task
+from .sheet import Sheet
+
+_NOT_FOLDERS = (".gif", ".webp", ".apng", ".mp4", ".webm", ".html", ".pdf")
+"""Whoever writes one of these expects a file."""
+
+
+class Made(NamedTuple):
+    file: Path
+    """The sheet, or the page."""
+    results: list[Result]
+    notes: list[str]
+    errors: list[str]
+    """Those in the packs that drawing met."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What is missing or wrong, a line for each."""
+        lacking = (it for it in self.results if it.file is None)
+        lines = (f"{it.card.subject} {it.card.detail}".rstrip() + f": {it.remark}" for it in lacking)
+        return [*self.errors, *self.notes, *lines]
+
+    @property
+    def summary(self) -> str:
+        drawn, failed = sum(bool(it.file) for it in self.results), sum(it.failed for it in self.results)
+        blank = len(self.results) - drawn - failed
+        return tr(
+            "Drawn: {drawn}. Nothing to show: {blank}. Failed: {failed}.",
+            drawn=drawn,
+            blank=blank,
+            failed=failed,
+        )
+
+
+def make_gallery(
+    opening: Opening,
+    subjects: Sequence[Card],
+    order: Order,
+    progress: Progress | None = None,
+    gives_way: bool = False,
+) -> Made:
+    """`subjects` are those that the order has chosen. It may run in the process that shows a window.
+
+    Raises `ExportError`. After that, or anything that `progress` raises, existing files are as they were.
+    """
+    _check(order, subjects)
+    crew = Crew(Painter(opening, order), order.jobs or usable_cores(), order.patience, gives_way)
+    try:
+        with _drafts_for(order) as drafts, crew:
+            return _Making(order, crew, drafts, progress or (lambda done, total: None)).run(opening, subjects)
+    except OSError as error:
+        reason = error.strerror or error
+        raise ExportError(
+            tr("{path} could not be written: {reason}", path=order.output, reason=reason)
+        ) from None
+
+
+def _check(order: Order, subjects: Sequence[Card]) -> None:
+    is_film, output = format_of(order.ending).is_film, order.output
+    if not subjects:
+        raise ExportError(tr("No subject matches."))
+    if order.is_sheet and is_film:
+        raise ExportError(tr("A contact sheet holds still pictures. For films, name a folder."))
+    if order.turntable and not is_film:
+        raise ExportError(tr("A turntable needs a film's format, such as gif or webp."))
+    if order.is_sheet:
+        if os.path.isdir(output):
+            raise ExportError(tr("{path} is a folder.", path=output))
+    elif os.path.isfile(output) or (not os.path.isdir(output) and output.suffix.lower() in _NOT_FOLDERS):
+        raise ExportError(tr("Name a folder, or a contact sheet that ends in .png or .jpg."))
+    elif os.path.exists(output / PAGE) and not is_gallery_page(output / PAGE):
+        raise ExportError(tr("{path} is not a gallery's page. Name another folder.", path=output / PAGE))
+
+
+@contextlib.contextmanager
+def _drafts_for(order: Order) -> Iterator[Path]:
+    """A folder on the output's own disk. It goes, with whatever a killed process left in it."""
+    home = order.output.parent if order.is_sheet else order.output
+    is_new = not home.is_dir()
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".drafts-", dir=home, ignore_cleanup_errors=True) as drafts:
+            yield Path(drafts)
+    finally:
+        if is_new:
+            with contextlib.suppress(OSError):
+                home.rmdir()  # only if nothing came of it
+
+
+class _Making:
+    def __init__(self, order: Order, crew: Crew, drafts: Path, progress: Progress) -> None:
+        self._order, self._crew, self._drafts, self._progress = order, crew, drafts, progress
+        self._notes: list[str] = []
+        self._errors: set[str] = set()
+
+    def run(self, opening: Opening, subjects: Sequence[Card]) -> Made:
+        order = self._order
+        listed = list(map(Result, subjects)) if order.each == "subject" else self._listed(subjects)
+        if not listed:
+            raise ExportError(tr("No animation matches."))
+        sheet = Sheet([it.card for it in listed], order.view.size, order.columns) if order.is_sheet else None
+        results = self._drawn(listed)
+        if all(it.file is None for it in results) and (
+            failure := next((it for it in results if it.failed), None)
+        ):
+            raise ExportError(failure.remark)
+        if sheet:
+            self._notes += sheet.save(results, self._drafts, order.output)
+        else:
+            self._publish(results, ", ".join(Path(os.path.abspath(it)).name for it in opening.paths))
+        return Made(
+            order.output if sheet else order.output / PAGE, results, self._notes, sorted(self._errors)
+        )
+
+    def _listed(self, subjects: Sequence[Card]) -> list[Result]:
+        most = self._order.most
+        lists = self._answers(list(map(Task, subjects)), lambda _: self._progress(0, 1))
+        self._notes += [
+            tr(
+                "Only the first {count} pictures of {subject} are shown.",
+                count=most,
+                subject=it[0].card.subject,
+            )
+            for it in lists
+            if len(it) > most
+        ]
+        return [result for own in lists for result in own[:most]]
+
+    def _drawn(self, listed: list[Result]) -> list[Result]:
+        names, ending = FileNames(), ".png" if self._order.is_sheet else self._order.ending
+        tasks = [
+            Task(card, self._drafts / (names.new(*filter(None, (card.subject, card.detail))) + ending))
+            for card in (it.card for it in listed if not it.failed)
+        ]
+        drawn = iter(self._answers(tasks, lambda done: self._progress(done, len(tasks) + 1)))
+        self._progress(len(tasks), len(tasks) + 1)
+        return [it if it.failed else next(drawn)[0] for it in listed]
+
+    def _answers(self, tasks: list[Task], tick: Callable[[int], None]) -> list[list[Result]]:
+        answers: list[list[Result]] = [[] for _ in tasks]
+        for index, outcome in self._crew.work(tasks, tick):
+            answer = self._in_place_of(outcome, tasks[index].card) if isinstance(outcome, Lost) else outcome
+            if answer.stop:
+                raise ExportError(answer.stop)
+            answers[index] = answer.results
+            self._errors.update(answer.errors)
+        return answers
+
+    def _in_place_of(self, lost: Lost, card: Card) -> Answer:
+        if lost is Lost.HUNG:
+            remark = tr("It was given up after {seconds:g} seconds.", seconds=self._order.patience)
+        else:
+            remark = tr("The process that drew it crashed.")
+        return Answer([Result(card, remark=remark, failed=True)])
+
+    def _publish(self, results: list[Result], title: str) -> None:
+        text = page(title, results, self._order.view.size, self._notes)
+        (self._drafts / PAGE).write_text(text, "utf-8", errors="replace")
+        for name in (*(it.file for it in results if it.file), PAGE):
+            os.replace(self._drafts / name, self._order.output / name)

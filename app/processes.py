@@ -1,0 +1,141 @@
+"""Work in other processes: to use every core, to outlive a crash, and to draw beside a window.
+
+They are spawned, never forked, so they behave alike on every system and in a frozen application.
+"""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..engine.language import speak, spoken
+from ..engine.project import Project, open_project
+from ..engine.project.arrangement import Arrangement
+from ..engine.project.downloads import Downloads
+
+_IDLE_PRIORITY_CLASS = 0x40
+
+
+class Opening(NamedTuple):
+    """All that another process needs to open the same project."""
+
+    paths: tuple[Path, ...]
+    vanilla: Path | None
+    platform: str | None
+    arrangement: Arrangement
+    any_host: bool = False
+    hosts: tuple[str, ...] = ()
+    """Those that the user has agreed to download from."""
+    number: int = 0
+    """Counts up, so that the same paths are read again after a reload."""
+
+    @classmethod
+    def of(
+        cls, paths: tuple[Path, ...], vanilla: Path | None, platform: str | None, arrangement: Arrangement
+    ) -> "Opening":
+        """Downloads stay with the process that made them. Only leave to use any host travels."""
+        any_host = bool(arrangement.downloads and arrangement.downloads.any_host)
+        return cls(paths, vanilla, platform, replace(arrangement, downloads=None), any_host)
+
+    def open(self) -> Project:
+        """Raises `OpenError`."""
+        downloads = Downloads(any_host=self.any_host) if self.any_host or self.hosts else None
+        if downloads:
+            downloads.agree(self.hosts)
+        arrangement = replace(self.arrangement, downloads=downloads)
+        return open_project(self.paths, self.vanilla, self.platform, arrangement=arrangement)
+
+
+class Died(Exception):
+    """The process ended before it answered."""
+
+
+class Servant:
+    """A process that answers each request by calling `answer` with it, until it is stopped.
+
+    `answer` is pickled. It is given the request, and a function that sends word ahead of the answer.
+    """
+
+    def __init__(self, answer: Callable[[Any, Callable[[Any], None]], Any], gives_way: bool = False) -> None:
+        """With `gives_way`, it takes only the time that others leave. Raises OSError."""
+        context = multiprocessing.get_context("spawn")
+        self.connection, far_end = context.Pipe()
+        self._process = context.Process(
+            target=_serve, args=(far_end, answer, gives_way, spoken()), daemon=True
+        )
+        with far_end, _children_deaf_to_ctrl_c():
+            self._process.start()
+
+    def ask(self, request: object) -> None:
+        with contextlib.suppress(OSError):  # if it has died, `receive` says so
+            self.connection.send(request)
+
+    def has_news(self, patience: float = 0.0) -> bool:
+        """Whether `receive` would return at once, after waiting at most so many seconds."""
+        try:
+            return self.connection.poll(patience)
+        except OSError:
+            return True
+
+    def receive(self) -> Any:
+        """Raises `Died`."""
+        try:
+            return self.connection.recv()
+        except (EOFError, OSError):
+            raise Died from None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """From their first instruction, or each would print a traceback of its imports. The parent ends them."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # its own start would lift the mask
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(connection: Any, answer: Callable[..., Any], gives_way: bool, language: dict[str, str]) -> None:
+    speak(language)
+    if gives_way:
+        _give_way()
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            connection.send(answer(connection.recv(), connection.send))
+
+
+def _give_way() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(10)
