@@ -13,6 +13,7 @@ from ..scenario_files import SCENARIO_SUFFIX
 from ..text import tr
 
 if TYPE_CHECKING:
+    from .expectations import ExpectationsDialog
     from .main_window import MainWindow
 
 _MESSAGE_MILLISECONDS = 6000
@@ -33,7 +34,27 @@ def edit_actions(window: "MainWindow") -> list[QAction]:
     paste = action(
         window, tr("Paste Blockbench placeholders"), partial(_paste, window), "content-paste", "Ctrl+V"
     )
-    return [transport.undo, transport.redo, paste]
+    expect = action(
+        window, tr("Expect this frame…"), partial(_expect, window), "check-circle-outline", "Ctrl+T"
+    )
+    listing = action(window, tr("Expectations…"), partial(_show_expectations, window), keys="Ctrl+Shift+T")
+    return [transport.undo, transport.redo, paste, expect, listing]
+
+
+def _show_expectations(window: "MainWindow") -> "ExpectationsDialog":
+    from .expectations import ExpectationsDialog
+
+    dialog = window.findChild(ExpectationsDialog) or ExpectationsDialog(
+        window.workspace, partial(_save, window), window
+    )
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
+    return dialog
+
+
+def _expect(window: "MainWindow") -> None:
+    _show_expectations(window).ask_what_to_expect()
 
 
 def _dialog(window: "MainWindow", title: str) -> QFileDialog:

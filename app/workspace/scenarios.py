@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.project.arrangement import Arrangement
-from ...engine.project.scenario import Loose, Scenario
-from ...engine.project.scenario_file import ScenarioError, read_scenario
+from ...engine.project.scenario import Scenario
+from ...engine.project.scenario_file import ScenarioError, read_scenario, shared_options
 from ..scenario_files import save_scenario
 from ..text import tr
+from .expectations import Expectations
 from .stage import Choice
 
 if TYPE_CHECKING:
@@ -21,13 +22,22 @@ _MOST_NOTES = 6
 
 
 class _Opening(NamedTuple):
-    path: Path
+    path: Path | None
     wanted: Scenario
     packs: tuple[Path, ...]
     before: tuple[str | None, Arrangement]
     """The shelf's platform and arrangement, for when the packs cannot be opened."""
     choice: Choice | None = None
     """None while the packs load."""
+    heritage: "_Heritage | None" = None
+
+
+class _Heritage(NamedTuple):
+    """What a workspace that this one replaces knew of its file."""
+
+    shown: Scenario
+    gone: set[str]
+    playing: bool
 
 
 class Scenarios(QObject):
@@ -41,6 +51,7 @@ class Scenarios(QObject):
         super().__init__(workspace)
         self.path: Path | None = None
         """The file that was opened or saved last, for as long as its packs are the open ones."""
+        self.expectations = Expectations(workspace)
         self._workspace = workspace
         self._opening: _Opening | None = None
         self._shown = Scenario()
@@ -62,7 +73,10 @@ class Scenarios(QObject):
             self._workspace.refused.emit(str(error))
             return
         if not (packs := (*wanted.packs, *beside)):
-            notes = [tr("{file} names no pack that is there.", file=path.name), *map(_note, wanted.loose)]
+            notes = [
+                tr("{file} names no pack that is there.", file=path.name),
+                *(it.note for it in wanted.loose),
+            ]
             self._workspace.refused.emit(" ".join(notes[:_MOST_NOTES]))
             return
         self.expect(path, wanted, packs)
@@ -74,6 +88,19 @@ class Scenarios(QObject):
         """Follow `wanted` once `packs` have been opened."""
         shelf, whole = self._workspace.shelf, tuple(pack.absolute() for pack in packs)
         self._opening = _Opening(path.absolute(), wanted, whole, (shelf.platform, shelf.arrangement))
+
+    def take_over(self, other: "Scenarios") -> None:
+        """Show what another workspace shows, with its file and all that is unsaved. Returns at once."""
+        wanted, shelf = other.current(), self._workspace.shelf
+        if not wanted.packs:
+            return
+        heritage = _Heritage(other._shown, other._gone, other._workspace.playhead.playing)
+        before = shelf.platform, shelf.arrangement
+        self._opening = _Opening(other.path, wanted, wanted.packs, before, heritage=heritage)
+        self._platform_before = other._platform_before
+        self.expectations.take_over(other.expectations)
+        shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
+        shelf.open(list(wanted.packs))
 
     def current(self) -> Scenario:
         workspace = self._workspace
@@ -90,6 +117,7 @@ class Scenarios(QObject):
             camera=rounded | {"target": target, "ortho": camera.ortho},
             plots=workspace.plots.texts,
             pins=workspace.inputs.pins_in_effect,
+            expectations=self.expectations.items,
         )
         if (choice := workspace.stage.choice) is None:
             return scenario
@@ -98,18 +126,21 @@ class Scenarios(QObject):
 
     def save(self, path: Path) -> bool:
         """What the open scenario holds that is unknown or gone is kept. Says why if it fails."""
-        now = scenario = self.current()
+        scenario = now = self.current()
         try:
             if path.exists():
                 read_scenario(path)  # what this version cannot read, it does not overwrite
             if self.path is not None and self.path.exists():
                 scenario = read_scenario(self.path).revised(self._shown, now, self._gone)
+            stored = self.expectations.with_pictures_beside(path.absolute(), self.path, scenario.expectations)
+            scenario = replace(scenario, expectations=stored)
             save_scenario(scenario, path)
         except (ScenarioError, OSError) as error:
             reason = f"{path}: {error.strerror or error}" if isinstance(error, OSError) else error
             self._workspace.refused.emit(tr("The scenario was not saved. {reason}", reason=reason))
             return False
-        self.path, self._shown = path.absolute(), now
+        self.expectations.replace(stored)
+        self.path, self._shown = path.absolute(), self.current()
         self.saved.emit(str(path))
         self.used.emit(self.path)
         return True
@@ -121,7 +152,9 @@ class Scenarios(QObject):
             if not again:
                 self._leave()
             return
-        self._platform_before = self._platform_before or opening.before[:1]
+        if opening.heritage is None:
+            self._platform_before = self._platform_before or opening.before[:1]
+            self.expectations.clear()
         it, self.path = opening.wanted.fitted_to(project), None
         offered = (one for one in project.subjects if it.kind in (None, one.kind))
         if subject := project.subject(it.subject, it.kind) if it.subject else next(offered, None):
@@ -130,11 +163,19 @@ class Scenarios(QObject):
             workspace.choose(choice)
 
     def _leave(self) -> None:
-        """Other packs have been opened, which a scenario's platform was not meant for."""
+        """Other packs have been opened, which a scenario's platform and its options were not meant for."""
         shelf, before = self._workspace.shelf, self._platform_before
         self.path, self._platform_before, self._gone = None, None, set()
-        if before is not None and shelf.platform != before[0]:
-            shelf.platform = before[0]
+        self.expectations.clear()
+        options = shelf.arrangement.platform_options
+        lasting = {
+            platform: {name: it for name, it in own.items() if name not in shared_options(platform, own)}
+            for platform, own in options.items()
+        }
+        platform = shelf.platform if before is None else before[0]
+        if platform != shelf.platform or lasting != options:
+            shelf.platform = platform
+            shelf.arrangement = replace(shelf.arrangement, platform_options=lasting)
             shelf.reload()
 
     def _on_refused(self) -> None:
@@ -159,11 +200,18 @@ class Scenarios(QObject):
         playhead.set_playing(False)
         playhead.show_range(wanted.range)
         playhead.seek(wanted.time)
-        self.path, self._shown, self._camera = opening.path, self.current(), dict(wanted.camera)
+        self.path, self._camera = opening.path, dict(wanted.camera)
+        if opening.heritage is not None:
+            self._shown, self._gone, playing = opening.heritage
+            playhead.set_playing(playing)
+            return
+        assert opening.path is not None
+        self.expectations.replace(wanted.expectations)
+        self._shown = self.current()
         self._gone = {name for kind, name in wanted.loose if kind == "gone"}
         self.used.emit(self.path)
 
-        notes = [_note(it) for it in (*wanted.loose, *wanted.unread_by(preview.inputs))]
+        notes = [it.note for it in (*wanted.loose, *wanted.unread_by(preview.inputs))]
         notes = [*notes[:_MOST_NOTES], tr("Saving keeps these entries.")] if notes else []
         if wanted.needs_vanilla and workspace.shelf.vanilla is None:
             notes.append(tr("It was saved with a vanilla pack: choose yours in the File menu."))
@@ -175,12 +223,3 @@ class Scenarios(QObject):
         if self._camera:
             camera, self._camera, view = self._camera, {}, self._workspace.view
             view.set_camera(replace(view.camera, **camera))
-
-
-def _note(loose: Loose) -> str:
-    return {
-        "unknown": tr("The field '{name}' is not known.", name=loose.name),
-        "unreadable": tr("'{name}' cannot be read.", name=loose.name),
-        "gone": tr("{name} is gone.", name=loose.name),
-        "unread": tr("Nothing here reads {name}.", name=loose.name),
-    }[loose.kind]

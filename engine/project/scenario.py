@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from ..language import tr
 from ..runtime.inputs.discovery import Inputs
 from ..runtime.inputs.pins import Formula, Pins
 from .arrangement import Arrangement
 from .casting import Outfit
 from .project import Project
+from .scenario_expectations import Expectation
 from .subjects import SubjectError
 
 Record = TypeVar("Record", "Scenario", Outfit)
@@ -20,6 +22,15 @@ class Loose(NamedTuple):
 
     kind: Literal["unknown", "unreadable", "gone", "unread"]
     name: str
+
+    @property
+    def note(self) -> str:
+        return {
+            "unknown": tr("The field '{name}' is not known.", name=self.name),
+            "unreadable": tr("'{name}' cannot be read.", name=self.name),
+            "gone": tr("{name} is gone.", name=self.name),
+            "unread": tr("Nothing here reads {name}.", name=self.name),
+        }[self.kind]
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,7 @@ class Scenario:
     """Any of `yaw`, `pitch`, `target`, `extent` and `ortho`."""
     plots: tuple[str, ...] = ()
     pins: Pins = field(default_factory=Pins)
+    expectations: tuple[Expectation, ...] = ()
     foreign: Mapping[tuple[str, ...], Any] = field(default_factory=dict)
     """What this version does not understand, by its path in the file. It is written back as it was."""
     loose: tuple[Loose, ...] = ()
@@ -92,8 +104,14 @@ class Scenario:
         kept = _still_wanted(self, shown, now, gone)
         if (now.subject, now.kind) != (shown.subject, shown.kind):
             kept = {}
-        elif "subject" in kept:
-            kept |= {"kind": self.kind, "animation": self.animation}
+        else:
+            kept |= {"kind": self.kind, "animation": self.animation} if "subject" in kept else {}
+            # Expectations are also written by hand, while the window has the file open.
+            staying = [
+                it for it in self.expectations if it in now.expectations or it not in shown.expectations
+            ]
+            added = (it for it in now.expectations if it not in shown.expectations and it not in staying)
+            kept["expectations"] = (*staying, *added)
         packs = [pack for pack in self.packs if pack in now.packs or str(pack) in gone]
         return replace(
             replace(now, **kept),

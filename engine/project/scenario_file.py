@@ -3,31 +3,45 @@
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...resources import resource_path
+from ..diagnostics.source import decode
+from ..formats.node import as_number
+from ..formats.tolerant_json import parse_json
+from ..language import tr
 from ..molang import MolangError, compile_expression
 from ..molang.evaluation import input_name
 from ..molang.rules import OPEN
 from ..runtime.circumstances import SLOTS
 from ..runtime.inputs.pins import Formula, Key, Pins, PinValue
-from ..runtime.tick import INSTANT, STEPS_PER_SECOND
 from .arrangement import Arrangement
 from .casting import Outfit
+from .platform import platform_named
 from .scenario import Loose, Scenario
+from .scenario_expectations import Expectation, read_expectation, written_expectation
+from .scenario_values import (
+    CAMERA,
+    Reader,
+    read_among,
+    read_number,
+    read_of,
+    read_range,
+    read_text,
+    read_time,
+    written_time,
+)
 
 VERSION = 1
-LATEST = 86_400.0
 DEMO = "<demo>"
 """Stands for the demo pack, wherever Bonescope is installed."""
 
+_PLATFORMS = ("bedrock", "netease", "fmm", "chaengine")
 _LARGEST_FILE = 32 * 2**20
-_ROUNDING = 5.1e-5
-
-Reader = Callable[[Any], Any]
 
 
 class ScenarioError(Exception):
@@ -36,27 +50,37 @@ class ScenarioError(Exception):
 
 def read_scenario(path: Path) -> Scenario:
     """Raises `ScenarioError`. A field that is wrong costs only itself, and is listed in `loose`."""
+    reading = _Reading(path.absolute().parent)
     try:
+        if not path.exists():
+            raise ScenarioError(tr("{path}: there is no such file", path=path))
         if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
-            raise ScenarioError(
-                f"{path}: " + ("it is no scenario" if path.exists() else "there is no such file")
-            )
-        written = json.loads(path.read_bytes())
+            raise ScenarioError(tr("{path}: it is no scenario", path=path))
+        written = parse_json(decode(path.read_bytes()), json.JSONDecoder(object_pairs_hook=reading.members))
     except OSError as error:
         raise ScenarioError(f"{path}: {error.strerror or error}") from None
     except json.JSONDecodeError as error:
-        raise ScenarioError(f"{path}:{error.lineno}: this is not valid JSON ({error.msg})") from None
+        place = f"{path}:{error.lineno}"
+        raise ScenarioError(
+            tr("{path}: this is not valid JSON ({reason})", path=place, reason=error.msg)
+        ) from None
     except (ValueError, RecursionError):
-        raise ScenarioError(f"{path}: this is not valid JSON") from None
+        raise ScenarioError(tr("{path}: this is not valid JSON", path=path)) from None
     version = written.pop("version", None) if isinstance(written, dict) else None
-    if type(version) is not int or version < 1:
-        raise ScenarioError(f'{path}: this is not a scenario; it has no "version"')
+    version = as_number(str(version))
+    if version is None or version < 1:
+        raise ScenarioError(tr('{path}: this is not a scenario; it has no "version"', path=path))
     if version > VERSION:
         raise ScenarioError(
-            f"{path}: a newer Bonescope saved this scenario (version {version}; this one reads {VERSION}). "
-            "Update Bonescope to open it"
+            tr(
+                "{path}: a newer Bonescope saved this scenario (version {version}; this one reads {known}). "
+                "Update Bonescope to open it",
+                path=path,
+                version=f"{version:g}",
+                known=VERSION,
+            )
         )
-    return _Reading(path.absolute().parent).scenario(written)
+    return reading.scenario(written)
 
 
 def scenario_text(scenario: Scenario, folder: Path) -> str:
@@ -67,6 +91,9 @@ def scenario_text(scenario: Scenario, folder: Path) -> str:
         "order": [path(it) for it in stack.order],
         "switched_off": sorted(path(it) for it in stack.switched_off),
         "subpacks": {it if it == "*" else path(it): name for it, name in stack.subpacks.items()},
+        "platform_options": _filled(
+            {name: shared_options(name, it) for name, it in stack.platform_options.items()}
+        ),
     }
     worn = {"items": dict(outfit.items), "skin": outfit.skin and path(outfit.skin)}
     written = _filled(
@@ -82,8 +109,8 @@ def scenario_text(scenario: Scenario, folder: Path) -> str:
             "texture": scenario.texture and path(scenario.texture),
             "outfit": _filled(worn | {"slim": outfit.slim, "holder": outfit.holder, "slot": outfit.slot}),
             "seed": scenario.seed or None,
-            "time": _written_time(scenario.time) or None,
-            "range": scenario.range and [_written_time(end) for end in scenario.range],
+            "time": written_time(scenario.time) or None,
+            "range": scenario.range and [written_time(end) for end in scenario.range],
             "camera": dict(scenario.camera),
             "plots": list(scenario.plots),
             "inputs": {name: _written_keys(keys) for name, keys in scenario.pins.items()},
@@ -94,7 +121,20 @@ def scenario_text(scenario: Scenario, folder: Path) -> str:
         for part in outer:
             holder = holder.setdefault(part, {})
         holder.setdefault(name, value)
-    return json.dumps(written, indent=2, ensure_ascii=False) + "\n"
+    dump = partial(json.dumps, ensure_ascii=False)
+    if not scenario.expectations:
+        return dump(written, indent=2) + "\n"
+    # One to a line, so that the line of a failure shows all of it.
+    lines = [dump(written_expectation(it, folder.absolute())) for it in scenario.expectations]
+    if "expect" in written:  # it was no list
+        lines.insert(0, dump(written.pop("expect")))
+    rest, expected = dump(written, indent=2).removesuffix("\n}"), ",\n    ".join(lines)
+    return f'{rest},\n  "expect": [\n    {expected}\n  ]\n}}\n'
+
+
+def shared_options(platform: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a platform's options that belong to a scenario, and not to the machine."""
+    return {name: it for name, it in options.items() if name in platform_named(platform).scenario_options}
 
 
 class _Reading:
@@ -103,31 +143,38 @@ class _Reading:
         self._foreign: dict[tuple[str, ...], Any] = {}
         self._loose: list[Loose] = []
 
+    def members(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        """JSON keeps only the last of a repeated name, which must not happen in silence."""
+        counts = Counter(name for name, _ in pairs)
+        self._loose += (Loose("unreadable", name) for name, count in counts.items() if count > 1)
+        return dict(pairs)
+
     def scenario(self, written: dict[str, Any]) -> Scenario:
         readers: dict[str, Reader] = {
-            "packs": lambda paths: tuple(map(self._path, _of(list, paths))),
-            "needs_vanilla": partial(_of, bool),
-            "platform": partial(_among, ("bedrock", "netease", "fmm", "chaengine")),
+            "packs": lambda paths: tuple(map(self._path, read_of(list, paths))),
+            "needs_vanilla": partial(read_of, bool),
+            "platform": partial(read_among, _PLATFORMS),
             "arrangement": self._arrangement,
-            "subject": _text,
-            "kind": partial(_among, ("entity", "attachable", "model", "particle")),
-            "animation": _text,
+            "subject": read_text,
+            "kind": partial(read_among, ("entity", "attachable", "model", "particle")),
+            "animation": read_text,
             "texture": self._path,
             "outfit": self._outfit,
-            "seed": partial(_of, int),
-            "time": _time,
-            "range": _range,
+            "seed": partial(read_of, int),
+            "time": read_time,
+            "range": read_range,
             "camera": self._camera,
-            "plots": lambda texts: tuple(map(_text, _of(list, texts))),
+            "plots": lambda texts: tuple(map(read_text, read_of(list, texts))),
             "inputs": self._pins,
+            "expect": self._expectations,
         }
         read = self._fields(written, (), readers)
-        pins = read.pop("inputs", Pins())
+        pins, read["expectations"] = read.pop("inputs", Pins()), read.pop("expect", ())
         return Scenario(**read, pins=pins, foreign=self._foreign, loose=tuple(self._loose))
 
     def _fields(self, written: Any, at: tuple[str, ...], readers: Mapping[str, Reader]) -> dict[str, Any]:
         read = {}
-        for name, value in _of(dict, written).items():
+        for name, value in read_of(dict, written).items():
             try:
                 if name not in readers:
                     self._set_aside(Loose("unknown", ".".join((*at, name))), (*at, name), value)
@@ -142,7 +189,7 @@ class _Reading:
         self._loose.append(loose)
 
     def _path(self, written: Any) -> Path:
-        if "\0" in _text(written):
+        if "\0" in read_text(written):
             raise ValueError(written)
         return resource_path("demo") if written == DEMO else Path(os.path.normpath(self._folder / written))
 
@@ -151,34 +198,44 @@ class _Reading:
             return path if path == "*" else str(self._path(path))
 
         readers: dict[str, Reader] = {
-            "order": lambda paths: tuple(map(pack, _of(list, paths))),
-            "switched_off": lambda paths: frozenset(map(pack, _of(list, paths))),
-            "subpacks": lambda names: {pack(path): _text(name) for path, name in _of(dict, names).items()},
+            "order": lambda paths: tuple(map(pack, read_of(list, paths))),
+            "switched_off": lambda paths: frozenset(map(pack, read_of(list, paths))),
+            "subpacks": lambda names: {
+                pack(path): read_text(name) for path, name in read_of(dict, names).items()
+            },
         }
+        readers["platform_options"] = self._platform_options
         return Arrangement(**self._fields(written, ("arrangement",), readers))
+
+    def _platform_options(self, written: Any) -> dict[str, Any]:
+        at = ("arrangement", "platform_options")
+
+        def options(platform: str, written: Any) -> dict[str, Any]:
+            readers: dict[str, Reader] = dict.fromkeys(
+                platform_named(platform).scenario_options, lambda it: it
+            )
+            return self._fields(written, (*at, platform), readers)
+
+        return self._fields(written, at, {name: partial(options, name) for name in _PLATFORMS})
 
     def _outfit(self, written: Any) -> Outfit:
         readers: dict[str, Reader] = {
-            "items": lambda items: self._fields(items, ("outfit", "items"), dict.fromkeys(SLOTS, _text)),
+            "items": lambda items: self._fields(items, ("outfit", "items"), dict.fromkeys(SLOTS, read_text)),
             "skin": self._path,
-            "slim": partial(_of, bool),
-            "holder": _text,
-            "slot": partial(_among, tuple(SLOTS)),
+            "slim": partial(read_of, bool),
+            "holder": read_text,
+            "slot": partial(read_among, tuple(SLOTS)),
         }
         return Outfit(**self._fields(written, ("outfit",), readers))
 
     def _camera(self, written: Any) -> dict[str, Any]:
-        readers: dict[str, Reader] = {
-            "yaw": _number,
-            "pitch": _number,
-            "target": _point,
-            "extent": partial(_number, low=0.001),
-            "ortho": partial(_of, bool),
-        }
-        return self._fields(written, ("camera",), readers)
+        return self._fields(written, ("camera",), CAMERA)
+
+    def _expectations(self, written: Any) -> tuple[Expectation, ...]:
+        return tuple(read_expectation(it, self._folder) for it in read_of(list, written))
 
     def _pins(self, written: Any) -> Pins:
-        readers = {name: partial(_input, name) for name in _of(dict, written)}
+        readers = {name: partial(_input, name) for name in read_of(dict, written)}
         return Pins(dict(self._fields(written, ("inputs",), readers).values()))
 
 
@@ -187,67 +244,23 @@ def _input(name: str, written: Any) -> tuple[str, list[Key]]:
     prefix, colon, _ = name.partition(":")
     name = name if colon and prefix.isalpha() else input_name(name, OPEN)
     if isinstance(written, dict) and "molang" not in written:
-        values = {_time(float(time)): _value(value) for time, value in written.items()}
+        values = {read_time(float(time)): _value(value) for time, value in written.items()}
         return name, [Key(time, value) for time, value in values.items()]
     return name, [Key(0.0, _value(written))]
 
 
 def _value(written: Any) -> PinValue:
     if isinstance(written, dict) and written.keys() == {"molang"}:
-        return Formula(compile_expression(_text(written["molang"]), OPEN).text)
+        return Formula(compile_expression(read_text(written["molang"]), OPEN).text)
     if written is None or isinstance(written, str):
         return written
-    return float(written) if isinstance(written, bool) else _number(written, -math.inf, math.inf)
-
-
-def _of(kind: type, written: Any) -> Any:
-    if type(written) is not kind:
-        raise ValueError(written)
-    return written
-
-
-_text = partial(_of, str)
-
-
-def _among(choices: tuple[str, ...], written: Any) -> str:
-    return choices[choices.index(written)]
-
-
-def _number(written: Any, low: float = -1e9, high: float = 1e9) -> float:
-    if type(written) not in (int, float) or not math.isfinite(written) or not low <= written <= high:
-        raise ValueError(written)
-    return float(written)
-
-
-def _point(written: Any) -> tuple[float, float, float]:
-    x, y, z = map(_number, _of(list, written))
-    return x, y, z
-
-
-def _time(written: Any) -> float:
-    """A step's time is written with four decimals, and means that very step."""
-    time = _number(written, 0.0, LATEST)
-    step_time = round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND
-    return step_time if abs(step_time - time) < _ROUNDING else time
-
-
-def _range(written: Any) -> tuple[float, float]:
-    start, end = map(_time, _of(list, written))
-    if end <= start:
-        raise ValueError(written)
-    return start, end
-
-
-def _written_time(time: float) -> float:
-    return (
-        round(time, 4) if abs(time - round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND) <= INSTANT else time
-    )
+    return float(written) if isinstance(written, bool) else read_number(written, -math.inf, math.inf)
 
 
 def _written_keys(keys: tuple[Key, ...]) -> Any:
     if len(keys) == 1 and keys[0].time == 0:
         return _written_value(keys[0].value)
-    return {repr(_written_time(float(key.time))): _written_value(key.value) for key in keys}
+    return {repr(written_time(float(key.time))): _written_value(key.value) for key in keys}
 
 
 def _written_value(value: PinValue) -> Any:

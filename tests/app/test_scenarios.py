@@ -81,8 +81,8 @@ def test_what_the_window_saves_gives_the_same_frame_elsewhere(scenario, make_wor
 @pytest.mark.parametrize("gone", [{"subject": "test:gone"}, {"animation": "gone"}, {"texture": "gone.png"}])
 def test_what_is_unknown_or_gone_is_told_and_kept(scenario, make_workspace, gone):
     inputs = {LEAN: 3, "query.mod.old": 1, "query.mod.nod": [1]}
-    written = rewrite(scenario, packs=["lost", "pack"], expect=[{"at": 1}], inputs=inputs, **gone)
-    words = ("lost", "expect", "query.mod.old", "query.mod.nod", *gone.values())
+    written = rewrite(scenario, packs=["lost", "pack"], expect=[{"at": 1}], novel=1, inputs=inputs, **gone)
+    words = ("lost", "novel", "query.mod.old", "query.mod.nod", *gone.values())
     outcome = bonescope("pose", scenario)
     workspace, (said,) = opened(make_workspace, scenario)
     assert outcome.status == 0

@@ -1,0 +1,126 @@
+"""bonescope test"""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.language import marked, tr
+from ..files import replacing
+from ..scenario_files import SCENARIO_SUFFIX, is_scenario
+from .options import Sources
+from .terminal import Refusal, problem_line, say, warn
+
+if TYPE_CHECKING:
+    from ..testing.suite import Report
+
+_HEADINGS = {
+    "passed": marked("{place}: passed: {wanted}"),
+    "updated": marked("{place}: updated: {wanted}"),
+    "skipped": marked("{place}: skipped: {wanted}"),
+    "failed": marked("{place}: failed: {wanted}"),
+    "error": marked("{place}: error: {wanted}"),
+}
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("test")
+@click.argument("paths", nargs=-1, required=True, type=_PATH, metavar="PATH...")
+@click.option(
+    "--vanilla",
+    type=_PATH,
+    envvar="BONESCOPE_VANILLA",
+    show_envvar=True,
+    metavar="DIR",
+    help="The game's own resource pack, to lie under everything else.",
+)
+@click.option("--no-vanilla", is_flag=True, help="Use none, even if one is remembered.")
+@click.option("--update", is_flag=True, help="Store the pictures that are missing or differ.")
+@click.option("--junit", type=_PATH, metavar="FILE", help="Also write the results as JUnit XML.")
+@click.option(
+    "-o",
+    "--output",
+    type=_PATH,
+    default="bonescope-failures",
+    show_default=True,
+    metavar="DIR",
+    help="Where difference images go.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="List what passes too.")
+def command(
+    paths: Sequence[Path],
+    vanilla: Path | None,
+    no_vanilla: bool,
+    update: bool,
+    junit: Path | None,
+    output: Path,
+    verbose: bool,
+) -> None:
+    """Check what scenarios expect. Needs no display.
+
+    Each PATH is a scenario, or a folder with scenarios at any depth.
+    """
+    from ..testing.suite import Suite
+
+    files = _scenarios_in(paths)
+    suite = Suite(Sources((), vanilla, no_vanilla, None, None).vanilla_pack, output, update)
+    reports, told = [], set()
+    for file in files:
+        reports.append(report := suite.test(file, may_be_empty=file not in paths))
+        _show(report, verbose)
+        errors = (it for it in (suite.project.problems() if suite.project else ()) if it.severity == "error")
+        for line in (line for line in map(problem_line, errors) if line not in told):
+            told.add(line)
+            warn(line)
+    counts = Counter(it.verdict.outcome for report in reports for it in report.results)
+    summary = marked(
+        "Passed: {passed}, failed: {failed}, errors: {error}, skipped: {skipped}, updated: {updated}"
+    )
+    say(tr(summary, **{outcome: counts[outcome] for outcome in _HEADINGS}))
+    if junit is not None:
+        _save_junit(reports, junit)
+    if counts.total() == counts["skipped"]:
+        raise Refusal(tr("nothing was tested: no scenario expects anything"))
+    sys.exit(2 if counts["error"] else 1 if counts["failed"] else 0)
+
+
+def _scenarios_in(paths: Sequence[Path]) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise Refusal(f"{error.filename}: {error.strerror}")
+
+    found: dict[str, Path] = {}
+    for path in paths:
+        if os.path.isdir(path):
+            walk = os.walk(path, onerror=refuse)
+            own = sorted(filter(is_scenario, (Path(at, name) for at, _, names in walk for name in names)))
+            if not own:
+                raise Refusal(tr("{path}: it holds no {suffix} file", path=path, suffix=SCENARIO_SUFFIX))
+        else:
+            own = [path]
+        found |= {os.path.abspath(file): file for file in own}
+    return list(found.values())
+
+
+def _show(report: "Report", verbose: bool) -> None:
+    for line, wanted, (outcome, happened), images, _ in report.results:
+        if verbose or outcome != "passed":
+            say(tr(_HEADINGS[outcome], place=f"{report.path}:{line}", wanted=wanted))
+        for detail in filter(None, (happened, *images)):
+            say(f"    {detail}")
+    for note in report.notes:
+        warn(tr("{place}: note: {note}", place=report.path, note=note))
+
+
+def _save_junit(reports: Sequence["Report"], path: Path) -> None:
+    from ..testing.junit import junit_xml
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path.absolute()) as draft:
+            draft.write_text(junit_xml(reports), "utf-8")
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{path}: {getattr(error, 'strerror', None) or error}") from None

@@ -1,0 +1,1 @@
+"""Running the expectations of scenarios, for `bonescope test` and for the window."""

@@ -1,0 +1,150 @@
+"""Testing scenario files, with no display. One that cannot be run does not stop the rest."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...engine.diagnostics import Source
+from ...engine.language import tr
+from ...engine.model.texture import Pixels
+from ...engine.project import OpenError, Project, SubjectError, open_project
+from ...engine.project.scenario import Scenario
+from ...engine.project.scenario_expectations import PICTURE_ENDING, LooksLike, described
+from ...engine.project.scenario_file import ScenarioError, read_scenario
+from ...engine.project.scenario_verdicts import Examiner, Verdict, preview_of
+from ...engine.project.sources import disk_file
+from ..export.names import FileNames
+from ..export.picture import save_picture
+from ..render.errors import GraphicsError
+from .pictures import compared, shot_for, stored_picture
+
+if TYPE_CHECKING:
+    from ..render.renderer import Renderer
+
+
+class Result(NamedTuple):
+    line: int
+    wanted: str
+    verdict: Verdict
+    images: tuple[Path, ...] = ()
+    seconds: float = 0.0
+
+
+class Report(NamedTuple):
+    path: Path
+    results: list[Result]
+    notes: list[str]
+    """What may explain a failure, but is none."""
+
+
+class Suite:
+    """Images of failures go to `output`. With `update`, a picture that would fail is stored instead."""
+
+    def __init__(self, vanilla: Path | None, output: Path, update: bool) -> None:
+        self._vanilla, self._output, self._update = vanilla, output, update
+        self._names = FileNames()
+        self._updated: set[Path] = set()
+        self._open: tuple[object, Project] | None = None
+
+    @property
+    def project(self) -> Project | None:
+        """The one that was opened last."""
+        return self._open and self._open[1]
+
+    def test(self, path: Path, may_be_empty: bool) -> Report:
+        notes: list[str] = []
+        return Report(path, list(self._results(path, may_be_empty, notes)), notes)
+
+    def _results(self, path: Path, may_be_empty: bool, notes: list[str]) -> Iterator[Result]:
+        opens, source = tr("The scenario opens"), Source(disk_file(path))
+        try:
+            scenario = read_scenario(path).with_files_present()
+        except ScenarioError as error:
+            yield Result(1, opens, Verdict("error", str(error)))
+            return
+        places = {".".join(at): at for at in scenario.foreign}
+        for loose in scenario.loose:
+            at = places.get(loose.name, ("packs",) if loose.kind == "gone" else (loose.name,))
+            yield Result(source.child(*at).locate()[0], opens, Verdict("error", loose.note))
+        if not scenario.expectations:
+            verdict = Verdict("skipped" if may_be_empty else "error", tr('It has no "expect" list.'))
+            yield Result(1, tr("The scenario expects something"), verdict)
+        # Without one of its parts it is another run, whose pictures must not be stored.
+        if scenario.loose or not scenario.expectations:
+            return
+        if scenario.needs_vanilla and self._vanilla is None:
+            notes.append(tr("It was saved with a vanilla pack: name yours with --vanilla."))
+        try:
+            preview = preview_of(scenario, self._project_of(scenario))
+        except (OpenError, SubjectError) as error:
+            verdict = Verdict("failed" if isinstance(error, SubjectError) else "error", str(error))
+            yield Result(source.child("subject").locate()[0], opens, verdict)
+            return
+        notes += (loose.note for loose in scenario.unread_by(preview.inputs))
+        examiner = Examiner(preview, scenario.range)
+        for index, wanted in enumerate(scenario.expectations):
+            started, line = time.perf_counter(), source.child("expect", index).locate()[0]
+            if isinstance(wanted, LooksLike):
+                verdict, images = self._picture(wanted, examiner, scenario)
+            else:
+                verdict, images = examiner.verdict(wanted), ()
+            yield Result(line, described(wanted), verdict, images, time.perf_counter() - started)
+
+    def _project_of(self, it: Scenario) -> Project:
+        if not it.packs:
+            raise OpenError(tr('It has no "packs".'))
+        key = it.packs, it.platform, it.arrangement
+        if self._open is None or self._open[0] != key:
+            self._open = key, open_project(it.packs, self._vanilla, it.platform, arrangement=it.arrangement)
+        return self._open[1]
+
+    def _picture(
+        self, wanted: LooksLike, examiner: Examiner, scenario: Scenario
+    ) -> tuple[Verdict, tuple[Path, ...]]:
+        name = self._names.new(wanted.picture.name.removesuffix(PICTURE_ENDING))
+        paths = self._output / f"{name}.actual.png", self._output / f"{name}.diff.png"
+        for stale in paths:
+            with contextlib.suppress(OSError):
+                stale.unlink()
+        try:
+            drawn = shot_for(wanted, examiner, scenario.camera).drawn(self._renderer)
+            verdict, difference = compared(wanted, stored_picture(wanted.picture), drawn)
+            is_first = wanted.picture not in self._updated  # two that share a file must agree
+            self._updated.add(wanted.picture)
+            if verdict.outcome == "passed":
+                return verdict, ()
+            if self._update and is_first:
+                return _store(drawn, wanted.picture), ()
+            images = {path: it for path, it in zip(paths, (drawn, difference), strict=True) if it is not None}
+            for path, pixels in images.items():
+                _write(pixels, path)
+            return verdict, tuple(images)
+        except GraphicsError as error:
+            return Verdict("error", str(error)), ()
+        except OSError as error:
+            reason = f"{error.filename or wanted.picture}: {error.strerror or error}"
+            return Verdict("error", tr("A picture could not be written. {reason}", reason=reason)), ()
+
+    @cached_property
+    def _renderer(self) -> "Renderer":
+        from ..render.windowless import make_context_current
+
+        make_context_current()
+        from ..render.renderer import Renderer
+
+        return Renderer()
+
+
+def _store(drawn: Pixels, path: Path) -> Verdict:
+    if not drawn[..., 3].any():
+        return Verdict("failed", tr("The camera sees nothing, so no picture was stored."))
+    _write(drawn, path)
+    return Verdict("updated", tr("Stored {path}", path=path))
+
+
+def _write(pixels: Pixels, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_picture(pixels, path)

@@ -1,0 +1,204 @@
+"""What is expected of each subject's run, and how that fared when it was last tested."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.model.texture import Pixels
+from ...engine.project import OpenError, SubjectError
+from ...engine.project.scenario_expectations import PICTURE_ENDING, Expectation, LooksLike
+from ..render.errors import GraphicsError
+from .worker import Progress, Worker
+
+if TYPE_CHECKING:
+    from ...engine.project.scenario_verdicts import Examiner, Verdict
+    from ..testing.pictures import Shot
+    from .workspace import Workspace
+
+
+class Outcome(NamedTuple):
+    verdict: "Verdict"
+    difference: Pixels | None = None
+
+
+class Offer(NamedTuple):
+    """What holds at the playhead, to choose from."""
+
+    truths: Sequence[Expectation]
+    picture: LooksLike
+    pixels: Pixels | None
+    """None where nothing is seen."""
+
+
+class Expectations(QObject):
+    """They are tested on a run of their own, as the command line does: muting and hiding do not reach it."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self.outcomes: Sequence[Outcome] = ()
+        """One for each item, or none once anything has changed."""
+        self.worker = Worker(self)
+        self._workspace = workspace
+        self._by_subject: dict[tuple[str, str] | None, tuple[Expectation, ...]] = {}
+        self._unsaved: dict[Path, Pixels] = {}
+        """Pictures, by a bare name that no file has."""
+        workspace.inputs.changed.connect(self._forget_outcomes)
+        workspace.closing.connect(self.worker.close)
+
+    @property
+    def items(self) -> tuple[Expectation, ...]:
+        return self._by_subject.get(self._who, ())
+
+    def replace(self, items: Sequence[Expectation]) -> None:
+        if tuple(items) != self.items:
+            self._by_subject[self._who] = tuple(items)
+            self._forget_outcomes()
+
+    def clear(self) -> None:
+        self._by_subject, self._unsaved = {}, {}
+        self._forget_outcomes()
+
+    def take_over(self, other: "Expectations") -> None:
+        self._by_subject, self._unsaved = dict(other._by_subject), dict(other._unsaved)
+
+    def offer(self, done: Callable[[Offer], None]) -> None:
+        """Returns at once. States are followed over the loop, or else from the start to the playhead."""
+        from ..testing.pictures import shot_for
+
+        it = self._workspace.scenarios.current()
+        width = min(max(round(256 * self._workspace.view.aspect), 128), 512)
+        name = Path(f"{len(self._unsaved) + 1}{PICTURE_ENDING}")
+        picture = LooksLike(it.time, name, (width, 256), it.camera)
+
+        def finish(found: "tuple[list[Expectation], Shot]") -> None:
+            with _painter() as draw:
+                pixels = draw(found[1])
+            done(Offer(found[0], picture, pixels if pixels[..., 3].any() else None))
+
+        span = it.range or ((0.0, it.time) if it.time else None)
+        self._examine(span, lambda run: (run.truths(it.time), shot_for(picture, run, {})), finish)
+
+    def accept(self, offer: Offer, chosen: Sequence[Expectation]) -> None:
+        if offer.pixels is not None and offer.picture in chosen:
+            self._unsaved[offer.picture.picture] = offer.pixels
+        self.replace([*self.items, *(it for it in chosen if it not in self.items)])
+
+    def run(self) -> None:
+        """Returns at once."""
+        from ...engine.project.scenario_verdicts import Verdict
+        from ..testing.pictures import compared, shot_for, stored_picture
+
+        scenario, items = self._workspace.scenarios.current(), self.items
+
+        def judge(run: "Examiner") -> "list[Verdict | Shot]":
+            return [
+                shot_for(it, run, scenario.camera) if isinstance(it, LooksLike) else run.verdict(it)
+                for it in items
+            ]
+
+        def finish(found: "list[Verdict | Shot]") -> None:
+            outcomes = []
+            with _painter() as draw:
+                for it, result in zip(items, found, strict=True):
+                    if isinstance(result, Verdict):
+                        outcomes.append(Outcome(result))
+                    elif isinstance(it, LooksLike):
+                        unsaved = self._unsaved.get(it.picture)
+                        stored = stored_picture(it.picture) if unsaved is None else unsaved
+                        outcomes.append(Outcome(*compared(it, stored, draw(result))))
+            self.outcomes = outcomes
+            self.changed.emit()
+
+        self._examine(scenario.range, judge, finish)
+
+    def with_pictures_beside(
+        self, path: Path, before: Path | None, items: Sequence[Expectation]
+    ) -> tuple[Expectation, ...]:
+        """Writes new pictures, and copies the others if `path` is not `before`. Raises OSError."""
+        from ..export.names import FileNames
+        from ..export.picture import save_picture
+        from ..files import replacing
+
+        stem, taken = FileNames().new(path.stem), [it.picture for it in items if isinstance(it, LooksLike)]
+        names = (path.with_name(f"{stem}-{number}{PICTURE_ENDING}") for number in itertools.count(1))
+        free = (name for name in names if name not in taken and not name.exists())
+
+        def stored(it: Expectation) -> Expectation:
+            if not isinstance(it, LooksLike) or (path == before and it.picture not in self._unsaved):
+                return it
+            file = next(free)
+            if it.picture in self._unsaved:
+                save_picture(self._unsaved[it.picture], file)
+            elif it.picture.is_file():
+                with replacing(file) as draft:
+                    draft.write_bytes(it.picture.read_bytes())
+            return replace(it, picture=file)
+
+        return tuple(map(stored, items))
+
+    @property
+    def _who(self) -> tuple[str, str] | None:
+        return self._workspace.stage.choice and self._workspace.stage.choice.who
+
+    def _forget_outcomes(self) -> None:
+        self.worker.cancel()
+        self.outcomes = ()
+        self.changed.emit()
+
+    def _examine(
+        self,
+        span: tuple[float, float] | None,
+        work: "Callable[[Examiner], Any]",
+        finish: Callable[[Any], None],
+    ) -> None:
+        from ...engine.project.scenario_verdicts import Examiner, preview_of
+
+        project, scenario = self._workspace.shelf.project, self._workspace.scenarios.current()
+        if project is None or self._who is None:
+            return
+
+        def job(progress: Progress) -> Any:
+            try:
+                return work(Examiner(preview_of(scenario, project), span, partial(progress, 2, 1000)))
+            except (OpenError, SubjectError) as error:
+                return error
+
+        def done(result: Any) -> None:
+            if isinstance(result, OpenError | SubjectError):
+                self._workspace.refused.emit(str(result))
+                return
+            try:
+                finish(result)
+            except GraphicsError as error:
+                self._workspace.refused.emit(str(error))
+
+        self.worker.start(job, done)
+
+
+@contextlib.contextmanager
+def _painter() -> "Iterator[Callable[[Shot], Pixels]]":
+    """Draws in a context of its own, which is made only if a picture is asked for."""
+    made: list[Any] = []
+
+    def draw(shot: "Shot") -> Pixels:
+        from ..render.qt_context import offscreen_context
+        from ..render.renderer import Renderer
+
+        if not made:
+            made.extend(offscreen_context())
+            made.append(Renderer())
+        return shot.drawn(made[-1])
+
+    try:
+        yield draw
+    finally:
+        if made:
+            made[0].doneCurrent()

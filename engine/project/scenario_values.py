@@ -1,0 +1,66 @@
+"""The plain values of a scenario's file. Each reader raises ValueError for what is not of its kind."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from ..runtime.tick import INSTANT, STEPS_PER_SECOND
+
+LATEST = 86_400.0
+
+_ROUNDING = 5.1e-5
+
+Reader = Callable[[Any], Any]
+
+
+def read_of(kind: type, written: Any) -> Any:
+    if type(written) is not kind:
+        raise ValueError(written)
+    return written
+
+
+read_text = partial(read_of, str)
+
+
+def read_among(choices: tuple[str, ...], written: Any) -> str:
+    return choices[choices.index(written)]
+
+
+def read_number(written: Any, low: float = -1e9, high: float = 1e9) -> float:
+    if type(written) not in (int, float) or not math.isfinite(written) or not low <= written <= high:
+        raise ValueError(written)
+    return float(written)
+
+
+def read_point(written: Any) -> tuple[float, float, float]:
+    x, y, z = (read_number(axis, -math.inf, math.inf) for axis in read_of(list, written))
+    return x, y, z
+
+
+def read_time(written: Any) -> float:
+    """A step's time is written with four decimals, and means that very step."""
+    time = read_number(written, 0.0, LATEST)
+    step_time = round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND
+    return step_time if abs(step_time - time) < _ROUNDING else time
+
+
+def read_range(written: Any) -> tuple[float, float]:
+    start, end = map(read_time, read_of(list, written))
+    if end <= start:
+        raise ValueError(written)
+    return start, end
+
+
+def written_time(time: float) -> float:
+    is_step = abs(time - round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND) <= INSTANT
+    return round(time, 4) if is_step else time
+
+
+CAMERA: Mapping[str, Reader] = {
+    "yaw": read_number,
+    "pitch": read_number,
+    "target": lambda written: tuple(map(read_number, read_point(written))),
+    "extent": partial(read_number, low=0.001, high=1e9),
+    "ortho": partial(read_of, bool),
+}

@@ -1,0 +1,91 @@
+"""Making, running and removing expectations in the window."""
+
+import json
+
+import pytest
+from driving import activate, click, click_item, press, seek, settle, wait_until
+from packs import turning, write_pack
+from PySide6.QtCore import Qt
+
+from bonescope.app.window.expectations import ExpectationsDialog, OfferDialog
+from bonescope.engine.debug.rigs import BoneRef
+from bonescope.engine.project.scenario_expectations import HasValue
+from bonescope.engine.project.scenario_file import read_scenario
+
+LEAN = "query.mod.lean"
+
+
+@pytest.fixture
+def pack(tmp_path):
+    controllers = {"main": {"states": {"default": {"animations": ["lean"]}, "lost": {}}}}
+    return write_pack(tmp_path / "pack", clips={"lean": turning("arm", LEAN)}, controllers=controllers)
+
+
+def results(dialog, expectations):
+    click(dialog.run_button)
+    wait_until(lambda: expectations.outcomes)
+    return [dialog.tree.topLevelItem(at).text(0) for at in range(dialog.tree.topLevelItemCount())]
+
+
+def test_a_frame_becomes_expectations_that_the_command_passes(pack, make_window, render_process, tmp_path):
+    window = make_window(pack)
+    workspace, expectations = window.workspace, window.workspace.scenarios.expectations
+    workspace.inputs.change(LEAN, 40.0)
+    workspace.inspection.select(BoneRef("arm"))
+    workspace.inspection.toggle_hidden(BoneRef("head"))
+    seek(workspace, 1)
+    press(window, "Ctrl+T")
+    wait_until(lambda: window.findChild(OfferDialog))
+    offer, dialog = window.findChild(OfferDialog), window.findChild(ExpectationsDialog)
+    for title in ("Picture", "States that are never entered"):
+        offer.tree.findItems(title, Qt.MatchFlag.MatchExactly)[0].setCheckState(0, Qt.CheckState.Checked)
+    offer.accept()
+    activate(dialog)
+    assert results(dialog, expectations) == ["Passed"] * 4
+
+    assert workspace.scenarios.save(tmp_path / "first.bonescope")
+    (tmp_path / "other").mkdir()
+    path = tmp_path / "other/lean.bonescope"
+    assert workspace.scenarios.save(path)
+    assert (tmp_path / "other/lean-1.expected.png").exists()
+    outcome = render_process.command("test", tmp_path, output=tmp_path / "out")
+    assert (outcome.status, outcome.stdout.startswith("Passed: 8,")) == (0, True)
+
+    workspace.inputs.change(LEAN, 80.0)
+    assert results(dialog, expectations) == ["Passed", "Failed", "Failed", "Passed"]
+    assert dialog.difference.isVisible()
+    click_item(dialog.tree, dialog.tree.topLevelItem(2))
+    assert "rotation [80, 0, 0]" in dialog.details.text()
+    click(dialog.remove_button)
+    workspace.scenarios.save(path)
+    assert [type(it).__name__ for it in read_scenario(path).expectations] == ["InState", "LooksLike", "Never"]
+
+
+def test_saving_keeps_what_was_written_by_hand_meanwhile(pack, make_workspace, tmp_path):
+    def write(*values):
+        expect = [{"at": 0.0, "variable": LEAN, "value": value} for value in values]
+        path.write_text(json.dumps({"version": 1, "packs": ["pack"], "expect": expect}))
+
+    path = tmp_path / "a.bonescope"
+    write(1, 2)
+    scenarios = make_workspace(path).scenarios
+    scenarios.expectations.replace([scenarios.expectations.items[1], HasValue(0.0, LEAN, 4.0)])
+    write(1, 2, 3)
+    scenarios.save(path)
+    assert [it.value for it in read_scenario(path).expectations] == [2, 3, 4]
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_another_workspace_takes_over_all_that_is_unsaved(pack, make_workspace, tmp_path, is_saved):
+    old, new = make_workspace(pack), make_workspace()
+    if is_saved:
+        old.scenarios.save(tmp_path / "a.bonescope")
+    old.inputs.change(LEAN, 40.0)
+    old.scenarios.expectations.replace([HasValue(0.0, LEAN, 40.0)])
+    old.view.set_camera(old.view.camera.orbited(20, 0))
+    seek(old, 1.5)
+    new.scenarios.take_over(old.scenarios)
+    settle(new)
+    assert (new.scenarios.current(), new.scenarios.path) == (old.scenarios.current(), old.scenarios.path)
+    new.scenarios.save(tmp_path / "a.bonescope")
+    assert len(read_scenario(tmp_path / "a.bonescope").expectations) == 1
