@@ -187,7 +187,7 @@ class Inputs:
         return Input(name, Role.COMPUTED, supplied.idle, info)
 
     def _sensed(self, name: str, info: QueryInfo | None) -> Input:
-        idle = from_python(info.idle) if info else 0.0
+        idle = from_python(self.program.circumstances.idle_values.get(name, info.idle if info else 0.0))
         if (expression := self._supplies.row(name)) is None:
             return Input(name, Role.SENSED, idle, info)
         if (fixed := expression.fixed_value) is not None:
