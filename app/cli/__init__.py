@@ -14,6 +14,7 @@ COMMANDS = {
     "check": "check",
     "diff": "diff",
     "eval": "evaluate",
+    "gallery": "gallery",
     "list": "listing",
     "open": "window",
     "pose": "pose",
