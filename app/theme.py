@@ -105,7 +105,8 @@ QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; background: {base}; width: 12px; height: 12px; }}
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked
+    {{ border: 1px solid {muted}; background: {base}; width: 12px; height: 12px; }}
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """
 
