@@ -17,6 +17,7 @@ from ..text import tr
 from ..workspace import Workspace
 from .appearance import add_appearance_menus
 from .command_search import CommandSearch
+from .export import export_actions
 from .help import show_about, show_keys
 from .installed import add_installed_packs
 from .layouts import LAYOUTS
@@ -112,8 +113,9 @@ class Menus:
         window = self._window
         screenshot = action(window, tr("Screenshot…"), window.ask_for_screenshot, "camera-outline", "Ctrl+P")
         copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
-        menu.addActions([screenshot, copy])
-        self._tools.addAction(screenshot)
+        exports = export_actions(window)
+        menu.addActions([*exports, screenshot, copy])
+        self._tools.addActions([screenshot, *exports])
 
     def _fill_window(self, menu: QMenu) -> None:
         window, layouts, group = self._window, self._window.layouts, QActionGroup(menu)
