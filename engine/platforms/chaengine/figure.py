@@ -101,7 +101,7 @@ class Figure:
             draw(f"background{number}", f"{other.key}#{depth}", f"chaengine.background{number}", condition)
 
         scale = f"{as_item} ? 1 : {config.scale:f}" if has_both else f"{config.scale:f}"
-        animations, playing = Animations(self._clips), self._default_clip()
+        animations, playing = Animations(self.clips), self._default_clip()
         at = config.default_animation.source if config.default_animation else config.source
         return Entity(
             config.key,
@@ -141,7 +141,7 @@ class Figure:
                 self._resources.downloads.start(written.text)
 
     def check(self) -> None:
-        """Every field, also those that nothing draws, and every animation of a project."""
+        """Every field, also those that nothing draws."""
         for written in self.config.paths:
             found = self._resources.of_field(written, allows_address=not self.config.is_background)
             if isinstance(found, Found) and found.content is Content.PNG:
@@ -161,7 +161,7 @@ class Figure:
         return self.config.animation and self._resources.of_field(self.config.animation)
 
     @cached_property
-    def _clips(self) -> list[Entry]:
+    def clips(self) -> list[Entry]:
         """The animation file's, the project's own, then the action library's."""
         clips, files = self._shared.clips, (self._animation_file, self._model_file)
         own = [clip for found in files if isinstance(found, Found) for clip in clips.of(found)]
@@ -170,10 +170,10 @@ class Figure:
     def _default_clip(self) -> Entry | None:
         if (written := self.config.default_animation) is None:
             return None
-        found = clip_called(written.text, self._clips)
+        found = clip_called(written.text, self.clips)
         # It may be in a file that could not be had, which has been reported.
         if not (found or isinstance(self._animation_file, Refusal) or isinstance(self._model_file, Refusal)):
-            names = [name for it in self._clips for name in (it.id.rpartition(".")[2], it.id)]
+            names = [name for it in self.clips for name in (it.id.rpartition(".")[2], it.id)]
             meant = nearest(written.text, names)
             self._problems.report(
                 UNKNOWN_ANIMATION, written.source, meant, key=self.config.key, name=written.text

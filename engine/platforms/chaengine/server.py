@@ -113,8 +113,10 @@ class Server:
             if self._is_project(entry.source.file):
                 yield partial(self._check_size, entry.source.file)
                 yield partial(self._check_clips, project, entry.stored)
-        for file in list(self.clips.projects):
-            yield partial(self._check_clips, project, self.clips.listed_in(file))
+        yield from (partial(self._check_figures_clips, project, it) for it in self.figures.values())
+
+    def _check_figures_clips(self, project: "Project", figure: Figure) -> None:
+        self._check_clips(project, figure.clips)
 
     def _check_size(self, file: File) -> None:
         try:
@@ -125,7 +127,7 @@ class Server:
 
     def _check_clips(self, project: "Project", entries: Iterable[Entry]) -> None:
         for entry in entries:
-            if isinstance(clip := project.library.build(entry), Clip):
+            if isinstance(clip := project.library.build(entry), Clip) and self._is_project(clip.source.file):
                 self._as_played(clip)
 
     def _is_project(self, file: File) -> bool:

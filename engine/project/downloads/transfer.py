@@ -82,6 +82,7 @@ class Transfer:
         target = quote((parts.path or "/") + (parts.query and f"?{parts.query}"), _LEFT_AS_WRITTEN)
         connection = kind(host, parts.port or kind.default_port, timeout=self._limits.connecting)
         with contextlib.closing(connection):
+            self._socket = None
             connection.connect()
             self._socket, connection.timeout = connection.sock, self._limits.reading
             if self._is_over:
@@ -113,7 +114,7 @@ class Transfer:
                 return tr("its host is not known")
             case exceptions.NewConnectionError():
                 return tr("its host refuses the connection, or cannot be reached")
-            case exceptions.ConnectTimeoutError():
+            case exceptions.ConnectTimeoutError() | TimeoutError() if self._socket is None:
                 return tr("its host does not connect within {seconds:g} s", seconds=self._limits.connecting)
             case exceptions.ReadTimeoutError() | TimeoutError():
                 return tr("the server sent nothing for {seconds:g} s", seconds=self._limits.reading)
