@@ -11,16 +11,20 @@ _servers = []
 
 
 def start_display():
-    """Whether windows can be shown. On Linux without a display this starts Xvfb, if it is installed."""
-    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+    """Whether windows can be shown. On Linux they get an Xvfb of their own, if it is installed.
+
+    On a shared display any other window may take the keyboard, and a test then waits for it in vain.
+    """
+    if sys.platform != "linux":
         return True
     if not shutil.which("Xvfb"):
-        return False
+        return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
     # Qt exits the process if its server goes first, so the server is told to leave after its last client.
     command = ["Xvfb", "-displayfd", "1", "-terminate", "-nolisten", "tcp", "-screen", "0", "1280x800x24"]
     _servers.append(server := subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
     if not (number := server.stdout.readline().strip().decode()):
         raise RuntimeError(f"Xvfb exited with status {server.wait()}")
+    os.environ.pop("WAYLAND_DISPLAY", None)
     os.environ |= {"DISPLAY": f":{number}", "QT_QPA_PLATFORM": "xcb"}
     return True
 
