@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _LONGEST_NAME = 200
@@ -16,7 +17,8 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that is a few slips of the hand away, or has the same words in another order."""
     if len(name) > _LONGEST_NAME:
         return None
-    wanted, words, letters = name.lower(), _words(name), set(name.lower())
+    typed = unicodedata.normalize("NFKC", name).strip()  # an input method types full-width letters
+    wanted, words, letters = typed.lower(), _words(typed), set(typed.lower())
     best, least = None, _MOST_SLIPS + 1.0
     for other in names:
         spelt = other.lower()
