@@ -9,6 +9,7 @@ from typing import Any
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..diagnostics.source import JsonPath
+from ..language import tr
 
 UNREADABLE_FILE = Code("unreadable-file", "error", "the file cannot be read: {reason}", cause=("file",))
 BROKEN_JSON = Code("broken-json", "error", "the file is not valid JSON: {reason}", cause=("file",))
@@ -94,6 +95,8 @@ def _explained(error: json.JSONDecodeError) -> str:
         return "it ends too early; close each '{' and '['"
     if rest[0] in _FULL_WIDTH:
         return f"'{rest[0]}' is a full-width or curly character; write '{_FULL_WIDTH[rest[0]]}'"
+    if rest.startswith("```"):
+        return tr("remove the ``` lines that were copied along with it")
     if rest[0] == "'":
         return "strings take double quotes, not single ones"
     if complaint.startswith("Expecting property name") and rest[0].isalnum():

@@ -27,18 +27,24 @@ from packs import (
     write_files,
     zipped,
 )
+from particle_packs import EFFECT, EFFECT_FILE, effect_json, open_effect
 
 from bonescope.engine import open_project
+from bonescope.engine.diagnostics import File, Problems
 from bonescope.engine.formats.bedrock import bones as bone_reader
 from bonescope.engine.formats.bedrock import render_controllers as array_reader
-from bonescope.engine.project import sources
+from bonescope.engine.formats.yaml_file import load_yaml
 from bonescope.engine.project.casting import Outfit
+from bonescope.engine.project.disk import Disk
 from bonescope.engine.runtime import program
+from bonescope.engine.runtime.particles.limits import MOST_PARTICLES
 
 ROOT = Path(__file__).parents[3]
 PAGE = ROOT / "docs/problems.md"
-ON_THE_PAGE = ("engine/checks/", "engine/formats/bedrock/", "engine/formats/node", "engine/formats/tolerant")
-"""Whose codes must be documented: on that page, or by name on another."""
+MODEL_PAGE = ROOT / "docs/model-problems.md"
+"""Its codes have their cases in `test_model_codes.py`."""
+ELSEWHERE = ("engine/platforms/", "engine/debug/console.py")
+"""A platform has its own page and tests. The console shows its remarks as plain text, without codes."""
 
 
 class Case(NamedTuple):
@@ -131,6 +137,10 @@ def effect(table="particle_effects", target="minecraft:smoke", **fields):
     return clip({table: {"0.0": {"effect": "puff"} | fields}}) | entity(**{table: {"puff": target}})
 
 
+def particle(**fields):
+    return file(EFFECT_FILE, effect_json(**fields))
+
+
 def nested(name):
     return {"controllers": {"c": {"states": {"default": {"animations": [name]}}}}, "clips": {"a": {}}}
 
@@ -166,6 +176,7 @@ CASES = [
     # Files
     Case("broken-json", lambda it: file("animations/x.json", f'{{"a": {it}}}'), "math.sin(1)", '"math.sin(1)"', "math", "double quotes"),
     Case("broken-json", lambda it: file("animations/x.json", f'{{"a": 1{it} "b": 2}}'), "，", ",", "，", "write ','"),
+    Case("broken-json", lambda it: file("animations/x.json", f"{it}{{}}"), "```json\n", "", "```", "remove the ```"),
     Case("unreadable-file", lambda it: file("animations/x.json", "{}" + " " * it), 20_000, 10, says="larger"),
     Case("broken-image", lambda it: file(TEXTURE_FILE, it), b"junk", image("red")),
     Case("wrong-folder", lambda it: file(f"{it}/x.json", clips_json({"x": {}})), "animation", "animations/deep", '"animations"', "to animations/"),
@@ -256,6 +267,11 @@ CASES = [
     Case("plays-once", lambda it: animate("a", it), False, "hold_on_last_frame"),
     Case("server-only-command", lambda it: clip({"timeline": {"0.0": it}}), "/say hi", "v.a = 1;", '"0.0"'),
     Case("frozen-clock", lambda it: clip(turning("arm", {0: 0, 1: 0}, anim_time_update=it)), "q.delta_time * 2", "q.anim_time + q.delta_time * 2", '"anim_time_update"'),
+    # Particles
+    Case("unknown-particle-component", lambda it: particle(**{it: {}}), "particle_motion_dinamic", "particle_motion_dynamic", '"minecraft:particle_motion_din'),
+    Case("unknown-particle-material", lambda it: particle(material=it), "particles_glow", "particles_add", '"material"'),
+    Case("undefined-particle-event", lambda it: particle(events={"go": {}}, particle_lifetime_events={"creation_event": it}), "og", "go", '"creation_event"'),
+    Case("idle-particle-effect", lambda it: particle(emitter_rate_instant=it), None, {}),
     # Motion
     Case("loop-seam", lambda it: molang({0: 0, 1: it}), 40, 360, '"rotation"', "by 40"),
     Case("key-past-end", lambda it: clip(turning("arm", {0: 0, it: 0}, animation_length=1)), 1.5, 1.0001, '"1.5"'),
@@ -269,6 +285,10 @@ TESTED_APART = {
     "broken-sound",
     "fsb-sound",
     "long-sound",
+    "particle-limit",
+    "lost-particle",
+    "unlinked-effect",
+    "broken-yaml",
     "attachables-disabled",
     "broken-archive",
     "member-outside-archive",
@@ -281,7 +301,7 @@ def low_limits(monkeypatch):
     monkeypatch.setattr(bone_reader, "MOST_BONES", 10)
     monkeypatch.setattr(array_reader, "LONGEST_ARRAY", 10)
     monkeypatch.setattr(program, "DEEPEST_NESTING", 5)
-    monkeypatch.setattr(sources.disk_file, "__defaults__", (10_000,))
+    monkeypatch.setattr(Disk.file, "__defaults__", (10_000,))
 
 
 def found(folder, code, parts):
@@ -329,6 +349,26 @@ def test_archives(tmp_path, code, wrong, right):
     assert code not in codes(open_project(tmp_path / "right.zip"))
 
 
+@pytest.mark.parametrize(
+    ("code", "component", "make", "wrong", "right"),
+    [
+        ("particle-limit", "emitter_rate_instant", lambda it: {"num_particles": it}, MOST_PARTICLES + 1, MOST_PARTICLES),
+        ("lost-particle", "particle_initial_speed", lambda it: [f"math.sqrt({it})", 0, 0], -1, 0),
+    ],
+)  # fmt: skip
+def test_what_shows_only_while_particles_fly(tmp_path, code, component, make, wrong, right):
+    for value in (wrong, right):
+        project = open_effect(tmp_path / str(value), effect_json(**{component: make(value)}))
+        project.preview(EFFECT).frame(0.1).to_dict()
+        assert (code in codes(project)) == (value == wrong)
+
+
+@pytest.mark.parametrize(("text", "expected"), [("a: [1, 2", ["broken-yaml"]), ("a: [1, 2]", [])])
+def test_broken_yaml(text, expected):
+    load_yaml(File("a.yml", text.encode), problems := Problems())
+    assert [it.code for it in problems] == expected
+
+
 def test_unreadable_folder(tmp_path, monkeypatch):
     def refusing(path, scandir=os.scandir):
         if Path(path) == tmp_path / "textures":
@@ -354,7 +394,6 @@ def test_the_page_the_source_and_the_cases_agree():
     declared = list(declared_codes())
     assert set(rows) - {(name, severity) for name, severity, _ in declared} == set()
     assert {name for name, _ in rows} == {case.code for case in CASES} | TESTED_APART
-    pages = "".join(page.read_text("utf-8") for page in PAGE.parent.rglob("*.md"))
-    assert [
-        name for name, _, path in declared if path.startswith(ON_THE_PAGE) and f"`{name}`" not in pages
-    ] == []
+    pages = PAGE.read_text("utf-8") + MODEL_PAGE.read_text("utf-8")
+    ours = [name for name, _, path in declared if not path.startswith(ELSEWHERE)]
+    assert [name for name in ours if f"\n| `{name}` |" not in pages] == []
