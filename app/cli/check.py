@@ -8,10 +8,16 @@ from pathlib import Path
 import click
 
 from ...engine.diagnostics import SEVERITIES, Diagnostic, grouped, nearest
+from ...engine.language import marked, tr
 from .options import Sources, json_option, source_options
 from .terminal import Refusal, problem_line, progress_bar, say, say_json, warn
 
 _FIELDS = ("severity", "code", "message", "file", "line", "column", "suggestion")
+_COUNTS = {
+    "error": (marked("{count} error"), marked("{count} errors")),
+    "warning": (marked("{count} warning"), marked("{count} warnings")),
+    "note": (marked("{count} note"), marked("{count} notes")),
+}
 
 
 @click.command("check")
@@ -37,12 +43,12 @@ def command(
 ) -> None:
     """Name what is wrong in a pack, by file and line. Exits with 1 if there are errors."""
     if as_json and as_sarif:
-        raise Refusal("choose one of --json and --sarif")
+        raise Refusal(tr("choose one of --json and --sarif"))
     project = sources.open()
-    with progress_bar("Checking") as progress:
+    with progress_bar(tr("Checking")) as progress:
         found = project.check(progress)
     if not found and project.is_empty:
-        raise Refusal(f"{sources.paths[0]}: there is no pack, model or animation here")
+        raise Refusal(tr("{path}: there is no pack, model or animation here", path=sources.paths[0]))
     _point_out_slips(ignored, {problem.code for problem in found})
     shown = SEVERITIES[: [*map(str, SEVERITIES)].index(severity) + 1]
     problems = [it for it in found if it.code not in ignored and it.severity in shown]
@@ -62,10 +68,17 @@ def command(
 def _point_out_slips(ignored: Sequence[str], found: set[str]) -> None:
     for code in ignored:
         if code not in found and (meant := nearest(code, found)):
-            warn(f"bonescope: --ignore {code} matches nothing; did you mean '{meant}'?")
+            warn(
+                tr(
+                    "bonescope: --ignore {code} matches nothing; did you mean '{meant}'?",
+                    code=code,
+                    meant=meant,
+                )
+            )
 
 
 def _summary(problems: Sequence[Diagnostic], left_out: int) -> str:
     counts = Counter(problem.severity for problem in problems)
-    summary = ", ".join(f"{count} {severity}{'s' * (count != 1)}" for severity, count in counts.items())
-    return (summary or "no problems") + (f" ({left_out} ignored)" if left_out else "")
+    summary = ", ".join(tr(_COUNTS[severity][count != 1], count=count) for severity, count in counts.items())
+    summary = summary or tr("no problems")
+    return tr("{summary} ({count} ignored)", summary=summary, count=left_out) if left_out else summary

@@ -9,7 +9,6 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QPainter, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
-    QInputDialog,
     QMenu,
     QStyle,
     QStyledItemDelegate,
@@ -74,7 +73,8 @@ class Panel(PanelWidget):
             menu.addAction(
                 action(menu, tr("Show {code} again", code=code), partial(self._silence, silenced - {code}))
             )
-        menu.addAction(action(menu, tr("Choose the editor…"), self._choose_editor))
+        choose = partial(editor.choose_editor, self, self._workspace.settings)
+        menu.addAction(action(menu, tr("Choose the editor…"), choose))
         return menu
 
     def _make_tree(self) -> QTreeWidget:
@@ -186,20 +186,6 @@ class Panel(PanelWidget):
     def _silence(self, codes: frozenset[str]) -> None:
         self._workspace.settings.set("silenced", sorted(codes))
         self._shelf.silence(codes)
-
-    def _choose_editor(self) -> None:
-        settings, dialog = self._workspace.settings, QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(tr("Editor"))
-        dialog.setLabelText(
-            tr(
-                "A program, or a command such as {example}\nLeave it empty to use the editor that is found.",
-                example="code --goto {file}:{line}:{column}",
-            )
-        )
-        dialog.setTextValue(settings.get(editor.SETTING, ""))
-        dialog.textValueSelected.connect(lambda command: settings.set(editor.SETTING, command.strip()))
-        dialog.open()
 
 
 class _Rows(QStyledItemDelegate):
