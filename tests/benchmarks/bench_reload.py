@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from driving import has_built_panels, seek, settle, wait_until
 from packs import CLIPS_FILE, channel, clips_json, pack_files, turning, write_files
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from bonescope.app.settings import Settings
 from bonescope.app.window.display import start_application
@@ -30,6 +30,13 @@ TIMED_SAVES, MANY_SAVES = 9, 200
 FILES = pack_files(clips={"wave": turning("arm", 0)})
 
 
+def pause(milliseconds):
+    """Unlike `QTest.qWait`, this lets the worker threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def opened(pack, vanilla):
     window = MainWindow(workspace := Workspace(Settings()))
     workspace.first_choice = lambda _: Choice("test:mob", "entity")
@@ -38,7 +45,7 @@ def opened(pack, vanilla):
     wait_until(lambda: workspace.stage.frame and has_built_panels(window))
     workspace.playhead.set_playing(False)
     seek(workspace, 2.0)
-    QTest.qWait(1000)
+    pause(1000)
     return window
 
 
@@ -59,7 +66,7 @@ def time_saves(label, window, pack):
     times = []
     for angle in range(1, TIMED_SAVES + 1):
         times.append(save(window, pack, angle))
-        QTest.qWait(400)  # where the check is long, the next save comes in the middle of it
+        pause(400)  # where the check is long, the next save comes in the middle of it
     wall, used = map(statistics.median, zip(*times, strict=True))
     print(f"save to picture, {label}: {wall:.3f} s, {used:.3f} s of processor time (target {TARGET} s)")
 
@@ -76,9 +83,9 @@ def main(vanilla):
         window = opened(pack := write_files(f"{folder}/own", FILES), vanilla)
         time_saves("own pack over vanilla", window, pack)
         wait_until(lambda: window.workspace.shelf.is_current)
-        QTest.qWait(500)
+        pause(500)
         used = time.process_time()
-        QTest.qWait(3000)
+        pause(3000)
         print(f"idle: {(time.process_time() - used) / 3:.1%} of a core (target 1%)")
         before = live_objects()
         for angle in range(100, 100 + MANY_SAVES):
