@@ -77,20 +77,17 @@ class Layouts(QObject):
 
     def reset(self) -> None:
         layout, window = LAYOUTS[self.current], self._window
-        order = [*layout.panels, *(name for name in self._docks if name not in layout.panels)]
-        firsts: dict[str, Dock] = {}
+        order = dict.fromkeys([*layout.panels, *self._docks])
+        fronts = {self._docks[name].spec.place: self._docks[name] for name in reversed(order)}
         for dock in self._docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        for dock in self._docks.values():
-            if firsts.setdefault(dock.spec.place, dock) is dock:
-                window.addDockWidget(_AREAS.get(dock.spec.place, _Area.RightDockWidgetArea), dock)
-        for dock in self._docks.values():
-            if (first := firsts[dock.spec.place]) is not dock:
-                window.tabifyDockWidget(first, dock)
-        for name, dock in self._docks.items():
+        for place in dict.fromkeys(dock.spec.place for dock in self._docks.values()):
+            window.addDockWidget(_AREAS.get(place, _Area.RightDockWidgetArea), fronts[place])
+        for name in order:
+            if (dock := self._docks[name]) is not (front := fronts[dock.spec.place]):
+                window.tabifyDockWidget(front, dock)
             dock.setVisible(name in layout.panels)
-        fronts = {self._docks[name].spec.place: self._docks[name] for name in reversed(order)}
         for dock in fronts.values():
             dock.raise_()
         for shares, whole, orientation in (

@@ -16,6 +16,7 @@ from ..render.camera import Camera
 from ..text import tr
 from ..workspace import Workspace
 from .appearance import add_appearance_menus
+from .batch_actions import batch_actions
 from .command_search import CommandSearch
 from .export import export_actions
 from .help import show_about, show_keys
@@ -115,6 +116,8 @@ class Menus:
         copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
         exports = export_actions(window)
         menu.addActions([*exports, screenshot, copy])
+        menu.addSeparator()
+        menu.addActions(batch_actions(window, self._workspace))
         self._tools.addActions([screenshot, *exports])
 
     def _fill_window(self, menu: QMenu) -> None:

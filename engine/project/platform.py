@@ -18,10 +18,7 @@ if TYPE_CHECKING:
     from .project import Project
 
 PLATFORM_NAMES = ("bedrock", "netease", "fmm", "chaengine")
-BUILT: tuple[str, ...] = (
-    "netease",
-    "fmm",
-)
+BUILT: tuple[str, ...] = ("chaengine", "fmm", "netease")
 """Those with a package, in the order in which they are asked whether they recognise a folder."""
 
 

@@ -1,0 +1,80 @@
+import pytest
+from driving import click, click_item, panel, press, settle
+from packs import write_pack
+from PySide6.QtWidgets import QApplication
+
+from bonescope.app.settings import Settings
+
+
+def seen(window):
+    for _ in range(3):  # a layout asks for the next
+        QApplication.processEvents()
+    return {name for name, dock in window.docks.items() if not dock.visibleRegion().isEmpty()}
+
+
+def sees(window, *names):
+    assert seen(window) == {*names, "timeline"}
+
+
+@pytest.fixture
+def pack(tmp_path):
+    return write_pack(tmp_path / "pack")
+
+
+def test_a_newcomer_meets_few_panels_and_keys_bring_the_others(make_window, pack):
+    window = make_window(pack, layout=None)
+    sees(window, "browser", "inputs")
+    press(window, "Ctrl+2")
+    sees(window, "browser", "inputs", "states")
+    press(window, "Ctrl+3")
+    sees(window, "browser", "platform", "problems")
+
+
+def test_each_layout_keeps_its_changes_until_it_is_reset(make_window, pack):
+    window = make_window(pack, layout="preview")
+    window.show_panel("problems")
+    press(window, "Ctrl+2")
+    window.docks["browser"].close()
+    window.docks["packs"].close()
+    window.close()
+
+    window = make_window(pack, layout=None)
+    sees(window, "inputs", "states")
+    press(window, "Ctrl+1")
+    sees(window, "browser", "inputs", "problems")
+    window.layouts.reset()
+    sees(window, "browser", "inputs")
+
+
+@pytest.mark.parametrize("damage", ["", "not base64 \u4e2d", 5, None])
+def test_a_damaged_layout_gives_the_ready_one(make_window, pack, damage):
+    for key, value in {"layout": "gone", "layouts": {"preview": damage}, "window": damage}.items():
+        Settings().set(key, value)
+    sees(make_window(pack, layout=None), "browser", "inputs")
+
+
+def test_a_recent_pack_opens_from_the_start_panel(make_window, make_workspace, pack):
+    make_workspace(pack)
+    window = make_window(layout="preview")
+    window.greet()
+    places = panel(window, "start").places
+    assert places.item(1).text() == "pack"
+    click_item(places, places.item(1))
+    settle(window.workspace)
+    assert window.workspace.stage.choice.subject == "test:mob"
+    sees(window, "browser", "inputs")
+
+
+def test_the_status_bar_names_the_platform_and_leads_to_its_panel(make_window, pack):
+    window = make_window(pack, layout="preview")
+    assert window.statusBar().platform.text() == "Bedrock"
+    click(window.statusBar().platform)
+    sees(window, "browser", "platform")
+
+
+def test_a_key_of_a_closed_timeline_opens_it(make_window, pack):
+    window = make_window(pack)
+    window.docks["timeline"].close()
+    press(window, "F3")
+    assert "timeline" in seen(window)
+    assert window.docks["timeline"].panel.ruler.sheet.shows_curves
