@@ -146,15 +146,18 @@ class _Search:
         users: defaultdict[str, list[str]] = defaultdict(list)
         words = {word for script in scripts for word in script.words}
         leads = {word for word in words if word in QUERY_METHODS or RENDER_METHOD.fullmatch(word)}
-        for node in (it for script in scripts if leads for it in script.find(_DEFINITIONS)):
-            if not (name := text_of(part(node, "name"))).startswith("__") or not name.endswith("__"):
-                for word in self._words_of(node):
-                    users[word].append(name)
-        pending = list(leads)
-        while pending:
-            found = set(users.pop(pending.pop(), ())) - leads
-            leads |= found
-            pending += found
+        unread = scripts
+        while touched := {it for it in unread if not leads.isdisjoint(it.words)}:  # most never are
+            unread = [it for it in unread if it not in touched]
+            for node in (it for script in touched for it in script.find(_DEFINITIONS)):
+                if not (name := text_of(part(node, "name"))).startswith("__") or not name.endswith("__"):
+                    for word in self._words_of(node):
+                        users[word].append(name)
+            pending = list(leads)
+            while pending:
+                found = set(users.pop(pending.pop(), ())) - leads
+                leads |= found
+                pending += found
         return leads
 
     def _words_of(self, node: Node) -> frozenset[str]:

@@ -167,6 +167,14 @@ def test_constants_of_other_modules(statement, name):
     assert resolved(f"{statement}\nrender.AddPlayerAnimation({name}, 'animation.m.a')", **others) == [A]
 
 
+def test_a_wrapper_is_reached_through_modules_that_never_name_the_sdk():
+    others = {
+        "sdk": "def add(key): factory.CreateActorRender(1).AddPlayerAnimation(key, 'animation.m.' + key)",
+        "middle": "import sdk\ndef equip(key): sdk.add(key)",
+    }
+    assert resolved("import middle\ndef on_join(args): middle.equip('a')", **others) == [A]
+
+
 def test_modules_that_import_each_other():
     script = "import one\nrender.AddPlayerAnimation(one.X, 'animation.m.a')"
     assert resolved(script, one="import two\nX = two.Y", two="import one\nY = 'a'") == [A]

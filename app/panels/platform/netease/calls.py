@@ -1,0 +1,195 @@
+"""The SDK calls of the scripts, to switch off, and a line to add one by hand."""
+
+from collections import defaultdict
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit, QTreeWidget, QTreeWidgetItem
+
+from .....engine.platforms.netease.addon import AddOn
+from .....engine.platforms.netease.api import DOUBTS, QUERY_METHODS, SIGNATURES, Call
+from .....engine.platforms.netease.injections import is_refused
+from ....text import tooltip, tr
+from ....theme import icon, theme
+from ....workspace import Workspace
+from ...widgets import PanelWidget, action, column, hint, icon_button, label, matches, row, search_box
+from .choices import open_addon, set_options, wanted_options
+
+MOST_ROWS = 300
+"""In one group. The search finds the others."""
+
+_INDEX = Qt.ItemDataRole.UserRole
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_ONLY_LISTED = ("Set", "Rebuild")
+"""They change nothing in a preview: inputs take the place of `Set`."""
+
+
+class Calls(PanelWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._listed: list[Call | str] = []
+        """A text is one that was added by hand and cannot be read."""
+        self._folded: set[str] = set()
+        self.search = search_box(tr("Search calls"))
+        self.rows = QTreeWidget()
+        self.rows.setHeaderHidden(True)
+        self.rows.setIndentation(10)
+        self.rows.setAccessibleName(tr("Calls of the Mod SDK"))
+        self.rows.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.empty = hint()
+        self.typed = QLineEdit(placeholderText=tr("Add a call by hand"))
+        self.typed.setAccessibleName(tr("Add a call by hand"))
+        example = 'AddPlayerAnimation("wave", "animation.player.wave")'
+        self.typed.setToolTip(tooltip(tr("One call with literal arguments, such as:"), example))
+        names = QCompleter([f"{name}(" for name in SIGNATURES if name != "Set"], self.typed)
+        names.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.typed.setCompleter(names)
+        self.add = icon_button("plus", tr("Add the call"), self._add)
+        self.remove = icon_button("delete-outline", tr("Remove the call that was added"), self._remove)
+        self.advice = label(muted=True)
+        self.advice.setWordWrap(True)
+        self.advice.hide()
+        entry = row(self.typed, self.add, self.remove, stretch=0)
+        layout = column(self.search, self.rows, self.empty, self.advice, entry, stretch=1, margin=2)
+        layout.setStretchFactor(self.empty, 1)
+        self.setLayout(layout)
+
+        toggle = action(self.rows, tr("Switch on or off"), self._toggle, keys="X")  # Space is for playing
+        toggle.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.rows.addAction(toggle)
+        self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.typed.returnPressed.connect(self._add)
+        self.rows.itemChanged.connect(self._switch)
+        self.rows.itemActivated.connect(self._open)
+        self.rows.currentItemChanged.connect(self._on_selected)
+        self.rows.currentItemChanged.connect(self._offer_template)
+        self.rows.itemCollapsed.connect(lambda item: self._folded.add(item.whatsThis(0)))
+        self.rows.itemExpanded.connect(lambda item: self._folded.discard(item.whatsThis(0)))
+        self.follow(self._list, workspace.shelf.opened, self.search.textChanged)
+
+    def _list(self) -> None:
+        addon, scrolled = open_addon(self._workspace), self.rows.verticalScrollBar().value()
+        groups = _grouped(addon, self.search.text()) if addon else {}
+        current = self.rows.currentItem()
+        selected = current.text(0) if current else None
+        with QSignalBlocker(self.rows):
+            self.rows.clear()
+            self._listed = []
+            for title, members in groups.items():
+                group = QTreeWidgetItem(self.rows, [f"{title} ({len(members)})"])
+                group.setWhatsThis(0, title)
+                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                group.setExpanded(title not in self._folded)
+                for member in members[:MOST_ROWS]:
+                    self._fill(item := QTreeWidgetItem(group), member, addon)
+                    if item.text(0) == selected:
+                        self.rows.setCurrentItem(item)
+                if len(members) > MOST_ROWS:
+                    QTreeWidgetItem(group, [tr("Search to see the others.")]).setDisabled(True)
+        self.rows.doItemsLayout()
+        self.rows.verticalScrollBar().setValue(scrolled)
+        self.rows.setVisible(bool(groups))
+        self.empty.setVisible(not groups)
+        self.empty.setText(
+            tr("No call matches.")
+            if self.search.text()
+            else tr("No script changes an entity's looks. Open the behaviour pack too, or add a call below.")
+        )
+        self._on_selected(self.rows.currentItem())
+
+    def _fill(self, item: QTreeWidgetItem, call: Call | str, addon: AddOn | None) -> None:
+        item.setData(0, _INDEX, len(self._listed))
+        self._listed.append(call)
+        if isinstance(call, str) or addon is None:
+            item.setText(0, str(call))
+            item.setIcon(0, icon("alert", theme.warning))
+            item.setToolTip(0, tooltip(str(call), tr("This is not one SDK call with literal arguments.")))
+            return
+        place = "" if call.by_hand else f"{call.source.file.name}:{call.source.locate()[0]}"
+        arguments = call.text.removeprefix(call.method)[1:].removesuffix(")")
+        item.setText(0, f"{call.method}  {place}\n{arguments}".strip())
+        item.setToolTip(0, tooltip(call.text, place, _remark(call, addon)))
+        if call.doubt or is_refused(call):
+            item.setIcon(0, icon("help-circle-outline" if call.doubt else "alert", theme.warning))
+        if not call.doubt and call.action not in _ONLY_LISTED:
+            item.setCheckState(0, _CHECKED if addon.injections.is_on(call) else _UNCHECKED)
+
+    def _of(self, item: QTreeWidgetItem | None) -> Call | str | None:
+        index = item.data(0, _INDEX) if item else None
+        return None if index is None else self._listed[index]
+
+    def _advise(self, text: str) -> None:
+        self.advice.setText(text)
+        self.advice.setVisible(bool(text))
+
+    def _on_selected(self, item: QTreeWidgetItem | None) -> None:
+        call, addon = self._of(item), open_addon(self._workspace)
+        self.remove.setEnabled(isinstance(call, str) or (call is not None and call.by_hand))
+        self._advise(_remark(call, addon) if isinstance(call, Call) and addon else "")
+
+    def _offer_template(self, item: QTreeWidgetItem | None) -> None:
+        if isinstance(call := self._of(item), Call) and call.doubt and call.action:
+            self.typed.setText(call.template)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if isinstance(call := self._of(item), Call) and not call.by_hand:
+            self._workspace.source_wanted.emit(call.source)
+
+    def _toggle(self) -> None:
+        item = self.rows.currentItem()
+        if item is not None and item.data(0, Qt.ItemDataRole.CheckStateRole) is not None:
+            item.setCheckState(0, _UNCHECKED if item.checkState(0) == _CHECKED else _CHECKED)
+
+    def _switch(self, item: QTreeWidgetItem) -> None:
+        if isinstance(call := self._of(item), Call) and (addon := open_addon(self._workspace)):
+            on, usually_on = item.checkState(0) == _CHECKED, call not in addon.injections.clean_ups
+            set_options(self._workspace, wanted_options(self._workspace).switched(call.text, on, usually_on))
+
+    def _add(self) -> None:
+        from .....engine.platforms.netease.scripts import read_by_hand
+
+        if (addon := open_addon(self._workspace)) is None:
+            return
+        if (call := read_by_hand(self.typed.text(), addon.by_hand)) is None:
+            self._advise(tr("Write one SDK call, with each argument as a quoted text or a number."))
+            return
+        options = wanted_options(self._workspace).switched(call.text, on=True, usually_on=True)
+        self.rows.setCurrentIndex(QModelIndex())
+        self.typed.clear()
+        self._advise("")
+        set_options(
+            self._workspace, options._replace(added=tuple(dict.fromkeys((*options.added, call.text))))
+        )
+
+    def _remove(self) -> None:
+        call, options = self._of(self.rows.currentItem()), wanted_options(self._workspace)
+        text = call.written if isinstance(call, Call) else call
+        set_options(self._workspace, options._replace(added=tuple(it for it in options.added if it != text)))
+
+
+def _grouped(addon: AddOn, search: str) -> dict[str, list[Call | str]]:
+    """What needs the user's attention comes first."""
+    by_hand, unresolved, queries = tr("Added by hand"), tr("Not resolved"), tr("Queries")
+    groups: defaultdict[str, list[Call | str]] = defaultdict(list, {by_hand: [], unresolved: []})
+    groups[by_hand] += (text for text in addon.unreadable if matches(search, text))
+    asked = []
+    for call in addon.injections.calls:
+        if not matches(search, f"{call.text} {call.source.file.name}"):
+            continue
+        if call.by_hand or call.doubt:
+            groups[by_hand if call.by_hand else unresolved].append(call)
+        elif call.method in QUERY_METHODS:
+            asked.append(call)
+        else:
+            groups[call.target or ""].append(call)
+    return {title: members for title, members in (groups | {queries: asked}).items() if members}
+
+
+def _remark(call: Call, addon: AddOn) -> str:
+    if call.doubt:
+        return tr("It is not applied, because {reason}.", reason=tr(DOUBTS[call.doubt]))
+    if is_refused(call):
+        return tr("The game refuses an animation whose name has capitals.")
+    if call in addon.injections.clean_ups:
+        return tr("It takes back what the scripts add, so it starts switched off.")
+    return tr("Set this query in the Inputs panel.") if call.action == "Set" else ""

@@ -1,0 +1,170 @@
+"""The player's model: which one it wears, the verdict on it, and each fault."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSizePolicy,
+)
+
+from .....engine.debug.rigs import BoneRef
+from .....engine.diagnostics import Diagnostic
+from .....engine.formats.image import IMAGE_SUFFIXES
+from .....engine.platforms.netease.api import PLAYER
+from .....engine.platforms.netease.compatibility import (
+    NOT_COMPATIBLE,
+    PARTLY_COMPATIBLE,
+    Report,
+    Verdict,
+    compatibility,
+)
+from .....engine.platforms.netease.reference import REFERENCES
+from ....text import marked, tooltip, tr
+from ....theme import icon, theme
+from ....workspace import Workspace
+from ....workspace.stage import Choice
+from ....workspace.worker import Worker
+from ...widgets import PanelWidget, column, icon_button, label, row
+from .choices import open_addon, set_options, wanted_options
+from .overlay import Overlay
+
+_VERDICTS = {
+    Verdict.FULLY: (
+        "check-circle",
+        marked("Fully compatible"),
+        marked("The player keeps its own model, so official skins look as they should."),
+    ),
+    Verdict.PARTLY: (
+        "information-outline",
+        marked("Partly compatible"),
+        marked("The model follows the specification. Ornaments fit, but a 4D skin loses its shape."),
+    ),
+    Verdict.NOT: (
+        "close-circle",
+        marked("Not compatible"),
+        marked("The model departs from the specification. Ornaments, outfits and animations go wrong."),
+    ),
+}
+
+
+class PlayerModel(PanelWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._faults: list[Diagnostic] = []
+        self._shows_player_next = False
+        self.worker, self.overlay = Worker(self), Overlay(workspace, self)
+        self.model = QComboBox(maxVisibleItems=20)
+        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model.setAccessibleName(tr("The player's model"))
+        self.model.setToolTip(tooltip(tr("The player wears it, and it is checked as a replacement.")))
+        self.skin = QPushButton()
+        self.skin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.skin.setAccessibleName(tr("Skin"))
+        self.clear_skin = icon_button("restore", tr("Use its own skin"), lambda: self.wear_skin(None))
+        self.overlaid = QCheckBox(tr("Overlay the reference player"))
+        self.overlaid.setToolTip(tooltip(tr("A ghost that plays the same run, to compare joints with.")))
+        self._badge, self.verdict, self.meaning = label(), label(), label(muted=True)
+        self.verdict.setStyleSheet("font-weight: bold")
+        self.meaning.setWordWrap(True)
+        self.faults = QListWidget()
+        self.faults.setWordWrap(True)
+        self.faults.setStyleSheet("QListView::item { padding: 0 }")  # Qt measures wrapped text without it
+        self.faults.setSpacing(3)
+        self.faults.setIconSize(QSize(16, 16))
+        self.faults.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.faults.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.faults.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.faults.setAccessibleName(tr("Departures from the specification"))
+        form = QFormLayout()
+        form.addRow(tr("Model"), self.model)
+        form.addRow(tr("Skin"), row(self.skin, self.clear_skin, stretch=0))
+        heading = row(self._badge, self.verdict, stretch=1)
+        layout = column(self.overlaid, heading, self.meaning, self.faults, stretch=3, margin=2)
+        layout.insertLayout(0, form)
+        self.setLayout(layout)
+
+        self.model.activated.connect(self._wear_model)
+        self.skin.clicked.connect(self._choose_skin)
+        self.overlaid.toggled.connect(self.overlay.switch)
+        self.faults.currentRowChanged.connect(self._select_bone)
+        self.faults.itemActivated.connect(self._open)
+        workspace.closing.connect(self.worker.close)
+        workspace.shelf.opened.connect(self._on_opened)
+        self.follow(self._judge, workspace.shelf.opened)
+        self.follow(self._show_skin, workspace.stage.shown)
+
+    def wear_skin(self, skin: Path | None) -> None:
+        if choice := self._workspace.stage.choice:
+            self._workspace.choose(choice._replace(outfit=replace(choice.outfit, skin=skin)))
+
+    def _choose_skin(self) -> None:
+        images = f"{tr('Images')} ({' '.join(f'*{suffix}' for suffix in IMAGE_SUFFIXES)})"
+        file, _ = QFileDialog.getOpenFileName(self, tr("Choose a skin"), "", images)
+        if file:
+            self.wear_skin(Path(file))
+
+    def _show_skin(self) -> None:
+        choice = self._workspace.stage.choice
+        skin = choice and choice.outfit.skin
+        self.skin.setText(skin.name.replace("&", "&&") if skin else tr("Choose an image…"))
+        self.skin.setToolTip(tooltip(str(skin) if skin else tr("An image with the layout of a Steve skin.")))
+        self.skin.setEnabled(choice is not None)
+        self.clear_skin.setEnabled(skin is not None)
+
+    def _wear_model(self) -> None:
+        model = self.model.currentData()
+        self._shows_player_next = bool(model)
+        set_options(self._workspace, wanted_options(self._workspace)._replace(model=model))
+
+    def _on_opened(self) -> None:
+        """An attachable stays, because its holder is the player."""
+        is_wanted, self._shows_player_next = self._shows_player_next, False
+        choice = self._workspace.stage.choice
+        if is_wanted and not (choice and (choice.subject == PLAYER or choice.kind == "attachable")):
+            self._workspace.choose(Choice(PLAYER, "entity"))
+
+    def _judge(self) -> None:
+        addon, project = open_addon(self._workspace), self._workspace.shelf.project
+        self.worker.cancel()
+        if addon is None or project is None:
+            return
+        self.model.clear()
+        self.model.addItem(tr("As the add-on has it"), "")
+        self.model.addItem(tr("Reference player"), REFERENCES[0])
+        self.model.addItem(tr("Reference player, slim"), REFERENCES[1])
+        for subject in (it for it in project.subjects if it.kind == "model"):
+            self.model.addItem(subject.id, subject.id)
+        self.model.setCurrentIndex(max(self.model.findData(addon.options.model), 0))
+        self.worker.start(lambda _: compatibility(addon), self._show_report)
+
+    def _show_report(self, report: Report) -> None:
+        symbol, title, meaning = _VERDICTS[report.verdict]
+        colours = {Verdict.FULLY: theme.green, Verdict.PARTLY: theme.note, Verdict.NOT: theme.error}
+        self._badge.setPixmap(icon(symbol, colours[report.verdict]).pixmap(18))
+        self.verdict.setText(tr(title))
+        self.meaning.setText("\n".join([*report.models[:3], tr(meaning)]))
+        self.faults.clear()
+        self._faults = [it for it in report.problems if it.kind not in (NOT_COMPATIBLE, PARTLY_COMPATIBLE)]
+        for fault in self._faults:
+            is_note = fault.severity == "note"
+            mark = icon("information-outline", theme.note) if is_note else icon("alert", theme.warning)
+            item = QListWidgetItem(mark, fault.message, self.faults)
+            item.setToolTip(tooltip(fault.file, tr("Double-click to open its line.")))
+
+    def _select_bone(self, place: int) -> None:
+        frame = self._workspace.stage.frame
+        name = dict(self._faults[place].arguments).get("bone") if 0 <= place < len(self._faults) else None
+        if name and frame and frame.body.geometry.find_bone(name) is not None:
+            self._workspace.inspection.select(BoneRef(name.lower()))
+
+    def _open(self, item: QListWidgetItem) -> None:
+        self._workspace.source_wanted.emit(self._faults[self.faults.row(item)].source)
