@@ -24,6 +24,8 @@ BODY_LAG = 45
 """Degrees by which the body's yaw may differ from the head's."""
 
 DRAWN = "controller.render.fmm"
+_LONGEST_ENTRANCE = 5.0
+"""Seconds. The window replays it to aim the camera."""
 _YAW, _PITCH = "query.target_y_rotation", "query.target_x_rotation"
 
 
@@ -86,8 +88,14 @@ def as_on_the_server(program: Program, model: Model) -> Program:
         slots.append(Slot(look, None, source))
     # Only the model's own `death` shows that it dies: it does not tip over as a Bedrock mob does.
     circumstances = replace(program.circumstances, idle_values={DEATH_ROLL: 0.0})
+    spawn = next((it.clip for it in clips if it.clip.id == model.states.get("spawn")), None)
     return replace(
-        program, slots=tuple(slots), clips=clips, collision_box=model.rig.hitbox, circumstances=circumstances
+        program,
+        slots=tuple(slots),
+        clips=clips,
+        collision_box=model.rig.hitbox,
+        circumstances=circumstances,
+        entrance=min(spawn.length, _LONGEST_ENTRANCE) if spawn else 0.0,
     )
 
 

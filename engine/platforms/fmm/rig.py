@@ -78,6 +78,10 @@ class Rig:
     def cubes_in(self, group: int) -> list[Element]:
         return self._cubes.get(group, [])
 
+    def path_of(self, element: Element) -> str:
+        """With its group, since most are called `cube`, in a file of one line."""
+        return element.name if element.group < 0 else f"{self.groups[element.group].name}/{element.name}"
+
     def is_hidden(self, group: int) -> bool:
         name = self.groups[group].name
         return name.startswith(HIDDEN) or name.lower() == HITBOX

@@ -3,9 +3,12 @@ from bbmodels import animation, cube, group, key
 from driving import click, click_item, drag_slider, panel, seek, settle, texts, wait_until
 from fmm_servers import PLUGIN, bow_files, model, states, write_server
 from packs import channel, write_files
+from PySide6.QtCore import QPoint
 
 from bonescope.app.panels.platform.fmm.overlay import Mode
 from bonescope.app.workspace.aids import Aid
+
+TICK_BOX = QPoint(8, 8)
 
 
 def golem(value="q.anim_time * 40"):
@@ -36,7 +39,7 @@ def test_it_says_and_marks_what_the_names_mean(window):
     page, aids = page_of(window), window.workspace.aids
     assert {"Hitbox: 1 wide, 0.5 deep, 2 high", "Seats: m_back"} <= set(page.facts.text().splitlines())
     assert aids.on == {Aid.COLLISION_BOX, Aid.LOCATORS}
-    click(page.marks)
+    click(page.marks, TICK_BOX)
     assert not aids.on
 
 
@@ -88,5 +91,5 @@ def test_the_disguise_switch_changes_the_state_machine(make_window, tmp_path):
         write_server(tmp_path, {"models/a.bbmodel": model(animations=states("spawn", "idle"))})
     )
     assert channel(seek(window.workspace, 0.5), "arm")[0] == 10
-    click(page_of(window).disguise)
+    click(page_of(window).disguise, TICK_BOX)
     assert channel(seek(window.workspace, 0.5), "arm")[0] == 20

@@ -49,7 +49,7 @@ class Page(PanelWidget):
         self.mode.setToolTip(
             tooltip(tr("The see-through copy plays as Blockbench does, the solid one as the server does."))
         )
-        titles = tr("Side by side"), tr("Overlaid"), tr("Hidden")
+        titles = tr("See-through, beside it"), tr("See-through, over it"), tr("Hidden")
         for title, mode in zip(titles, Mode, strict=True):
             self.mode.addItem(title, mode)
         self.differences = Differences(workspace)
@@ -119,7 +119,10 @@ def _facts(model: Model) -> Iterator[str]:
     else:
         x, y, z = rig.hitbox
         yield tr("Hitbox: {x:.3g} wide, {z:.3g} deep, {y:.3g} high", x=x, y=y, z=z)
-    yield tr("Name tag: {bone}", bone=rig.tag) if rig.tag else tr("Name tag: above the hitbox")
+    if rig.tag:
+        yield tr("Name tag: {bone}", bone=rig.tag)
+    elif rig.hitbox:
+        yield tr("Name tag: above the hitbox")
     for title, names in (
         (marked("Follows the look: {names}"), rig.heads),
         (marked("Seats: {names}"), rig.with_prefix(SEAT)),

@@ -97,9 +97,9 @@ def check_bones(written: Document, rig: Rig) -> None:
             (axis, it) for axis, it in zip("xyz", cube.node["rotation"].vector(ORIGIN), strict=True) if it
         ]
         if len(turns) > 1:
-            cube.node["rotation"].report(SEVERAL_AXES, name=cube.name, axis=turns[0][0])
+            cube.node["rotation"].report(SEVERAL_AXES, name=rig.path_of(cube), axis=turns[0][0])
         elif turns and turns[0][1] % 22.5:
-            cube.node["rotation"].report(ODD_ANGLE, name=cube.name, angle=f"{turns[0][1]:g}")
+            cube.node["rotation"].report(ODD_ANGLE, name=rig.path_of(cube), angle=f"{turns[0][1]:g}")
 
 
 def shown_cubes(written: Document, rig: Rig) -> list[Element]:

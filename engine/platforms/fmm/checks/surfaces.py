@@ -57,10 +57,10 @@ def check_surfaces(written: Document, rig: Rig, converted: bool) -> None:
         faces = {side: cube.node["faces"][side] for side in SIDES}
         places = {side: as_number(face["texture"].value) for side, face in faces.items()}
         if 0 < len(bare := [side for side, place in places.items() if place is None]) < len(SIDES):
-            faces[bare[0]].report(PARTLY_TEXTURED, name=cube.name, sides=", ".join(bare))
+            faces[bare[0]].report(PARTLY_TEXTURED, name=rig.path_of(cube), sides=", ".join(bare))
         for side, place in places.items():
             if place is not None and 0 <= place < len(meant) and _is_outside(faces[side], meant[int(place)]):
-                faces[side]["uv"].report(UV_CLAMPED, name=cube.name)
+                faces[side]["uv"].report(UV_CLAMPED, name=rig.path_of(cube))
                 break
 
 

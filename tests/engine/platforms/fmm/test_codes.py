@@ -151,7 +151,7 @@ CASES = [
     Case("fmm-head-rotation", lambda it: beside(group("h_x", rotation=(it, 0, 0))), 5, 0, '"rotation"'),
     Case("fmm-head-rotation", moving, "h_x", "head"),
     Case("fmm-ungrouped-cube", lambda it: mob(outliner=[it]), uuid("box"), group("arm", "box")),
-    Case("fmm-cube-axes", lambda it: box(rotation=(0, 45, it)), 45, 0, '"rotation"', "only y"),
+    Case("fmm-cube-axes", lambda it: box(rotation=(0, 45, it)), 45, 0, '"rotation"', "arm/box is turned about several axes, and the server keeps only y"),
     Case("fmm-cube-angle", lambda it: box(rotation=(it, 0, 0)), 10, -67.5, '"rotation"'),
     Case("fmm-bone-too-large", lambda it: box(high=(120, 1, 1), inflate=it), 0.5, 0, '"arm"', "121"),
     # IK

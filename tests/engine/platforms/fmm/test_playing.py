@@ -206,6 +206,7 @@ def test_a_mob_spawns_idles_walks_attacks_and_is_removed(tmp_path):
     preview.set("v.attack_time", 0.5, at=5)
     preview.set("v.attack_time", 0, at=5.2)
     preview.set("q.is_alive", 0, at=7)
+    assert preview.program.entrance == 1
     times = 0.5, 1.5, 2.5, 3.5, 4.5, 5.9, 6.5, 7.5
     assert at(preview, *times) == ["spawn", "idle", "idle", "walk", "idle", "attack", "idle", "death"]
     assert [channel(preview.frame(it), "arm")[0] for it in times] == [10, 20, 20, 30, 20, 40, 20, 50]
