@@ -18,7 +18,12 @@ def spoken() -> dict[str, str]:
 
 def tr(text: str, /, **arguments: object) -> str:
     """`text` is a literal, or was marked. `arguments` fill its {placeholders} after it is translated."""
-    return _translations.get(text, text).format_map(arguments)
+    return translated(text).format_map(arguments)
+
+
+def translated(text: str) -> str:
+    """For text whose braces are no placeholders: help, and descriptions from the tables."""
+    return _translations.get(text, text)
 
 
 def marked(text: str) -> str:

@@ -6,8 +6,7 @@ import sys
 
 import click
 
-from ..languages import use_language, wanted_language
-from ..settings import Settings
+from .language import choose_language, in_language
 from .terminal import Refusal
 
 COMMANDS = {
@@ -25,18 +24,25 @@ COMMANDS = {
 """Each command, and the module that holds it as `command`. Only the one that is called is imported."""
 
 
+def load_command(name: str) -> click.Command:
+    return importlib.import_module(f".{COMMANDS[name]}", __name__).command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            importlib.import_module(f".{COMMANDS[cmd_name]}", __name__).command
-            if cmd_name in COMMANDS
-            else None
-        )
+        return in_language(load_command(cmd_name)) if cmd_name in COMMANDS else None
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Command.format_help_text(in_language(self), ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        choose_language(args)
         named = args and args[0] in (*COMMANDS, "--help", "-h", "--version")
         return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["open", *args])
 
@@ -57,7 +63,3 @@ def main() -> None:
 
     `bonescope PATH...` opens packs, archives or model files in the window; with no path, the demo pack.
     """
-    use_language(wanted_language(Settings()))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
