@@ -62,7 +62,7 @@ def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
         width, height = footage.size
         notes.append(tr("The size became {width}x{height} to fit.", width=width, height=height))
     if footage.wanted.rate != asked.rate:
-        notes.append(tr("The frame rate became {rate:.3g} to fit.", rate=timing.count / timing.seconds))
+        notes.append(tr("The frame rate became {rate:.3g} to fit.", rate=timing.frames / timing.seconds))
     if footage.wanted.frozen:
         frame = footage.preview.frame(asked.time)
         if frame.bounds is None and not frame.particles:
@@ -85,7 +85,7 @@ def _export_pixels(footage: Footage, format: Format, asked: Export) -> Written:
             footage = _smaller(footage, format, excess.size)
         else:
             notes = tuple(notes_on(footage, format, asked))
-            return Written(files, size, footage.size, footage.timing.count, footage.timing.seconds, notes)
+            return Written(files, size, footage.size, footage.timing.frames, footage.timing.seconds, notes)
 
 
 def _write(footage: Footage, format: Format) -> tuple[tuple[Path, ...], int]:
@@ -109,10 +109,10 @@ def _smaller(footage: Footage, format: Format, size: int) -> Footage:
     # Flat texels compress so well that bytes grow more slowly than the area does.
     factor = max(0.95 * ((wanted.most_bytes or size) / size) ** 0.7, _SMALLEST_SIDE / side)
     fewer = round(timing.seconds * _FAIR_RATE)
-    if not format.is_video and timing.count > fewer > 1 and side * factor < _FAIR_SIDE:
+    if not format.is_video and timing.frames > fewer > 1 and side * factor < _FAIR_SIDE:
         view = wanted.view.scaled(min(_FAIR_SIDE / side, 1))
         slower = replace(wanted, view=view, rate=fewer / timing.seconds)
-        return replace(footage, wanted=slower, timing=timing._replace(count=fewer))
+        return replace(footage, wanted=slower, timing=timing._replace(frames=fewer))
     view = wanted.view.scaled(factor)
     view = replace(view, size=format.fitted(view.size))
     if max(view.size) >= side:

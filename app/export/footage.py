@@ -41,7 +41,7 @@ class Footage:
 
     def pictures(self) -> Iterator[Pixels]:
         """Each is drawn when it is asked for. One step of progress is left for what follows them."""
-        wanted, count = self.wanted, self.timing.count
+        wanted, count = self.wanted, self.timing.frames
         for index in range(count):
             self.progress(index, count + 1)
             camera = self.camera
@@ -65,7 +65,7 @@ def plan(preview: Preview, wanted: Export, format: Format, progress: Progress) -
     else:
         wanted = replace(wanted, turntable=False, frozen=True)
         timing = Timing(Span(wanted.time, wanted.time), 1)
-    format.check(view.size, timing.count)
+    format.check(view.size, timing.frames)
     catch_up(preview, _moment(wanted, timing, 0), progress)
     return Footage(preview, wanted, timing, _camera(preview, wanted, timing, progress), progress)
 
@@ -114,8 +114,8 @@ def _background(colour: Colour, format: Format) -> Colour:
 
 def _camera(preview: Preview, wanted: Export, timing: Timing, progress: Progress) -> Camera:
     def frames() -> Iterator[Frame]:
-        for index in range(timing.count):
-            progress(0, timing.count)
+        for index in range(timing.frames):
+            progress(0, timing.frames)
             yield preview.frame(timing.time(index))
 
     view = wanted.view

@@ -110,11 +110,11 @@ def _rehearse(
 
         find_ffmpeg()
     footage = plan(preview, wanted, format, progress)
-    count = math.ceil(footage.timing.count / math.ceil(footage.timing.count / MOST_REHEARSED_FRAMES))
+    count = math.ceil(footage.timing.frames / math.ceil(footage.timing.frames / MOST_REHEARSED_FRAMES))
     send(Planned(footage.timing, footage.size, count, tuple(notes_on(footage, format, wanted))))
     view = footage.wanted.view.scaled(min(room[0] / footage.size[0], room[1] / footage.size[1], 1))
     small = replace(
-        footage, wanted=replace(footage.wanted, view=view), timing=footage.timing._replace(count=count)
+        footage, wanted=replace(footage.wanted, view=view), timing=footage.timing._replace(frames=count)
     )
     for pixels in small.pictures():
         if format.alpha == "on or off":

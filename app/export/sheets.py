@@ -15,7 +15,7 @@ SHEET_VERSION = 1
 
 
 def write_frames(footage: Footage, drafts: Drafts) -> None:
-    path, digits = footage.wanted.path, max(len(str(footage.timing.count)), 4)
+    path, digits = footage.wanted.path, max(len(str(footage.timing.frames)), 4)
     for number, pixels in enumerate(footage.pictures(), 1):
         encode_picture(pixels, drafts(path.with_stem(f"{path.stem}_{number:0{digits}}")))
 
@@ -23,8 +23,8 @@ def write_frames(footage: Footage, drafts: Drafts) -> None:
 def write_sheet(footage: Footage, drafts: Drafts) -> None:
     """The JSON is laid out as Aseprite's and TexturePacker's arrays are, which game engines read."""
     path, timing, (width, height) = footage.wanted.path, footage.timing, footage.size
-    columns = min(math.ceil(math.sqrt(timing.count * height / width)), timing.count, LONGEST_SIDE // width)
-    rows = math.ceil(timing.count / columns)
+    columns = min(math.ceil(math.sqrt(timing.frames * height / width)), timing.frames, LONGEST_SIDE // width)
+    rows = math.ceil(timing.frames / columns)
     if rows * height > LONGEST_SIDE:
         raise ExportError(
             tr("The sheet would pass {most} pixels a side. Give a smaller size or range.", most=LONGEST_SIDE)

@@ -39,7 +39,7 @@ class Timing(NamedTuple):
     """Equal frames that fill a span. Its end is left out: in a loop, that is the start again."""
 
     span: Span
-    count: int
+    frames: int
     speed: float = 1.0
 
     @classmethod
@@ -53,12 +53,12 @@ class Timing(NamedTuple):
         return (self.span.end - self.span.start) / self.speed
 
     def time(self, index: int) -> float:
-        return self.span.start + (self.span.end - self.span.start) * index / self.count
+        return self.span.start + (self.span.end - self.span.start) * index / self.frames
 
     def delays(self, ticks_a_second: int) -> list[int]:
         """In a format's whole ticks. The ends are rounded, not the delays, so that errors do not add up."""
         ticks = self.seconds * ticks_a_second
-        ends = (math.floor(ticks * index / self.count + 0.5 + 1e-9) for index in range(self.count + 1))
+        ends = (math.floor(ticks * index / self.frames + 0.5 + 1e-9) for index in range(self.frames + 1))
         return [max(end - start, 1) for start, end in itertools.pairwise(ends)]
 
 

@@ -56,7 +56,10 @@ def write_video(footage: Footage, drafts: Drafts) -> None:
 
 def _arguments(footage: Footage, sound: Path | None, draft: Path) -> list[str]:
     wanted, timing, (width, height) = footage.wanted, footage.timing, footage.size
-    ending, rate = wanted.path.suffix.lower(), Fraction(timing.count / timing.seconds).limit_denominator(1001)
+    ending, rate = (
+        wanted.path.suffix.lower(),
+        Fraction(timing.frames / timing.seconds).limit_denominator(1001),
+    )
     arguments = f"-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0".split()
     if sound:
         arguments += ["-i", f"file:{sound}", "-b:a", str(_SOUND_BITS)]
@@ -94,7 +97,7 @@ def _encode(command: list[str], footage: Footage, log: IO[bytes]) -> int:
         with contextlib.suppress(OSError):
             pipe.close()
         while process.poll() is None:
-            footage.progress(footage.timing.count, footage.timing.count + 1)
+            footage.progress(footage.timing.frames, footage.timing.frames + 1)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL_SECONDS)
         return process.returncode
@@ -126,7 +129,7 @@ def _write_sound(footage: Footage, path: Path) -> Path | None:
     with wave.open(str(path), "wb") as file:
         file.setparams((CHANNELS, 2, SAMPLE_RATE, 0, "NONE", ""))
         for begin in np.arange(start, end, piece).tolist():
-            footage.progress(0, timing.count)
+            footage.progress(0, timing.frames)
             samples = mix_sound(preview, begin, max(min(begin + piece, end), begin), timing.speed)
             file.writeframes(np.rint(samples * (FULL_SCALE - 1)).astype(np.int16).tobytes())
     return path

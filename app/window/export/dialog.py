@@ -139,7 +139,7 @@ class ExportDialog(QDialog):
             width=width,
             height=height,
             seconds=timing.seconds,
-            count=timing.count,
+            count=timing.frames,
         )
 
     def _on_rehearsed(self, ended: Ended) -> None:

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+from packs import open_pack, turn, turning
+
+from bonescope.app.export.description import Export
+from bonescope.app.export.timing import UNENDING, Span, Timing, span_of
+
+
+def span(preview, **fields):
+    return span_of(preview, Export(Path("a.gif"), **fields))
+
+
+def test_coarse_delays_add_up_to_the_length():
+    assert Timing.of(Span(0, 0.2), rate=30, speed=1).delays(100) == [3, 4, 3, 3, 4, 3]
+
+
+def test_whole_frames_fill_the_span_and_its_end_is_left_out():
+    timing = Timing.of(Span(1, 1.1), rate=38, speed=1)
+    assert list(map(timing.time, range(timing.frames))) == pytest.approx([1, 1.025, 1.05, 1.075])
+
+
+def test_a_span_shorter_than_a_frame_gets_one():
+    assert Timing.of(Span(0, 0.001), rate=25, speed=1).delays(100) == [1]
+
+
+def test_molang_with_no_length_loops_by_its_period(tmp_path):
+    preview = open_pack(
+        tmp_path, clips={"sway": turning("arm", "math.sin(q.life_time * 240) * 30")}
+    ).preview()
+    assert span(preview) == (0, pytest.approx(1.5, abs=1e-3), False)
+    assert span(preview, start=1.0) == (1, pytest.approx(2.5, abs=1e-3), False)
+
+
+def test_a_loop_is_found_after_a_start_that_never_comes_again(tmp_path):
+    sway = turning("arm", "math.sin(q.life_time * 240) * 30 + math.max(1 - q.life_time, 0) * 500")
+    preview = open_pack(tmp_path, clips={"sway": sway}).preview()
+    start, end, is_guess = span(preview)
+    assert (end - start, is_guess) == (pytest.approx(3), False)
+    assert turn(preview, start) == pytest.approx(turn(preview, end), abs=1e-3)
+
+
+def test_what_never_comes_back_is_called_a_guess(tmp_path):
+    assert span(open_pack(tmp_path, clips={"rise": turning("arm", "q.life_time")}).preview()).is_guess
+
+
+def test_a_run_with_keys_lasts_beyond_the_last(tmp_path):
+    preview = open_pack(tmp_path, clips={"sit": turning("arm", "q.is_sitting * 30")}).preview()
+    assert span(preview) == (0, UNENDING, False)
+    preview.set("query.is_sitting", 1, at=7)
+    assert span(preview) == (0, 8, False)
