@@ -34,7 +34,8 @@ class Overlay(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.mode = Mode.OVERLAID
+        self._chosen: Mode | None = None
+        self._has_molang = False
         self.editor: Preview | None = None
         """None where the client plays it just as the editor does."""
         self._workspace, self._stage = workspace, workspace.stage
@@ -48,8 +49,13 @@ class Overlay(QObject):
         self._link()
         self._pose()
 
+    @property
+    def mode(self) -> Mode:
+        """Resampling alone moves too little to see, and its ghost would only tint the model."""
+        return self._chosen or (Mode.OVERLAID if self._has_molang else Mode.HIDDEN)
+
     def set_mode(self, mode: Mode) -> None:
-        moves, self.mode = Mode.BESIDE in (mode, self.mode), mode
+        moves, self._chosen = Mode.BESIDE in (mode, self.mode), mode
         self._pose()
         if moves and (frame := self._stage.frame):
             others = self._ghost.draws if self._ghost else ()
@@ -60,6 +66,7 @@ class Overlay(QObject):
         self.editor = None
         if server and preview and choice and (program := server.as_in_the_editor(preview.program)):
             self.editor = Preview.of(program, choice.seed, alone=choice.animation is not None)
+            self._has_molang = any(True for node in program.clips for _ in node.clip.expressions())
             first = self.editor.frame(0.0)
             width = 0.0 if first.bounds is None else first.bounds[1, 0] - first.bounds[0, 0]
             self._width = width + _GAP
