@@ -1,0 +1,37 @@
+"""The menu entries for work on a whole pack. Their dialogs are imported when first asked for."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ..panels.widgets import action
+from ..text import tr
+from ..workspace import Workspace
+
+
+def batch_actions(window: QWidget, workspace: Workspace) -> list[QAction]:
+    @cache
+    def gallery() -> QDialog:
+        from .gallery_dialog import GalleryDialog
+
+        return GalleryDialog(workspace, window)
+
+    @cache
+    def comparison() -> QDialog:
+        from .comparison_dialog import ComparisonDialog
+
+        return ComparisonDialog(workspace, window)
+
+    return [
+        action(window, tr("Make a gallery…"), partial(_show, gallery), "view-grid-outline"),
+        action(window, tr("Compare with another version…"), partial(_show, comparison), "compare-horizontal"),
+    ]
+
+
+def _show(dialog: Callable[[], QDialog]) -> None:
+    """Not modal, so that the window stays usable."""
+    dialog().show()
+    dialog().raise_()
+    dialog().activateWindow()

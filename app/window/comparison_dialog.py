@@ -1,0 +1,190 @@
+"""Comparing what is open with another version of it."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from ...engine.comparison import Difference, described, kind_name
+from ..export.comparing import Comparer, Findings, Picture, Step
+from ..panels.widgets import column, hint, label, row
+from ..processes import Died, Servant
+from ..text import tooltip, tr
+from ..workspace import Workspace
+from .job_dialog import JobDialog, button
+from .screenshot import as_image
+
+_POLL_MILLISECONDS = 25
+_PICTURE_HEIGHT = 260
+_SETTING = "compared_with"
+
+
+class ComparisonDialog(JobDialog):
+    """Its process keeps both versions open, and draws the difference that is selected."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent, tr("Compare with another version"), tr("Compare"))
+        self._servant: Servant | None = None
+        self._asked: object = None
+        self._wanted: list[object] = []
+        self._found: list[Difference] = []
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._receive)
+
+        self.other = QLineEdit(workspace.settings.get(_SETTING, ""))
+        self.other.setPlaceholderText(tr("A folder, an archive or a model file"))
+        self.other.setAccessibleName(tr("The other version"))
+        self.is_newer = QCheckBox(tr("It is the newer"))
+        self.is_newer.setToolTip(tooltip(tr("Otherwise what is open counts as the newer version.")))
+        modes = QFileDialog.FileMode
+        folder = button(tr("Folder…"), partial(self._browse, modes.Directory))
+        file = button(tr("File…"), partial(self._browse, modes.ExistingFile))
+        self.form.setLayout(
+            row(label(tr("The other version")), self.other, folder, file, self.is_newer, stretch=1)
+        )
+
+        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list.setAccessibleName(tr("Differences"))
+        self.list.setHeaderLabels([tr("Kind"), tr("Name"), tr("Largest change")])
+        self.list.currentItemChanged.connect(self._ask_for_picture)
+        self.errors = QPlainTextEdit(readOnly=True)
+        self.errors.setAccessibleName(tr("Errors that only one version has"))
+        self.errors.setMaximumHeight(4 * self.fontMetrics().lineSpacing())
+        self.picture = hint()
+        self.picture.setMargin(0)
+        self.picture.setFixedHeight(_PICTURE_HEIGHT)
+        self.picture.setAccessibleName(tr("Before and after"))
+        self.save_button = button(tr("Save the pictures…"), self._ask_where, tr("One for each difference."))
+        self.buttons.insertWidget(0, self.save_button)
+        parts = self.form, self.list, self.errors, self.picture, self.bar, self.status, self.buttons
+        self.setLayout(column(*parts, stretch=1, margin=12))
+        self.resize(900, 640)
+        self._show(None)
+
+    def start(self) -> None:
+        text = os.path.expanduser(self.other.text().strip())
+        if self.workspace.shelf.project is None or not text:
+            self.status.setText(tr("Open a pack, and choose another version of it."))
+            return
+        self.stop()
+        self.workspace.settings.set(_SETTING, text)
+        own = self.opening
+        other = own._replace(paths=(Path(text).absolute(),), hosts=())
+        try:
+            self._servant = Servant(Comparer(), gives_way=True)
+        except OSError as error:
+            self.status.setText(tr("No process could be started: {reason}", reason=error.strerror or error))
+            return
+        self.set_busy(True, tr("Comparing…"))
+        self._ask((own, other) if self.is_newer.isChecked() else (other, own))
+
+    def stop(self) -> None:
+        self._end_process()
+        self._show(None)
+
+    def save_pictures(self, folder: Path) -> None:
+        self.set_busy(True, tr("Drawing…"))
+        self._ask(folder)
+
+    def _end_process(self) -> None:
+        self._poll.stop()
+        self._asked, self._wanted = None, []
+        self.save_button.setEnabled(False)
+        if self._servant is not None:
+            self._servant.stop()
+            self._servant = None
+
+    def _ask(self, request: object) -> None:
+        """Of the pictures that are asked for while it works, only the last is drawn."""
+        self._wanted = [*(it for it in self._wanted if not isinstance(it, int)), request]
+        self._ask_next()
+
+    def _ask_next(self) -> None:
+        if self._servant and self._asked is None and self._wanted:
+            self._asked = self._wanted.pop(0)
+            self._servant.ask(self._asked)
+            self._poll.start()
+
+    def _receive(self) -> None:
+        while self._servant and self._asked is not None and self._servant.has_news():
+            try:
+                news = self._servant.receive()
+            except Died:
+                self._end_process()
+                self.set_busy(False, tr("The process that compared them crashed."))
+                return
+            if isinstance(news, Step):
+                self.show_progress(*news)
+                continue
+            self._poll.stop()
+            asked, self._asked = self._asked, None
+            self._take(asked, news)
+            self._ask_next()
+
+    def _take(self, asked: object, answer: Findings | Picture | str) -> None:
+        if isinstance(answer, Findings):
+            count = len(answer.differences)
+            same = tr("The two versions move and look the same.")
+            self.set_busy(False, tr("Differences: {count}", count=count) if count else same)
+            self._show(answer)
+        elif isinstance(answer, Picture):
+            self._show_picture(answer)
+        elif isinstance(asked, int):
+            self.picture.setText(answer)
+        else:
+            self.set_busy(False, answer)
+
+    def _show(self, findings: Findings | None) -> None:
+        self._found, errors = findings or ([], [])
+        self.list.clear()
+        for kind, identifier, change in self._found:
+            item = QTreeWidgetItem(self.list, [kind_name(kind), identifier, described(change)])
+            item.setToolTip(2, tooltip(item.text(2)))
+        for index in range(2):
+            self.list.resizeColumnToContents(index)
+        self.errors.setPlainText("\n".join([tr("Errors that only one version has"), *errors]))
+        self.errors.setVisible(bool(errors))
+        self.save_button.setEnabled(bool(self._found))
+        self.picture.setText("" if findings else tr("Choose another version, and press Compare."))
+        if first := self.list.topLevelItem(0):
+            self.list.setCurrentItem(first)
+
+    def _ask_for_picture(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None:
+            self.picture.setText(tr("Drawing…") if self._servant else "")
+            self._ask(self.list.indexOfTopLevelItem(item))
+
+    def _show_picture(self, picture: Picture) -> None:
+        if any(isinstance(it, int) for it in self._wanted):
+            return
+        if picture.pixels is None:
+            self.picture.setText(tr("Nothing here can show this difference."))
+            return
+        ratio, smoothly = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
+        shown = QPixmap.fromImage(as_image(picture.pixels)).scaledToHeight(
+            round(_PICTURE_HEIGHT * ratio), smoothly
+        )
+        shown.setDevicePixelRatio(ratio)
+        self.picture.setPixmap(shown)
+
+    @property
+    def _near(self) -> str:
+        return str(next((it.parent for it in self.workspace.shelf.paths), Path.home()))
+
+    def _browse(self, mode: QFileDialog.FileMode) -> None:
+        self.file_dialog(tr("Choose the other version"), self._near, mode, self.other.setText)
+
+    def _ask_where(self) -> None:
+        title, mode = tr("Choose a folder for the pictures"), QFileDialog.FileMode.Directory
+        self.file_dialog(title, self._near, mode, lambda folder: self.save_pictures(Path(folder)))
