@@ -1,47 +1,128 @@
 """A picture for each difference: the old version on the left, the new on the right, through one camera."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from ...engine.comparison import Difference
+from ...engine.language import tr
+from ...engine.model.texture import Pixels
 from ...engine.project import Project, SubjectError
 from ...engine.runtime.frame import Frame
+from ...engine.runtime.preview import Preview
 from ..render.camera import Camera, outline
-from ..render.style import Style
-from ..render.windowless import make_context_current
+from ..render.style import STUDIO
+from .description import View
+from .footage import draw
+from .lettering import Lettering
 from .names import FileNames
 from .picture import save_picture
 
 SIDE = 384
 
+_CAPTION_HEIGHT = 28
+_HALF = View((SIDE, SIDE), background=STUDIO)
+_GLANCE = View((64, 64), background=STUDIO, samples=1)
+_ANGLES = ((35, 15), (-35, 15), (145, 15), (-145, 15), (90, 5), (-90, 5), (35, -40))
+_WORTH_TURNING = 1.3
+"""How much more of the change another angle must show, to be taken over an earlier, more usual one."""
+_EFFECT_TIMES = (0.5, 0.1, 1.5)
+_BACKGROUND = tuple(round(255 * part) for part in STUDIO)
 
-def save_comparisons(old: Project, new: Project, found: Iterable[Difference], folder: Path) -> None:
-    """What only one side has, or nothing can show, gets none. Raises OSError and `GraphicsError`."""
-    make_context_current()
-    from ..render.capture import capture
-    from ..render.renderer import Renderer
 
+class Comparisons:
+    """Draws without a window."""
+
+    def __init__(self, old: Project, new: Project) -> None:
+        self._projects = old, new
+        self._lettering = Lettering(15)
+
+    def picture(self, difference: Difference) -> Pixels | None:
+        """None if neither side has anything to show. Raises `GraphicsError`."""
+        halves = self._images(difference.id) if difference.kind == "texture" else self._drawn(difference)
+        if not any(halves):
+            return None
+        picture = Image.new("RGBA", (2 * SIDE, SIDE + _CAPTION_HEIGHT), _BACKGROUND)
+        for left, half, caption in zip((0, SIDE), halves, (tr("Before"), tr("After")), strict=True):
+            if half:
+                picture.alpha_composite(half, (left + (SIDE - half.width) // 2, (SIDE - half.height) // 2))
+            self._lettering.write(ImageDraw.Draw(picture), left + SIDE / 2, SIDE + 2, caption, "white")
+        return np.asarray(picture)
+
+    def _images(self, path: str) -> list[Image.Image | None]:
+        def enlarged(pixels: Pixels) -> Image.Image:
+            image = Image.fromarray(pixels)
+            factor = (SIDE - 16) / max(image.size)
+            width, height = (max(round(side * (int(factor) or factor)), 1) for side in image.size)
+            return image.resize((width, height), Image.Resampling.NEAREST)
+
+        textures = (project.library.find_texture(path) for project in self._projects)
+        return [enlarged(it.pixels) if it else None for it in textures]
+
+    def _drawn(self, difference: Difference) -> list[Image.Image | None]:
+        frames = [_frame(project, difference) for project in self._projects]
+        if not (shown := [frame for frame in frames if frame]):
+            return []
+        camera = self._telling_camera(shown)
+        return [it and Image.fromarray(draw(it, camera, _HALF)) for it in frames]
+
+    def _telling_camera(self, frames: list[Frame]) -> Camera:
+        """From the usual angle, what changed may be behind the body."""
+        points = np.concatenate([outline(frame) for frame in frames])
+        cameras = [Camera(yaw, pitch).framing(points, aspect=1.0) for yaw, pitch in _ANGLES]
+        best, most = cameras[0], 0
+        for camera in cameras if len(frames) == 2 else ():
+            old, new = (draw(it, camera, _GLANCE) for it in frames)
+            if (changed := int((old != new).any(axis=2).sum())) > most * _WORTH_TURNING:
+                best, most = camera, changed
+        return best
+
+
+def save_comparisons(
+    old: Project,
+    new: Project,
+    found: Sequence[Difference],
+    folder: Path,
+    progress: Callable[[int, int], None] | None = None,
+) -> None:
+    """Raises OSError and `GraphicsError`."""
+    comparisons, names = Comparisons(old, new), FileNames()
     folder.mkdir(parents=True, exist_ok=True)
-    renderer, names = Renderer(), FileNames()
-    for difference in found:
-        try:
-            frames = [_frame(project, difference) for project in (old, new)]
-        except SubjectError:
-            continue
-        camera = Camera().framing(np.concatenate([outline(frame) for frame in frames]), aspect=1.0)
-        halves = [capture(renderer, frame, camera, Style(), (SIDE, SIDE), samples=4) for frame in frames]
-        save_picture(np.hstack(halves), folder / f"{names.new(difference.kind, difference.id)}.png")
+    for done, difference in enumerate(found, 1):
+        if (pixels := comparisons.picture(difference)) is not None:
+            save_picture(pixels, folder / f"{names.new(difference.kind, difference.id)}.png")
+        if progress is not None:
+            progress(done, len(found))
 
 
-def _frame(project: Project, difference: Difference) -> Frame:
-    kind, identifier, change = difference
-    if kind != "clip":
-        preview = project.preview(identifier, kind)
-    else:
-        model, _, name = identifier.rpartition("#")
-        models = (it.id for it in project.subjects if it.kind == "model" and name in it.animations)
-        preview = project.preview(model or next(models, identifier), "model", name)
-    preview.pins = change.pins
-    return preview.frame(change.time or 0.0)
+def _frame(project: Project, difference: Difference) -> Frame | None:
+    try:
+        preview = _preview(project, difference)
+    except SubjectError:
+        return None
+    preview.pins = difference.change.pins
+    times = _EFFECT_TIMES if difference.kind == "particle" else [difference.change.time or 0.0]
+    return next((it for it in map(preview.frame, times) if it.bounds is not None or it.particle_count), None)
+
+
+def _preview(project: Project, difference: Difference) -> Preview:
+    """A clip or a controller plays alone on the first subject that has it. Raises `SubjectError`."""
+    kind, identifier, _ = difference
+    if kind not in ("clip", "controller"):
+        models = [it.id for it in project.subjects if it.kind == "model"]
+        is_renamed = (
+            kind == "model" and len(models) == 1 and difference.change.what not in ("added", "removed")
+        )
+        return project.preview(models[0] if is_renamed else identifier, kind)
+    holder, _, stored = identifier.rpartition("#")
+    for subject in sorted(project.subjects, key=lambda it: it.id != holder):
+        if subject.kind == "model":
+            if name := next((it for it in (identifier, stored) if it in subject.animations), None):
+                return project.preview(subject.id, subject.kind, name)
+        elif subject.kind != "particle":
+            declared = project.library.build(subject.entry).animations.values()
+            if any(it.target.lower() == identifier.lower() for it in declared):
+                return project.preview(subject.id, subject.kind, identifier)
+    raise SubjectError(identifier)

@@ -1,6 +1,7 @@
 """Comparing two projects by what they do, not by their text."""
 
-from .differences import Difference, differences
+from .differences import Difference, differences, fresh_errors
 from .measuring import Change
+from .wording import described, kind_name
 
-__all__ = ["Change", "Difference", "differences"]
+__all__ = ["Change", "Difference", "described", "differences", "fresh_errors", "kind_name"]

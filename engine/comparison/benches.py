@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from ..diagnostics import Problems, Source
+from ..diagnostics import File, Problems, Source
 from ..model.clip import Channel, Clip, ClipBone, Loop, Track
 from ..model.controller import Controller, Play
 from ..model.entity import Entity, Reference
@@ -29,6 +29,10 @@ class _Bench:
     def geometry(self, reference: Reference) -> Geometry:
         return self._geometry
 
+    def effect_files(self) -> dict[str, File]:
+        """None: effects are compared as the events that start them."""
+        return {}
+
     def playing(self, *names: str) -> Preview:
         entity = Entity(
             id="",
@@ -37,7 +41,7 @@ class _Bench:
             animations={name: Reference(name, self._at) for name in self._animations},
             animate=tuple(Play(name, None, self._at) for name in names),
         )
-        # With no cubes, textures or effects, nothing else is ever looked up.
+        # With no cubes or textures, nothing else is ever looked up.
         return Preview.of(link(entity, cast(Definitions, self)))
 
 

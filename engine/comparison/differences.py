@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from ..diagnostics import Diagnostic
 from ..formats import Entry, Kind
 from ..model.clip import Clip
 from ..model.controller import Controller
+from ..model.effect import Effect
 from ..model.entity import Entity
 from ..model.geometry import Geometry
 from ..project import Project
@@ -17,7 +21,7 @@ from ..runtime.program import Program
 from .benches import clip_benches, controller_benches
 from .fingerprints import fingerprint
 from .measuring import Change, largest_change
-from .resources import declared_changes, geometry_changes
+from .resources import declared_changes, effect_changes, geometry_changes, image_change
 
 _KINDS = {
     Kind.CLIP: "clip",
@@ -39,69 +43,113 @@ class Difference(NamedTuple):
 def differences(
     old: Project, new: Project, progress: Callable[[int, int], None] | None = None
 ) -> list[Difference]:
-    """Clips, controllers, models, effects, then entities. What one side lacks is looked for in vanilla."""
-    comparison = _Comparison(old, new)
+    """Clips, controllers, models, effects, entities, images. What one side lacks is sought in vanilla."""
+    comparison, libraries = _Comparison(old, new), (old.library, new.library)
     work = [
-        (kind, entry.id)
-        for kind in _KINDS
-        for _, entry in sorted((_own(old.library, kind) | _own(new.library, kind)).items())
+        *(partial(comparison.between, *it) for kind in _KINDS for it in _pairs(kind, *libraries)),
+        *(partial(_image_difference, path, *libraries) for path in _own_images(*libraries)),
     ]
     found: list[Difference] = []
-    for done, (kind, identifier) in enumerate(work, 1):
-        found += comparison.changes(kind, identifier)
+    for done, piece in enumerate(work, 1):
+        found += piece()
         if progress is not None:
             progress(done, len(work))
     return found
 
 
-def _own(library: Library, kind: Kind) -> dict[str, Entry]:
-    return library.entries(kind, library.stack.own)
+def fresh_errors(old: Project, new: Project) -> list[Diagnostic]:
+    """Those that comparing met on one side only. A file that no longer parses would pass for a removal."""
+    was, now = (
+        {(it.code, it.message, Path(it.file).name): it for it in project.problems() if it.severity == "error"}
+        for project in (old, new)
+    )
+    return [problem for key, problem in (was | now).items() if (key in was) != (key in now)]
+
+
+def _pairs(kind: Kind, old: Library, new: Library) -> Iterator[tuple[Entry | None, Entry | None, str]]:
+    was, now = (it.entries(kind, it.stack.own) for it in (old, new))
+    if kind is Kind.GEOMETRY and len(was) == len(now) == 1 and old.stack.named and new.stack.named:
+        # Two saves of one model may go by their files' names.
+        (before,), (after,) = was.values(), now.values()
+        yield before, after, after.id
+        return
+    # A pack that repaints a vanilla mob, or replaces one of its clips, need not hold the mob's file.
+    is_user = kind in (Kind.ENTITY, Kind.ATTACHABLE, Kind.PARTICLE)
+    reached = new.entries(kind, new.stack.base) if is_user and any(map(_overrides, (old, new))) else {}
+    for _, entry in sorted((reached | was | now).items()):
+        yield old.find(kind, entry.id), new.find(kind, entry.id), entry.id
+
+
+def _overrides(library: Library) -> bool:
+    """Whether its own packs replace anything of vanilla's."""
+    own, base = library.stack.own, library.stack.base
+    return any(path in other.images for pack in own for path in pack.images for other in base) or any(
+        library.entries(kind, own).keys() & library.entries(kind, base).keys() for kind in Kind
+    )
+
+
+def _own_images(*libraries: Library) -> list[str]:
+    return sorted({path for library in libraries for pack in library.stack.own for path in pack.images})
+
+
+def _image_difference(path: str, old: Library, new: Library) -> Iterator[Difference]:
+    """One that only one side has shows through whatever wears it."""
+    if change := image_change(old, path, new, path):
+        yield Difference("texture", change.where, replace(change, where=""))
 
 
 class _Comparison:
     def __init__(self, old: Project, new: Project) -> None:
         self._projects = old, new
+        self._libraries = old.library, new.library
         self._fingerprints: dict[object, Hashable] = {}
-        self._changed: dict[str, None] = {}
+        self._changed: set[str] = set()
         """The clips and controllers that were found to differ."""
 
-    def changes(self, kind: Kind, identifier: str) -> Iterator[Difference]:
-        old, new = (project.library.find(kind, identifier) for project in self._projects)
-        return self._between(old, new, identifier)
-
-    def _between(self, old: Entry | None, new: Entry | None, identifier: str) -> Iterator[Difference]:
-        if old is None or new is None:
-            if only := old or new:
-                yield Difference(_KINDS[only.kind], identifier, Change("removed" if old else "added"))
-            return
+    def between(self, old: Entry | None, new: Entry | None, identifier: str) -> Iterator[Difference]:
         before, after = (
-            it.library.build(entry) for it, entry in zip(self._projects, (old, new), strict=True)
+            entry and it.build(entry) for it, entry in zip(self._libraries, (old, new), strict=True)
         )
-        if new.kind in (Kind.ENTITY, Kind.ATTACHABLE):
-            change = self._entity_change(new.kind, before, after)
-        else:
-            change = None if self._print(before) == self._print(after) else _change_of(before, after)
-        if change:
-            self._changed[new.id] = None
+        if old is None or new is None or before is None or after is None:
+            if (only := old or new) and before is not after:
+                yield Difference(_KINDS[only.kind], identifier, Change("removed" if before else "added"))
+            return
+        for change in filter(None, self._changes(new.kind, before, after)):
+            self._changed.add(new.id)
             yield Difference(_KINDS[new.kind], identifier, change)
         was, now = ({it.id: it for it in entry.stored} for entry in (old, new))
         for name in was | now:
-            yield from self._between(was.get(name), now.get(name), f"{identifier}#{name}")
+            yield from self.between(was.get(name), now.get(name), f"{identifier}#{name}")
 
-    def _entity_change(self, kind: Kind, before: Entity, after: Entity) -> Change | None:
-        old, new = self._projects
-        if resource := next(declared_changes(before, after, old.library, new.library), None):
-            return resource
-        previews = [
-            Preview.of(Casting(it.library, it.servers).bare(entity, is_attachable=kind is Kind.ATTACHABLE))
-            for it, entity in ((old, before), (new, after))
+    def _changes(self, kind: Kind, before: object, after: object) -> list[Change | None]:
+        """At most one in looks and one in motion, so that neither hides the other."""
+        match before, after:
+            case Entity(), Entity():
+                looks = next(declared_changes(before, after, *self._libraries), None)
+                return [looks, self._played_change(kind, before, after)]
+            case Effect(), Effect():
+                return [next(effect_changes(before, after, *self._libraries), None)]
+            case _ if self._print(before) == self._print(after):
+                return []
+            case Clip(), Clip():
+                return [largest_change(*clip_benches(before, after))]
+            case Controller(), Controller():
+                return [_as_weight(largest_change(*controller_benches(before, after)))]
+            case Geometry(), Geometry():
+                return [next(geometry_changes(before, after), None)]
+        raise TypeError(f"{before} and {after} cannot be compared")
+
+    def _played_change(self, kind: Kind, before: Entity, after: Entity) -> Change | None:
+        programs = [
+            Casting(it.library, it.servers).bare(entity, is_attachable=kind is Kind.ATTACHABLE)
+            for it, entity in zip(self._projects, (before, after), strict=True)
         ]
-        if self._program_print(previews[0].program) == self._program_print(previews[1].program):
+        if self._program_print(programs[0]) == self._program_print(programs[1]):
             return None
-        program = previews[1].program
+        program = programs[1]
         played = [*(it.clip.id for it in program.clips), *(it.controller.id for it in program.controllers)]
         unseen = next((Change("plays", name) for name in played if name in self._changed), None)
-        return largest_change(*previews) or unseen
+        return largest_change(*map(Preview.of, programs)) or unseen
 
     def _program_print(self, program: Program) -> Hashable:
         parts = (
@@ -117,17 +165,6 @@ class _Comparison:
         if definition not in self._fingerprints:
             self._fingerprints[definition] = fingerprint(definition)
         return self._fingerprints[definition]
-
-
-def _change_of(before: object, after: object) -> Change | None:
-    match before, after:
-        case Clip(), Clip():
-            return largest_change(*clip_benches(before, after))
-        case Controller(), Controller():
-            return _as_weight(largest_change(*controller_benches(before, after)))
-        case Geometry(), Geometry():
-            return next(geometry_changes(before, after), None)
-    return Change("definition")
 
 
 def _as_weight(change: Change | None) -> Change | None:

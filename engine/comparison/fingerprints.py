@@ -2,10 +2,12 @@
 
 import dataclasses
 from collections.abc import Hashable, Mapping
+from typing import Any
 
 import numpy as np
 
 from ..diagnostics import Source
+from ..model.clip import Clip
 from ..model.texture import Texture
 from ..molang import Expression, tree
 
@@ -21,6 +23,11 @@ def fingerprint(value: object) -> Hashable:
             return value.shape.rules.signed_division, *map(_own_fields, tree.walk(value.root))
         case Texture():
             return fingerprint((value.pixels, value.flipbook))
+        case Clip() if not any(it.facts.writes for it in value.track_expressions):
+            # Formatters sort keys, and the order of channels matters only if one of them assigns.
+            bones = sorted(value.bones, key=lambda it: it.name.lower())
+            tracks = sorted(value.tracks, key=lambda it: (it.bone.lower(), it.channel))
+            return _fields_of(dataclasses.replace(value, bones=tuple(bones), tracks=tuple(tracks)))
         case np.ndarray():
             return value.shape, value.tobytes()
         case Mapping():
@@ -28,8 +35,12 @@ def fingerprint(value: object) -> Hashable:
         case tuple() | list():
             return tuple([fingerprint(item) for item in value])
         case _ if dataclasses.is_dataclass(value):
-            return type(value), *(fingerprint(getattr(value, it.name)) for it in dataclasses.fields(value))
+            return _fields_of(value)
     return value if isinstance(value, Hashable) else repr(value)
+
+
+def _fields_of(value: Any) -> Hashable:
+    return type(value), *(fingerprint(getattr(value, it.name)) for it in dataclasses.fields(value))
 
 
 def _own_fields(node: tree.Node) -> Hashable:

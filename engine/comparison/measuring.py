@@ -10,13 +10,17 @@ from ..model.action import Command, Particle, Sound
 from ..model.clip import Channel
 from ..runtime.events import Fired
 from ..runtime.frame import Frame
-from ..runtime.inputs.pins import Pins
+from ..runtime.inputs.pins import Key, Pins
 from ..runtime.preview import Preview
+from ..runtime.tick import STEP
 from .probes import Probe, probes
 
 LONGEST_RUN = 30.0
 MOST_SAMPLES = 400
 """In the run that is measured closely. Looking for one that differs at all takes fewer."""
+
+NOTHING = "-"
+"""As `before` or `after`."""
 
 _GLANCES = 12
 _NOTICEABLE = {Channel.ROTATION: 0.01, Channel.POSITION: 0.001, Channel.SCALE: 0.0001}
@@ -26,7 +30,7 @@ _UNITS = {Channel.ROTATION: "degrees", Channel.POSITION: "units", Channel.SCALE:
 @dataclass(frozen=True)
 class Change:
     what: str
-    """Such as rotation, state or texture."""
+    """Such as rotation, state or texture: one of `wording.ASPECTS`, or added, removed or plays."""
     where: str = ""
     """The bone, controller, variable or file."""
     size: float | None = None
@@ -49,10 +53,40 @@ def largest_change(old: Preview, new: Preview) -> Change | None:
         old.pins = new.pins = probe.pins
         closely = _close_times(probe.seconds, keys)
         glances = closely if number < 2 else np.linspace(0.013, probe.seconds, _GLANCES).tolist()
-        if any(_changes(old, new, probe, glances)):
+        if first := next(_changes(old, new, probe, glances), None):
+            old.pins = new.pins = _simplest(old, new, probe, first.time or 0.0, glances)
             found = max(_changes(old, new, probe, sorted({*closely, *glances})), key=lambda it: it.weight)
-            return replace(found, pins=probe.pins)
+            return replace(found, pins=_up_to(new.pins, found.time or 0.0))
     return None
+
+
+def _simplest(old: Preview, new: Preview, probe: Probe, time: float, glances: list[float]) -> Pins:
+    """The few inputs of a random run that it takes to show what differs at `time`."""
+    if len(probe.pins) < 2:
+        return probe.pins
+    early = [it for it in glances if it < time] + [time]
+
+    def tells(pins: Pins) -> bool:
+        old.pins = new.pins = pins
+        return any(_changes(old, new, Probe(pins, time), early))
+
+    in_force = ((name, probe.pins.key_at(name, time)) for name in probe.pins)
+    steady = Pins({name: [Key(0.0, key.value)] for name, key in in_force if key})
+    pins = steady if tells(steady) else _up_to(probe.pins, time)
+    count = len(pins)
+    while count > 1:
+        count, names = (count + 1) // 2, list(pins)
+        for start in range(0, len(names), count):
+            fewer = Pins(
+                {name: own for name, own in pins.items() if name not in names[start : start + count]}
+            )
+            pins = fewer if tells(fewer) else pins
+    return pins if len(pins) < len(probe.pins) and tells(pins) else probe.pins
+
+
+def _up_to(pins: Pins, time: float) -> Pins:
+    """Later keys cannot matter."""
+    return Pins({name: [key for key in own if key.time <= time + STEP] for name, own in pins.items()})
 
 
 def _close_times(seconds: float, keys: list[float]) -> list[float]:
@@ -67,7 +101,7 @@ def _changes(old: Preview, new: Preview, probe: Probe, times: Sequence[float]) -
             yield replace(change, time=time)
     for was, now in itertools.zip_longest(_effects(old, probe.seconds), _effects(new, probe.seconds)):
         if was != now:
-            before, after = (f"{it[1]} at {it[0]:.3g} s" if it else "nothing" for it in (was, now))
+            before, after = (f"{it[1]} @{it[0]:.3g}" if it else NOTHING for it in (was, now))
             yield Change("event", before=before, after=after, time=min(it[0] for it in (was, now) if it))
             return
 
@@ -102,15 +136,18 @@ def _looks(old: Frame, new: Frame) -> Iterator[Change]:
     def described(frame: Frame) -> list[dict[str, str]]:
         return [
             {
-                "geometry": draw.posed.geometry.id,
-                "texture": ", ".join(texture.path for texture in draw.textures),
-                "material": draw.material.id,
+                "choice of geometry": draw.posed.geometry.id,
+                "choice of texture": ", ".join(texture.path for texture in draw.textures),
+                "choice of material": draw.material.id,
                 "hidden bones": ", ".join(
                     it.name
                     for it, shown in zip(draw.posed.geometry.bones, draw.visible, strict=True)
                     if not shown
                 ),
-                "colour or UV motion": " ".join(f"{it:.3g}" for it in np.hstack(draw.paint)),
+                **{
+                    name.replace("_", " "): " ".join(f"{it:.3g}" for it in np.atleast_1d(value).astype(float))
+                    for name, value in draw.paint._asdict().items()
+                },
             }
             for draw in frame.draws
         ]
@@ -121,7 +158,7 @@ def _looks(old: Frame, new: Frame) -> Iterator[Change]:
         return
     for was, now in zip(before, after, strict=True):
         for what in (key for key in was if was[key] != now[key]):
-            yield Change(what, before=was[what] or "none", after=now[what] or "none", weight=0.8)
+            yield Change(what, before=was[what] or NOTHING, after=now[what] or NOTHING, weight=0.8)
 
 
 def _logic(old: Frame, new: Frame) -> Iterator[Change]:
@@ -138,7 +175,7 @@ def _effects(preview: Preview, seconds: float) -> Iterator[tuple[float, str]]:
     for event in preview.events(0, seconds):
         match event:
             case Fired(time, Sound(effect) | Particle(effect) as action):
-                place = f" from {action.locator}" if action.locator else ""
+                place = f" ({action.locator})" if action.locator else ""
                 yield time, f"{type(action).__name__.lower()} '{effect}'{place}"
             case Fired(time, Command(text)):
                 yield time, f"command '{text}'"

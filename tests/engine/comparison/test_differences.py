@@ -6,16 +6,26 @@ from packs import (
     BONES,
     CLIPS_FILE,
     ENTITY,
+    GEOMETRY,
+    TEXTURE,
     TEXTURE_FILE,
     clip_id,
     controller_id,
+    geometry_json,
     image,
+    manifest_json,
     open_pack,
     pack_files,
     turning,
+    write_files,
+    write_pack,
 )
 
-from bonescope.engine.comparison import differences
+from bonescope.engine import open_project
+from bonescope.engine.comparison import described, differences
+from bonescope.engine.comparison.fingerprints import fingerprint
+from bonescope.engine.comparison.wording import ASPECTS
+from bonescope.engine.runtime.drawing.paint import Paint
 
 CLIPS = {
     "rest": turning("head", "math.sin(q.anim_time * 90) * 5", loop=True),
@@ -68,6 +78,7 @@ def test_a_threshold_that_moved_a_little_is_found_between_its_two_values(tmp_pat
         ({"override_previous_animation": True}, "rotation"),
         ({"loop": False}, "rotation"),
         ({"sound_effects": {"0.5": {"effect": "whoosh"}}}, "event"),
+        ({"particle_effects": {"0.5": {"effect": "sparks"}}}, "event"),
     ],
 )
 def test_what_a_clip_does_besides_its_keys_counts(tmp_path, extra, what):
@@ -85,3 +96,80 @@ def test_a_repainted_texture_and_a_resized_cube_are_named(tmp_path):
 def test_what_only_one_side_has_is_added_or_removed(tmp_path):
     found = compared(tmp_path, clips={"rest": CLIPS["rest"], "bow": turning("body", 30)})
     assert (found[clip_id("bow")].what, found[clip_id("wave")].what) == ("added", "removed")
+
+
+def test_sorting_the_bones_of_a_clip_needs_no_playing_unless_they_assign(tmp_path):
+    def prints(folder, value):
+        bones = {"head": {"rotation": [value, 0, 0]}, "arm": {"rotation": ["v.x", 0, 0]}}
+        for name, own in (("old", bones), ("new", dict(sorted(bones.items())))):
+            project = open_pack(tmp_path / folder / name, clips={"wave": {"bones": own}})
+            yield fingerprint(project.preview(animation="wave").clip)
+
+    assert [len(set(prints(*it))) for it in (("plain", 5), ("assigning", "v.x = 5; return 1;"))] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda bones: bones[1].update(pivot=[0, 15, 0]), "pivot of head differs by 3 units"),
+        (lambda bones: bones[1]["cubes"][0].update(inflate=0.5), "shape of head differs by 0.5 units"),
+        (lambda bones: bones[1]["cubes"][0].update(uv=[1, 1]), "UV mapping of head differs"),
+        (lambda bones: bones[2].update(parent="head"), "parent of arm was body, is head"),
+        (lambda bones: bones.pop(), "the bone arm was removed"),
+    ],
+)
+def test_a_changed_geometry_says_what_changed(tmp_path, edit, words):
+    edit(bones := copy.deepcopy(list(BONES)))
+    assert described(compared(tmp_path, bones=bones)[GEOMETRY]) == words
+
+
+def test_a_new_look_does_not_hide_a_new_motion(tmp_path):
+    changed = {"clips": CLIPS | {"rest": turning("head", 9)}, "files": {TEXTURE_FILE: image((1, 2, 3))}}
+    found = differences(open_pack(tmp_path / "old", **PACK), open_pack(tmp_path / "new", **PACK | changed))
+    assert [it.change.what for it in found if it.id == ENTITY] == ["texture", "rotation"]
+
+
+@pytest.mark.parametrize(("material", "count"), [("entity_alphatest", 0), ("entity_emissive_alpha", 1)])
+def test_the_colour_of_clear_texels_counts_only_where_a_material_shows_it(tmp_path, material, count):
+    old, new = (
+        open_pack(
+            tmp_path / str(red),
+            entity={"materials": {"default": material}},
+            files={TEXTURE_FILE: image((red, 0, 0, 0))},
+        )
+        for red in (1, 200)
+    )
+    assert len(differences(old, new)) == count
+
+
+def test_a_pack_that_only_repaints_a_vanilla_mob_changes_that_mob(tmp_path):
+    vanilla = write_pack(tmp_path / "vanilla")
+    old, new = (
+        open_project(write_files(tmp_path / name, {"manifest.json": manifest_json()} | files), vanilla)
+        for name, files in (("old", {}), ("new", {TEXTURE_FILE: image((1, 2, 3))}))
+    )
+    assert [it[:2] for it in differences(old, new)] == [("entity", ENTITY), ("texture", TEXTURE)]
+
+
+def test_two_saves_of_a_model_are_compared_whatever_their_names(tmp_path):
+    write_files(tmp_path, {"a/v1.geo.json": geometry_json(identifier="geometry.v1")})
+    write_files(tmp_path, {"b/v2.geo.json": geometry_json(BONES[:2], identifier="geometry.v2")})
+    (found,) = differences(open_project(tmp_path / "a/v1.geo.json"), open_project(tmp_path / "b/v2.geo.json"))
+    assert (found.change.what, found.change.where) == ("lost bone", "arm")
+
+
+def test_only_the_inputs_that_it_takes_are_named(tmp_path):
+    def pack(name, angle):
+        unrelated = "q.is_baby + q.is_sitting + q.is_sheared + q.is_saddled"
+        clips = {
+            "wave": turning("arm", f"q.is_angry * q.is_tamed * {angle}"),
+            "rest": turning("head", unrelated),
+        }
+        return open_pack(tmp_path / name, clips=clips)
+
+    change = differences(pack("old", 10), pack("new", 30))[-1].change
+    assert described(change).endswith("20 degrees at 0 s, with query.is_angry=1, query.is_tamed=1")
+
+
+def test_every_part_of_a_paint_has_words():
+    assert {name.replace("_", " ") for name in Paint._fields} <= set(ASPECTS)
