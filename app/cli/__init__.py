@@ -1,13 +1,18 @@
 """The command line. Results go to standard output, progress and problems to standard error."""
 
+import gc
 import importlib
 import io
+import os
 import sys
+from typing import Any
 
 import click
 
 from .language import choose_language, in_language
 from .terminal import Refusal
+
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 COMMANDS = {
     "check": "check",
@@ -29,6 +34,16 @@ def load_command(name: str) -> click.Command:
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """The whole life of a process."""
+        # Our matrices are too small for threads, and starting them is a third of numpy's import.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        try:
+            return self.main(*args, **kwargs)
+        finally:
+            gc.freeze()  # or Python looks through every object once more as it exits
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(COMMANDS)
 

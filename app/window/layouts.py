@@ -37,7 +37,7 @@ LAYOUTS = {
         "bug-outline",
         ("browser", "packs", "inputs", "outfit", "states", "inspector", "problems", "timeline"),
         {"left": 0.17, "right": 0.3},
-        {"right": 0.46, "lower right": 0.42, "bottom": 0.27},
+        {"right": 0.38, "lower right": 0.52, "bottom": 0.27},
     ),
     "check": Layout(
         marked("Check"),
@@ -51,6 +51,7 @@ LAYOUTS = {
 
 _Area = Qt.DockWidgetArea
 _AREAS = {"left": _Area.LeftDockWidgetArea, "bottom": _Area.BottomDockWidgetArea}
+_REVEALED_SHARE = 0.55
 _CURRENT, _CHANGED, _GEOMETRY = "layout", "layouts", "window"
 
 
@@ -97,6 +98,16 @@ class Layouts(QObject):
             sizes = [round(share * whole) for share in shares.values()]
             window.resizeDocks([fronts[place] for place in shares], sizes, orientation)
         self._hide_spare_tab_bars()
+
+    def reveal(self, dock: Dock) -> None:
+        """Qt would give a panel that opens beneath another as little room as it can."""
+        neighbours = (it for it in self._docks.values() if it.spec.place == dock.spec.place)
+        is_new_place = all(it.isHidden() for it in neighbours)
+        dock.show()
+        dock.raise_()
+        if is_new_place and dock.spec.place == "lower right":
+            height = round(self._window.height() * _REVEALED_SHARE)
+            self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def remember(self) -> None:
         self._store(self._window.saveState())

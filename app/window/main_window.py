@@ -82,8 +82,7 @@ class MainWindow(QMainWindow):
         self.show() if fits or self.layouts.has_geometry else self.showMaximized()
 
     def show_panel(self, name: str) -> None:
-        self.docks[name].show()
-        self.docks[name].raise_()
+        self.layouts.reveal(self.docks[name])
 
     def focus_panel(self, name: str) -> None:
         self.show_panel(name)

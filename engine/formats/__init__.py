@@ -1,27 +1,30 @@
 """Bytes -> model. A format lists what a file defines, and builds a definition only when it is asked for."""
 
-from collections.abc import Callable, Iterable
+import importlib
+from collections.abc import Iterable
 
 from ..diagnostics import File
-from .bbmodel import list_bbmodel
-from .bedrock import list_bedrock
-from .bedrock.materials import list_materials
 from .entry import Entry, Kind, Reading
-from .java import list_java
-from .obj import list_obj
 
-
-def _list_json(file: File, reading: Reading) -> Iterable[Entry]:
-    return [*list_bedrock(file, reading)] or list_java(file, reading)
-
-
-FORMATS: dict[str, Callable[[File, Reading], Iterable[Entry]]] = {
-    ".json": _list_json,
-    ".material": list_materials,
-    ".bbmodel": list_bbmodel,
-    ".fmmodel": list_bbmodel,
-    ".obj": list_obj,
+FORMATS = {
+    ".json": ("bedrock:list_bedrock", "java:list_java"),
+    ".material": ("bedrock.materials:list_materials",),
+    ".bbmodel": ("bbmodel:list_bbmodel",),
+    ".fmmodel": ("bbmodel:list_bbmodel",),
+    ".obj": ("obj:list_obj",),
 }
-"""By file ending."""
+"""By file ending: `module:function`, imported when first needed. The first to list anything counts."""
 
-__all__ = ["FORMATS", "Entry", "Kind", "Reading"]
+
+def list_file(file: File, reading: Reading) -> list[Entry]:
+    for lister in FORMATS[file.suffix]:
+        module, _, function = lister.partition(":")
+        entries: Iterable[Entry] = getattr(importlib.import_module(f".{module}", __name__), function)(
+            file, reading
+        )
+        if listed := list(entries):
+            return listed
+    return []
+
+
+__all__ = ["FORMATS", "Entry", "Kind", "Reading", "list_file"]

@@ -10,6 +10,7 @@ from typing import Any
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..diagnostics.source import JsonPath
 from ..language import tr
+from .allocation import without_collecting
 
 UNREADABLE_FILE = Code("unreadable-file", "error", "the file cannot be read: {reason}", cause=("file",))
 BROKEN_JSON = Code("broken-json", "error", "the file is not valid JSON: {reason}", cause=("file",))
@@ -33,6 +34,7 @@ _DECODER = json.JSONDecoder(strict=False, parse_int=float)
 _documents: weakref.WeakKeyDictionary[File, Any] = weakref.WeakKeyDictionary()
 
 
+@without_collecting()
 def parse_json(text: str, decoder: json.JSONDecoder = _DECODER) -> Any:
     """Raises `json.JSONDecodeError`, with the line and column of the original text."""
     try:

@@ -10,7 +10,6 @@ from ..checks.particles import check_effect
 from ..checks.playback import check_controllers_played
 from ..checks.queries import check_against_behaviour
 from ..checks.sounds import check_linked_files
-from ..diagnostics import SEVERITIES, Diagnostic
 from ..formats import Entry, Kind
 from ..model.behaviour import Behaviour
 from ..model.effect import Effect
@@ -43,17 +42,6 @@ def check_work(library: Library, servers: Library, casting: Casting) -> list[Cal
                 piece = partial(checker.check, side, entry, entry.source.file in in_packs)
                 (actors if kind in _ACTORS else work).append(piece)
     return work + actors
-
-
-def own_problems(library: Library, servers: Library) -> list[Diagnostic]:
-    """Worst first. The faults of vanilla and of the built-in pack are left out."""
-    others = library.stack.base + library.stack.built_in + servers.stack.base
-    borrowed = {file for pack in others for file in pack.files.values()}
-    found = [problem for problem in library.problems if problem.source.file not in borrowed]
-    found.sort(key=lambda it: it.file)  # so that each file is parsed once to find its lines
-    return sorted(
-        found, key=lambda it: (SEVERITIES.index(it.severity), it.file, it.line, it.column, it.message)
-    )
 
 
 class _Checker:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..diagnostics import Code, File, Problems, nearest
 from ..formats import Entry, Kind
+from ..formats.allocation import without_collecting
 from ..formats.bedrock.materials import find_material
 from ..formats.image import IMAGE_SUFFIXES, texture_from
 from ..formats.mcmeta import with_frames
@@ -99,7 +100,8 @@ class Library:
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
         if entry not in self._built:
-            built = entry.build(self.find)
+            with without_collecting():
+                built = entry.build(self.find)
             self._built.setdefault(
                 entry, built if built is None or built.id == entry.id else replace(built, id=entry.id)
             )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..diagnostics import Code, File, Problems, Source
-from ..formats import FORMATS, Entry, Kind, Reading
+from ..formats import FORMATS, Entry, Kind, Reading, list_file
 from ..formats.image import IMAGE_SUFFIXES
 from ..formats.node import Node
 from ..formats.tolerant_json import load_json
@@ -112,7 +112,7 @@ class Pack:
 
     def entries_in(self, file: File) -> list[Entry]:
         if file not in self._listed:
-            self._listed[file] = list(FORMATS[file.suffix](file, self._reading))
+            self._listed[file] = list_file(file, self._reading)
         return self._listed[file]
 
     def stored_in(self, file: File) -> list[Entry]:

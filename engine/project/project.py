@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from ..diagnostics import Diagnostic, UnreadableFile
+from ..diagnostics import SEVERITIES, Diagnostic, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.image import decode_image
 from ..model.effect import ITSELF
@@ -15,7 +15,6 @@ from ..molang import compile_expression
 from ..runtime.inputs.placeholders import read_placeholders
 from ..runtime.preview import Preview
 from .casting import Casting, Outfit
-from .checking import check_work, own_problems
 from .library import Library
 from .pack import Pack, is_modellers_file
 from .pairing import Pairing
@@ -108,13 +107,23 @@ class Project:
 
     def check(self, progress: Progress | None = None) -> list[Diagnostic]:
         """Read everything that was opened, and return all that is wrong with it, worst first."""
+        from .checking import check_work
+
         work = check_work(self.library, self.servers, self._casting)
         _work_through([*work, *self.platform.checks(self)], progress)
         return self.problems()
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
-        return list(filter(None, map(self.platform.reviewed, own_problems(self.library, self.servers))))
+        stack = self.library.stack
+        others = stack.base + stack.built_in + self.servers.stack.base
+        borrowed = {file for pack in others for file in pack.files.values()}
+        own = (it for it in self.library.problems if it.source.file not in borrowed)
+        found = list(filter(None, map(self.platform.reviewed, own)))
+        found.sort(key=lambda it: it.file)  # so that each file is parsed once to find its lines
+        return sorted(
+            found, key=lambda it: (SEVERITIES.index(it.severity), it.file, it.line, it.column, it.message)
+        )
 
     def _subjects_in(self, layers: list[Pack]) -> tuple[Subject, ...]:
         return tuple(

@@ -33,6 +33,8 @@ def test_a_newcomer_meets_few_panels_and_keys_bring_the_others(make_window, pack
 def test_each_layout_keeps_its_changes_until_it_is_reset(make_window, pack):
     window = make_window(pack, layout="preview")
     window.show_panel("problems")
+    sees(window, "browser", "inputs", "problems")
+    assert window.docks["problems"].height() > window.docks["inputs"].height()
     press(window, "Ctrl+2")
     window.docks["browser"].close()
     window.docks["packs"].close()
