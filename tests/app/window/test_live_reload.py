@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from bbmodels import animation, document, key
 from driving import click, panel, pixels_of, seek, settle, wait_until
 from packs import (
     CLIPS_FILE,
@@ -96,6 +97,23 @@ def test_a_rewritten_archive(make_workspace, tmp_path):
     wait_until(lambda: "cut off" in workspace.shelf.unopenable)
     path.write_bytes(zipped(FILES | {CLIPS_FILE: waving(50)}))
     wait_for_arm(workspace, 50)
+
+
+def test_a_blockbench_project_through_a_cut_off_save(make_workspace, tmp_path):
+    def saved(angle):
+        return as_bytes(document("5.0", animations=[animation(key(0, (0, 0, angle)), key(2, (0, 0, angle)))]))
+
+    def roll():
+        return channel(workspace.stage.frame, "arm")[2]
+
+    (path := tmp_path / "a.bbmodel").write_bytes(saved(10))
+    seek(workspace := make_workspace(path), 1.0)
+    path.write_bytes(saved(30)[:200])
+    wait_until(lambda: workspace.shelf.held_back)
+    assert roll() == pytest.approx(10)
+    path.write_bytes(saved(30))
+    wait_until(lambda: roll() == pytest.approx(30))
+    assert (workspace.playhead.time, workspace.shelf.held_back) == (1.0, [])
 
 
 def test_a_lone_model_with_its_clip_and_a_chosen_texture(make_workspace, tmp_path):
