@@ -99,3 +99,10 @@ def test_any_model_is_worn_and_judged_and_the_reference_wears_a_skin(make_window
     settle(workspace)
     assert list(workspace.stage.frame.draws[0].textures[0].pixels[0, 0]) == [255, 0, 0, 255]
     assert player.skin.text() == "皮肤.png"
+
+
+def test_a_saved_script_is_read_again(open_page, tmp_path):
+    workspace, page = open_page()
+    write_addon(tmp_path / "addon", WAVE.replace('Animate("wave")', 'Animate("wave", "0.25")'))
+    wait_until(lambda: any("0.25" in it.text(0) for group in rows(page.calls).values() for it in group))
+    assert arm(workspace) == 10

@@ -21,7 +21,7 @@ from .values import Class, Function
 LARGEST_SCRIPT = 2 * 2**20
 LARGEST_TOTAL = 24 * 2**20
 STEPS_FOR_ONE = 100_000
-STEPS_FOR_ALL = 1_000_000
+STEPS_FOR_ALL = 400_000
 
 BROKEN_SCRIPT = Code(
     "broken-script", "error", "the script cannot be read, so its calls are left out: {reason}"
