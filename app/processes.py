@@ -19,6 +19,8 @@ from ..engine.project.arrangement import Arrangement
 from ..engine.project.downloads import Downloads
 
 _IDLE_PRIORITY_CLASS = 0x40
+_MOST_PIPES = 60
+"""Windows cannot wait for many more at once."""
 
 
 class Opening(NamedTuple):
@@ -98,7 +100,7 @@ class Servant:
 def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return min(os.cpu_count() or 1, _MOST_PIPES)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,8 @@
 """The OpenGL that we ask Qt for."""
 
+import sys
+
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
 from .errors import GraphicsError
@@ -13,6 +16,14 @@ def surface_format(samples: int = 0) -> QSurfaceFormat:
     wanted.setDepthBufferSize(24)
     wanted.setSamples(samples)
     return wanted
+
+
+def choose_opengl() -> None:
+    """Call this before the application is made."""
+    if sys.platform == "darwin":  # a window's own context can share only with one of the same profile
+        QSurfaceFormat.setDefaultFormat(surface_format())
+    elif sys.platform == "win32":  # PyOpenGL would not follow Qt to its software library
+        QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_UseDesktopOpenGL)
 
 
 def offscreen_context() -> tuple[QOpenGLContext, QOffscreenSurface]:

@@ -72,7 +72,11 @@ def _context_on(egl: Any, display: Any) -> object | None:
 def _qt_context() -> object:
     from PySide6.QtGui import QGuiApplication
 
-    from .qt_context import offscreen_context
+    from .qt_context import choose_opengl, offscreen_context
 
+    if not QGuiApplication.instance():
+        choose_opengl()
+        # Or on macOS each worker would appear in the Dock, and take the keyboard.
+        os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
     application = QGuiApplication.instance() or QGuiApplication([])
     return application, offscreen_context()
