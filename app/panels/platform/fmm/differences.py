@@ -1,7 +1,7 @@
 """The bones and times at which the editor and the server differ most."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from .....engine.debug.rigs import BoneRef
 from .....engine.platforms.fmm.comparison import Difference, differences
@@ -30,6 +30,8 @@ class Differences(PanelWidget):
         self.rows = QTreeWidget()
         self.rows.setRootIsDecorated(False)
         self.rows.setUniformRowHeights(True)
+        self.rows.setMinimumHeight(6 * self.fontMetrics().height())
+        self.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.rows.setAccessibleName(tr("Differences from the editor"))
         self.rows.setHeaderLabels([tr("Bone"), tr("Animation"), tr("s"), tr("Units"), "°"])
         self.rows.headerItem().setToolTip(2, tr("When they are farthest apart, in seconds"))

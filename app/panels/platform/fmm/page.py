@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QSlider, QWidget
 
 from .....engine.platforms.fmm import FreeMinecraftModels
 from .....engine.platforms.fmm.bows import BowSet
@@ -55,7 +55,12 @@ class Page(PanelWidget):
         self.differences = Differences(workspace)
         editor = row(label(tr("Editor's playback")), self.mode, stretch=1)
         parts = self.facts, self._draw_row, self.marks, self.disguise, editor, self.differences
-        self.setLayout(column(*parts, stretch=len(parts) - 1))
+        content, scrolled = QWidget(), QScrollArea()
+        content.setLayout(column(*parts, stretch=len(parts) - 1))
+        scrolled.setWidget(content)
+        scrolled.setWidgetResizable(True)
+        scrolled.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setLayout(column(scrolled))
 
         self.marks.clicked.connect(self._mark)
         self.disguise.clicked.connect(lambda on: self._hold(IS_DISGUISE, on))
