@@ -44,7 +44,7 @@ class Shelf(QObject):
         self._earlier_downloads: list[Downloads] = []
         self._has_arrivals = False
         self._arrivals_due = QTimer(self, singleShot=True, interval=_ARRIVAL_DELAY_MILLISECONDS)
-        self._arrivals_due.timeout.connect(self.update)
+        self._arrivals_due.timeout.connect(self._read_arrivals)
         self._download_noticed.connect(self._on_download, Qt.ConnectionType.QueuedConnection)
         self.problems: Sequence[Diagnostic] = ()
         self.silenced: frozenset[str] = frozenset()
@@ -183,6 +183,10 @@ class Shelf(QObject):
         if is_news and not self._arrivals_due.isActive() and not self.downloads.is_stopped:
             self._arrivals_due.start()
         self.downloads_changed.emit()
+
+    def _read_arrivals(self) -> None:
+        """A check asks for every download, so cutting it short would only bring more rounds."""
+        self._arrivals_due.start() if self.checker.busy else self.update()
 
     def _updated(self, result: Project | str) -> None:
         """The problems from before stay listed until the check has run."""

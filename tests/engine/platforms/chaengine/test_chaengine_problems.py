@@ -6,7 +6,19 @@ from pathlib import Path
 
 import bbmodels
 import pytest
-from chaengines import BLOCKS, CLIENT, DEMO, STATUE, crystal, found, install, open_server, portal, yaml
+from chaengines import (
+    BLOCKS,
+    CLIENT,
+    DEMO,
+    STATUE,
+    crystal,
+    found,
+    install,
+    java_model,
+    open_server,
+    portal,
+    yaml,
+)
 from loopback import HOST
 from packs import geometry_json, image, write_files
 
@@ -15,6 +27,7 @@ from bonescope.engine import open_project
 ROOT = Path(__file__).parents[4]
 INDEX, EFFECT = "particles/chaengine.index.json", "particles/effects/portal.json"
 MTL, OBJ = "model/statue/statue.mtl", yaml(model="statue/statue.obj")
+LINKED = crystal(textures=[{"name": "demo.png", "relative_path": "Demo/demo.png"}])
 TWO_GEOMETRIES = geometry_json()
 TWO_GEOMETRIES["minecraft:geometry"] += geometry_json(identifier="geometry.other")["minecraft:geometry"]
 
@@ -28,6 +41,8 @@ def case(code, line, says, blocks=None, client=None, plugin=None):
 
 
 CASES = [
+    case("path-case", 2, "named in a.json", yaml(model="a.json"), {"model/a.json": java_model("Demo/demo")}),
+    case("path-case", 2, "named in a.bbmodel", yaml(model="a.bbmodel"), {"model/a.bbmodel": LINKED}),
     case("path-case", 3, "'demo/demo.png'", demo(texture="Demo/demo.PNG")),
     case("path-case", 2, "named in statue.mtl", OBJ, {MTL: "newmtl stone\nmap_Kd Statue.png"}),
     case("bad-path", 2, "named in statue.mtl", OBJ, {MTL: "newmtl stone\nmap_Kd ../statue/statue.png"}),
