@@ -139,9 +139,9 @@ def apply_theme(application: QApplication, chosen: Theme = DARK) -> None:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """One of the Material Design icons, in the colour of text unless another is given."""
-    import qtawesome
+    from .icon_font import icon_font
 
-    return qtawesome.icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line)
+    return icon_font().icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line)
 
 
 def own_icon() -> QIcon:
