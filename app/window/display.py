@@ -10,7 +10,7 @@ from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QTimer, QtMsgType, 
 from PySide6.QtWidgets import QApplication
 
 from ..render.errors import DisplayError
-from ..render.qt_context import offscreen_context
+from ..render.qt_context import choose_opengl, offscreen_context
 from ..theme import own_icon
 
 _X11_PACKAGES = (
@@ -23,6 +23,7 @@ _NO_DISPLAY = "start Bonescope from a desktop, or use `bonescope render`, which 
 def start_application() -> QApplication:
     """Raises `DisplayError` or `GraphicsError`."""
     check_display()
+    choose_opengl()
     qInstallMessageHandler(_exit_on_fatal)
     try:
         application = QApplication(["bonescope"])
@@ -62,7 +63,7 @@ def check_display() -> None:
     try:
         ctypes.CDLL(str(plugin))
     except OSError as error:
-        missing = str(error).partition(":")[0]
+        missing = str(error.__cause__ or error).partition(":")[0]  # a frozen build wraps the error
         raise DisplayError(
             f"the window needs {missing} (Debian, Ubuntu: sudo apt install {_X11_PACKAGES})"
         ) from None

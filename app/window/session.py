@@ -1,5 +1,7 @@
 """The one window of a running Bonescope."""
 
+import sys
+
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -7,6 +9,7 @@ from ..settings import Settings
 from ..theme import theme
 from ..workspace import Workspace
 from .appearance import apply_appearance, wanted_theme
+from .finder import FinderFiles
 from .main_window import MainWindow
 
 _RETRY_MILLISECONDS = 2000
@@ -24,6 +27,9 @@ class Session(QObject):
         application.styleHints().colorSchemeChanged.connect(
             self._follow_the_system, Qt.ConnectionType.QueuedConnection
         )
+        if sys.platform == "darwin":  # elsewhere the filter would only slow every event
+            application.installEventFilter(finder := FinderFiles(self))
+            finder.opened.connect(lambda paths: self.window.workspace.open(paths))
 
     def renew(self) -> None:
         """The new window shows the same run."""
