@@ -51,7 +51,7 @@ LAYOUTS = {
 
 _Area = Qt.DockWidgetArea
 _AREAS = {"left": _Area.LeftDockWidgetArea, "bottom": _Area.BottomDockWidgetArea}
-_REVEALED_SHARE = 0.55
+_REVEALED = 0.52
 _CURRENT, _CHANGED, _GEOMETRY = "layout", "layouts", "window"
 
 
@@ -106,8 +106,10 @@ class Layouts(QObject):
         dock.show()
         dock.raise_()
         if is_new_place and dock.spec.place == "lower right":
-            height = round(self._window.height() * _REVEALED_SHARE)
-            self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+            above = [it for it in self._docks.values() if it.spec.place == "right" and not it.isHidden()]
+            whole = self._window.height()
+            heights = [round(whole * share) for share in (_REVEALED, *(0.9 - _REVEALED for _ in above))]
+            self._window.resizeDocks([dock, *above], heights, Qt.Orientation.Vertical)
 
     def remember(self) -> None:
         self._store(self._window.saveState())
