@@ -10,6 +10,11 @@ from .known_keys import LEGACY_GEOMETRY, ROOTS, Layout
 
 UNKNOWN_KEY = Code("unknown-key", "warning", "the game has no key '{key}' here", "remove it", cause=("key",))
 MISPLACED_KEY = Code("misplaced-key", "warning", "'{key}' does nothing here", "move it {where}")
+NO_ANIMATIONS = Code(
+    "animations-not-named",
+    "error",
+    "'animations' must be an object with each animation under its identifier; nothing here is loaded",
+)
 REPEATED_KEY = Code(
     "repeated-key",
     "warning",
@@ -93,6 +98,9 @@ def check_document(name: str, file: File, problems: Problems, on_server: bool = 
         if path[0] != "minecraft:entity" or "description" in path[:2]:
             problems.report(REPEATED_KEY, top.child(*path), key=path[-1])
     if folder == "animations":
+        # The reader lets this pass, since outside a pack other kinds of JSON have such a key too.
+        if not isinstance(document.get("animations", {}), dict):
+            problems.report(NO_ANIMATIONS, top.child("animations"))
         _check_channels(document.get("animations"), top.child("animations"), problems)
 
 

@@ -5,7 +5,7 @@ import json
 
 from bonescope.engine import MolangError, evaluate
 from bonescope.engine.diagnostics import File, Problems
-from bonescope.engine.formats import FORMATS, Reading
+from bonescope.engine.formats import Reading, list_file
 from bonescope.engine.formats.tolerant_json import load_json, repeated_keys
 from bonescope.engine.molang import NEWEST
 from bonescope.engine.runtime.inputs.placeholders import read_placeholders
@@ -33,7 +33,7 @@ def tolerant_json(content):
 
 def obj(content):
     problems = Problems()
-    for entry in FORMATS[".obj"](File("a.obj", lambda: content), Reading(NEWEST, problems)):
+    for entry in list_file(File("a.obj", lambda: content), Reading(NEWEST, problems)):
         assert entry.build(lambda *_: None).bones is not None
     assert all(it.message and it.line >= 1 for it in problems)
 

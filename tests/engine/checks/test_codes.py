@@ -193,6 +193,7 @@ CASES = [
     Case("wrong-format-version", lambda it: file(ENTITY_FILE, entity_json(scripts=it) | {"format_version": "1.8.0"}), {"animate": []}, {"scale": 1}, says="scripts.animate"),
     Case("missing-prefix", lambda it: file(CLIPS_FILE, {"animations": {it: {}}}), "walk", "animation.walk", '"walk"'),
     Case("no-identifier", lambda it: entity(identifier=it), "", "a:b", '"description"'),
+    Case("animations-not-named", lambda it: file("animations/x.json", {"format_version": "1.8.0", "animations": it}), [{}], {}, '"animations"'),
     Case("no-states", lambda it: states(**it), {}, {"default": {}}),
     Case("bad-key-time", lambda it: molang({it: 1}), "0,5", "0.5", '"0,5"'),
     Case("keyframe-value", lambda it: channel({"0.0": {it: [1, 2, 3]}}), "value", "post", '"0.0"'),
