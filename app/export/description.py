@@ -83,6 +83,8 @@ class Export:
     most_bytes: int | None = None
     bake: Literal["clips", "run"] = "clips"
     """What a glTF file's animations are."""
+    since: float = 0.0
+    """With no range, the loop is one of the motion that follows this moment. Keys before it are past."""
 
 
 class Clips(NamedTuple):

@@ -45,7 +45,7 @@ def export(
     except OSError as error:
         reason = error.strerror or error
         raise ExportError(
-            tr("{path} could not be written: {reason}", path=wanted.path, reason=reason)
+            tr("{path}: it could not be written ({reason}).", path=wanted.path, reason=reason)
         ) from None
     except MemoryError:
         raise ExportError(tr("There is not enough memory. Give a smaller size or a shorter range.")) from None
@@ -73,7 +73,7 @@ def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
 def _try_folder(path: Path) -> None:
     """Fail now, not after a long film has been drawn."""
     if path.is_dir():
-        raise ExportError(tr("{path} is a folder.", path=path))
+        raise ExportError(tr("{path}: that is a folder.", path=path))
     tempfile.TemporaryFile(dir=path.parent).close()
 
 

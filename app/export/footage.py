@@ -60,7 +60,7 @@ def plan(preview: Preview, wanted: Export, format: Format, progress: Progress) -
     if format.is_film:
         if (walking := set_walking(preview, preview.pins)) is not preview.pins:
             preview.pins = walking
-        catch_up(preview, wanted.start or 0.0, progress)
+        catch_up(preview, wanted.start or wanted.since, progress)
         timing = Timing.of(span_of(preview, wanted), wanted.rate or FILM_RATE, wanted.speed, format.fastest)
     else:
         wanted = replace(wanted, turntable=False, frozen=True)

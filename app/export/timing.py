@@ -8,6 +8,7 @@ import numpy as np
 
 from ...engine.language import tr
 from ...engine.runtime.inputs.controls import WALKING_SPEED
+from ...engine.runtime.inputs.pins import Pins
 from ...engine.runtime.lone_clip import measured_period, pass_seconds
 from ...engine.runtime.preview import Preview
 from .description import Export, ExportError
@@ -70,7 +71,7 @@ def span_of(preview: Preview, wanted: Export) -> Span:
     elif wanted.frozen:
         span = Span(start, start + TURN * wanted.speed)
     else:
-        span = _one_loop(preview, wanted.start)
+        span = _one_loop(preview, wanted.start, wanted.since)
         if wanted.turntable:
             length = span.end - span.start
             span = span._replace(end=span.start + length * max(round(TURN * wanted.speed / length), 1))
@@ -81,16 +82,21 @@ def span_of(preview: Preview, wanted: Export) -> Span:
     return span
 
 
-def _one_loop(preview: Preview, start: float | None) -> Span:
+def last_key(pins: Pins) -> float:
+    return max((key.time for keys in pins.values() for key in keys), default=0.0)
+
+
+def _one_loop(preview: Preview, start: float | None, since: float) -> Span:
     first = start or 0.0
     if seconds := pass_seconds(preview):
         clip = preview.clip
         if start is None and clip and clip.time_update and WALKING_SPEED in preview.pins:
             first = seconds * math.ceil(_SETTLING / seconds)
         return Span(first, first + seconds)
-    last_key = max((key.time for keys in preview.pins.values() for key in keys), default=0.0)
-    if last_key > first:
-        return Span(first, last_key + _AFTER_LAST_KEY)
+    if (last := last_key(preview.pins)) > max(first, since):
+        return Span(first, last + _AFTER_LAST_KEY)
+    if start is None and since:
+        first = since + _SETTLING
     if preview.frame(first).effect_reach:
         return _while_particles_live(preview, first)
     if (period := measured_period(preview, first)) is not None:

@@ -54,8 +54,8 @@ def _cropping(corner: tuple[int, int], tile: tuple[int, int], size: tuple[int, i
 
 def _unpremultiply(pixels: Pixels) -> None:
     """Without this, soft edges on a transparent background get a dark fringe."""
-    alpha = pixels[..., 3]
-    soft = (alpha > 0) & (alpha < 255)
+    is_soft = pixels[..., 3] - np.uint8(1) < 254  # 0 wraps round to 255
+    soft = np.divmod(np.flatnonzero(is_soft), is_soft.shape[1])
     colours = pixels[soft].astype(np.float32)
     colours[:, :3] *= 255 / colours[:, 3:]
     pixels[soft] = np.minimum(colours.round(), 255)

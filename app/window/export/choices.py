@@ -10,6 +10,7 @@ from ....engine.runtime.lone_clip import pass_seconds
 from ...export.description import FILM_RATE, Export, Layout, View
 from ...export.formats import Format, format_of
 from ...export.names import FileNames
+from ...export.timing import last_key
 from ...render.style import TRANSPARENT
 from ...settings import Settings
 from ...workspace import Workspace
@@ -79,23 +80,26 @@ class Choices:
         self, workspace: Workspace, path: Path, time: float, span: tuple[float, float] | None
     ) -> Export:
         """With no `span`, it is the timeline's loop, or else one loop of the motion."""
-        start, end = span or _chosen_loop(workspace) or (None, None)
-        is_frozen = self.turntable and self.frozen
+        format, is_frozen = self.format, self.turntable and self.frozen and self.format.is_film
+        start, end = span or (None if is_frozen else _chosen_loop(workspace)) or (None, None)
+        # A click on Walk during play is a key. Once it is past, the walk is wanted, not the wait before it.
+        keyed_until = last_key(workspace.inputs.pins_in_effect)
         return Export(
             path,
             self._view(workspace),
-            workspace.view.is_first_person,
-            time if is_frozen or not self.format.is_film else 0.0,
-            KINDS[self.kind][1],
-            None if is_frozen and span is None else start,
-            None if is_frozen and span is None else end,
-            self.rate if self.format.is_film else None,
-            self.speed,
-            self.turntable,
-            is_frozen,
-            self.sound,
-            round(self.megabytes * MEGABYTE) or None if self.can_be_limited else None,
-            "run" if self.bake == "run" else "clips",
+            first_person=workspace.view.is_first_person,
+            time=time if is_frozen or not (format.is_film or format.is_model) else 0.0,
+            layout=KINDS[self.kind][1],
+            start=start,
+            end=end,
+            rate=self.rate if format.is_film else None,
+            speed=self.speed,
+            turntable=self.turntable,
+            frozen=is_frozen,
+            sound=self.sound,
+            most_bytes=round(self.megabytes * MEGABYTE) if self.megabytes and self.can_be_limited else None,
+            bake="run" if self.bake == "run" else "clips",
+            since=keyed_until if format.is_film and keyed_until <= workspace.playhead.time else 0.0,
         )
 
     def _view(self, workspace: Workspace) -> View:

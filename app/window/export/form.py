@@ -84,6 +84,7 @@ class Form(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         for title, controls in self._rows.values():
+            controls.setSpacing(10)
             self._form.addRow(title, controls)
         self.changed.connect(self._show_what_applies)
         self._show_what_applies()

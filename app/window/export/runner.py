@@ -38,7 +38,7 @@ class Runner(QObject):
             return
         self._next, self._is_wanted.value = None, 1
         try:
-            self._servant = self._servant or Servant(Service(self._is_wanted), gives_way=True)
+            self._servant = self._servant or Servant(Service(self._is_wanted))
         except OSError as error:
             self.ended.emit(Ended(refusal=tr("The export could not be started: {reason}", reason=error)))
         else:

@@ -49,3 +49,10 @@ def test_a_run_with_keys_lasts_beyond_the_last(tmp_path):
     assert span(preview) == (0, UNENDING, False)
     preview.set("query.is_sitting", 1, at=7)
     assert span(preview) == (0, 8, False)
+
+
+def test_keys_that_are_past_give_way_to_the_loop_that_follows_them(tmp_path):
+    clips = {"sit": turning("arm", "q.is_sitting * math.sin(q.life_time * 240) * 30")}
+    preview = open_pack(tmp_path, clips=clips).preview()
+    preview.set("query.is_sitting", 1, at=7)
+    assert span(preview, since=7.0) == (9, pytest.approx(10.5, abs=1e-3), False)

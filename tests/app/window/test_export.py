@@ -11,7 +11,7 @@ from bonescope.app.window.export.choices import FOLDER_SETTING, Choices
 from bonescope.app.window.export.desk import Desk
 from bonescope.app.window.export.form import Form
 
-SPIN = turning("body", "query.anim_time * 900", animation_length=0.4, loop=True)
+SPIN = turning("body", "math.sin(query.anim_time * 900) * 60", animation_length=0.4, loop=True)
 
 
 @pytest.fixture
