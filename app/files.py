@@ -3,8 +3,20 @@
 import contextlib
 import os
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+_PAUSES = (0.01, 0.05, 0.2, 0.5) if sys.platform == "win32" else ()
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while either is open, as a virus scanner or a reader has it for a moment."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    os.replace(source, target)
 
 
 @contextlib.contextmanager
@@ -13,7 +25,7 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{os.urandom(8).hex()}{path.suffix}")
     try:
         yield draft
-        os.replace(draft, path)
+        move_over(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
