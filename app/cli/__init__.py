@@ -8,6 +8,7 @@ import sys
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from .language import choose_language, in_language
 from .terminal import Refusal
@@ -40,9 +41,13 @@ class _Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         try:
-            return self.main(*args, **kwargs)
+            # On Windows click would replace a pattern such as --subject "*" with the names of files.
+            return self.main(*args, windows_expand_args=False, **kwargs)
         finally:
             gc.freeze()  # or Python looks through every object once more as it exits
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(COMMANDS)
