@@ -25,7 +25,7 @@ _FONT_FILES = {
 """Pillow looks for them in the system's font folders."""
 _NO_CHARACTER = "\U0010fffd"
 _LONGEST = 300
-_BREAKS_AFTER = " .:_/#,="
+_BREAKS_AFTER = ".:_/#"
 
 
 class Lettering:
@@ -50,7 +50,7 @@ class Lettering:
         lines: list[str] = []
         while len(lines) < most - 1 and self.width(rest) > width:
             fitting = max(self._fitting(rest, width), 1)
-            tidy = max(map(rest[:fitting].rfind, _BREAKS_AFTER)) + 1
+            tidy = rest[:fitting].rfind(" ") + 1 or max(map(rest[:fitting].rfind, _BREAKS_AFTER)) + 1
             end = tidy if tidy > fitting // 3 else fitting
             lines.append(rest[:end].rstrip())
             rest = rest[end:]

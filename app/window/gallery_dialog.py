@@ -66,7 +66,7 @@ class GalleryDialog(JobDialog):
                 self.count,
             ),
             (
-                tr("Make"),
+                tr("Format"),
                 self.format,
                 tr("A web page is a folder with a file for each picture."),
                 self.turntable,

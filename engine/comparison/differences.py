@@ -74,8 +74,8 @@ def _pairs(kind: Kind, old: Library, new: Library) -> Iterator[tuple[Entry | Non
         yield before, after, after.id
         return
     # A pack that repaints a vanilla mob, or replaces one of its clips, need not hold the mob's file.
-    is_user = kind in (Kind.ENTITY, Kind.ATTACHABLE, Kind.PARTICLE)
-    reached = new.entries(kind, new.stack.base) if is_user and any(map(_overrides, (old, new))) else {}
+    is_mob = kind in (Kind.ENTITY, Kind.ATTACHABLE)
+    reached = new.entries(kind, new.stack.base) if is_mob and any(map(_overrides, (old, new))) else {}
     for _, entry in sorted((reached | was | now).items()):
         yield old.find(kind, entry.id), new.find(kind, entry.id), entry.id
 
@@ -128,7 +128,7 @@ class _Comparison:
                 looks = next(declared_changes(before, after, *self._libraries), None)
                 return [looks, self._played_change(kind, before, after)]
             case Effect(), Effect():
-                return [next(effect_changes(before, after, *self._libraries), None)]
+                return [next(effect_changes(before, after), None)]
             case _ if self._print(before) == self._print(after):
                 return []
             case Clip(), Clip():

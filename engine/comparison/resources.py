@@ -100,16 +100,11 @@ def declared_changes(old: Entity, new: Entity, old_side: Library, new_side: Libr
             yield Change("choice of effect", before=was.target, after=now.target)
 
 
-def effect_changes(old: Effect, new: Effect, old_side: Library, new_side: Library) -> Iterator[Change]:
-    """By its settings: particles are too random for two runs to be measured against each other."""
-    for field in dataclasses.fields(new):
-        if field.name != "id" and fingerprint(getattr(old, field.name)) != fingerprint(
-            getattr(new, field.name)
-        ):
-            yield Change("setting", field.name)
-    if old.texture and new.texture:
-        change = image_change(old_side, old.texture.target, new_side, new.texture.target)
-        yield from filter(None, [change])
+def effect_changes(old: Effect, new: Effect) -> Iterator[Change]:
+    """By its settings, since particles are random. Not by its image, which a hundred effects may share."""
+    for name in (field.name for field in dataclasses.fields(new) if field.name != "id"):
+        if fingerprint(getattr(old, name)) != fingerprint(getattr(new, name)):
+            yield Change("setting", name)
 
 
 def image_change(

@@ -173,3 +173,35 @@ def test_only_the_inputs_that_it_takes_are_named(tmp_path):
 
 def test_every_part_of_a_paint_has_words():
     assert {name.replace("_", " ") for name in Paint._fields} <= set(ASPECTS)
+
+
+def test_an_effect_differs_by_its_settings_and_not_by_an_image_that_it_may_share(tmp_path):
+    def pack(name, seconds, red):
+        drawing = {"material": "particles_alpha", "texture": "textures/atlas"}
+        effect = {
+            "description": {"identifier": "test:spark", "basic_render_parameters": drawing},
+            "components": {"minecraft:particle_lifetime_expression": {"max_lifetime": seconds}},
+        }
+        files = {
+            "particles/spark.json": {"particle_effect": effect},
+            "textures/atlas.png": image((red, 0, 0)),
+        }
+        return open_pack(tmp_path / name, files=files)
+
+    old = pack("old", 1, 10)
+    assert [(it.id, it.change.where) for it in differences(old, pack("longer", 2, 10))] == [
+        ("test:spark", "lifetime")
+    ]
+    assert [it.id for it in differences(old, pack("redder", 1, 200))] == ["textures/atlas"]
+
+
+def test_a_render_controller_counts_by_what_it_does_to_an_entity(tmp_path):
+    def pack(name, **fields):
+        written = {"geometry": "Geometry.default", "textures": ["Texture.default"], **fields}
+        files = {"render_controllers/r.json": {"render_controllers": {"controller.render.mob": written}}}
+        return open_pack(
+            tmp_path / name, files=files, entity={"render_controllers": ["controller.render.mob"]}
+        )
+
+    (found,) = differences(pack("old"), pack("new", part_visibility=[{"arm": "!q.is_baby"}]))
+    assert described(found.change) == "list of hidden bones was -, is arm at 0 s, with query.is_baby=1"
