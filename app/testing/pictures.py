@@ -1,9 +1,8 @@
 """Expected pictures: posing for one, drawing it, and holding it against the stored one."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.diagnostics import UnreadableFile
 from ...engine.formats.image import decode_image
@@ -35,9 +34,9 @@ class Shot(NamedTuple):
         return capture(renderer, self.frame, self.camera, Style(TRANSPARENT), self.size, samples=1)
 
 
-def shot_for(wanted: LooksLike, examiner: Examiner, usual: Mapping[str, Any]) -> Shot:
-    """What neither the expectation's camera nor the `usual` one gives is chosen so that all shows."""
-    frame, given = examiner.frame(wanted.at), {**usual, **wanted.camera}
+def shot_for(wanted: LooksLike, examiner: Examiner) -> Shot:
+    """What its camera leaves out is chosen so that all shows."""
+    frame, given = examiner.frame(wanted.at), wanted.camera
     camera, aspect = Camera(**given), wanted.size[0] / wanted.size[1]
     if frame.values.get("variable.is_first_person"):
         camera = first_person_camera()

@@ -88,7 +88,7 @@ class Suite:
         for index, wanted in enumerate(scenario.expectations):
             started, line = time.perf_counter(), source.child("expect", index).locate()[0]
             if isinstance(wanted, LooksLike):
-                verdict, images = self._picture(wanted, examiner, scenario)
+                verdict, images = self._picture(wanted, examiner)
             else:
                 verdict, images = examiner.verdict(wanted), ()
             yield Result(line, described(wanted), verdict, images, time.perf_counter() - started)
@@ -101,16 +101,14 @@ class Suite:
             self._open = key, open_project(it.packs, self._vanilla, it.platform, arrangement=it.arrangement)
         return self._open[1]
 
-    def _picture(
-        self, wanted: LooksLike, examiner: Examiner, scenario: Scenario
-    ) -> tuple[Verdict, tuple[Path, ...]]:
+    def _picture(self, wanted: LooksLike, examiner: Examiner) -> tuple[Verdict, tuple[Path, ...]]:
         name = self._names.new(wanted.picture.name.removesuffix(PICTURE_ENDING))
         paths = self._output / f"{name}.actual.png", self._output / f"{name}.diff.png"
         for stale in paths:
             with contextlib.suppress(OSError):
                 stale.unlink()
         try:
-            drawn = shot_for(wanted, examiner, scenario.camera).drawn(self._renderer)
+            drawn = shot_for(wanted, examiner).drawn(self._renderer)
             verdict, difference = compared(wanted, stored_picture(wanted.picture), drawn)
             is_first = wanted.picture not in self._updated  # two that share a file must agree
             self._updated.add(wanted.picture)

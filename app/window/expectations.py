@@ -109,6 +109,7 @@ class ExpectationsDialog(QDialog):
         tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._empty = hint(tr("Nothing is expected yet. Pause on a frame that is right, and add it."))
         self.summary, self.details, self.difference = label(muted=True), label(), QLabel()
+        self.unsaved = label(tr("Not saved yet"), muted=True)
         self.details.setWordWrap(True)
         self.difference.setAccessibleName(tr("Wanted, drawn, and where they differ"))
         self.difference.setToolTip(tooltip(self.difference.accessibleName()))
@@ -121,7 +122,15 @@ class ExpectationsDialog(QDialog):
             tr("Run"), tr("Test all of them on the pack as it is now"), self._expectations.run
         )
         save_button = _button(tr("Save scenario"), tr("Keep them in a file that `bonescope test` runs"), save)
-        buttons = row(self.add_button, self.remove_button, self.run_button, self.summary, None, save_button)
+        buttons = row(
+            self.add_button,
+            self.remove_button,
+            self.run_button,
+            self.summary,
+            None,
+            self.unsaved,
+            save_button,
+        )
         layout = column(tree, self._empty, self.details, self.difference, buttons, stretch=0, margin=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -129,6 +138,7 @@ class ExpectationsDialog(QDialog):
         tree.itemSelectionChanged.connect(self._show_details)
         tree.itemDoubleClicked.connect(self._go_to)
         self._expectations.changed.connect(self._show_items)
+        workspace.scenarios.used.connect(self._show_summary)
         self._expectations.worker.busy_changed.connect(self._show_summary)
         self._show_items()
 
@@ -169,6 +179,7 @@ class ExpectationsDialog(QDialog):
         outcomes = self._expectations.outcomes
         passed = sum(it.verdict.outcome == "passed" for it in outcomes)
         summary = tr("Passed: {passed} of {count}", passed=passed, count=len(outcomes)) if outcomes else ""
+        self.unsaved.setVisible(self._workspace.scenarios.has_unsaved_expectations)
         self.summary.setText(tr("Playing the run…") if self._expectations.worker.busy else summary)
 
     def _show_details(self) -> None:

@@ -84,7 +84,7 @@ class Expectations(QObject):
             done(Offer(found[0], picture, pixels if pixels[..., 3].any() else None))
 
         span = it.range or ((0.0, it.time) if it.time else None)
-        self._examine(span, lambda run: (run.truths(it.time), shot_for(picture, run, {})), finish)
+        self._examine(span, lambda run: (run.truths(it.time), shot_for(picture, run)), finish)
 
     def accept(self, offer: Offer, chosen: Sequence[Expectation]) -> None:
         if offer.pixels is not None and offer.picture in chosen:
@@ -99,10 +99,7 @@ class Expectations(QObject):
         scenario, items = self._workspace.scenarios.current(), self.items
 
         def judge(run: "Examiner") -> "list[Verdict | Shot]":
-            return [
-                shot_for(it, run, scenario.camera) if isinstance(it, LooksLike) else run.verdict(it)
-                for it in items
-            ]
+            return [shot_for(it, run) if isinstance(it, LooksLike) else run.verdict(it) for it in items]
 
         def finish(found: "list[Verdict | Shot]") -> None:
             outcomes = []

@@ -102,6 +102,10 @@ class Scenarios(QObject):
         shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
         shelf.open(list(wanted.packs))
 
+    @property
+    def has_unsaved_expectations(self) -> bool:
+        return self.expectations.items != (self._shown.expectations if self.path else ())
+
     def current(self) -> Scenario:
         workspace = self._workspace
         shelf, playhead, camera = workspace.shelf, workspace.playhead, workspace.view.camera

@@ -86,7 +86,7 @@ class LooksLike:
     picture: Path
     size: tuple[int, int] = (256, 256)
     camera: Mapping[str, Any] = field(default_factory=dict)
-    """What it leaves out is the scenario's."""
+    """Its own, because the scenario's changes whenever the window saves."""
     tolerance: float = 0.001
     """The share of the drawn pixels that may differ."""
 

@@ -11,6 +11,7 @@ from bonescope.app.window.expectations import ExpectationsDialog, OfferDialog
 from bonescope.engine.debug.rigs import BoneRef
 from bonescope.engine.project.scenario_expectations import HasValue
 from bonescope.engine.project.scenario_file import read_scenario
+from bonescope.resources import resource_path
 
 LEAN = "query.mod.lean"
 
@@ -43,7 +44,9 @@ def test_a_frame_becomes_expectations_that_the_command_passes(pack, make_window,
     activate(dialog)
     assert results(dialog, expectations) == ["Passed"] * 4
 
+    assert dialog.unsaved.isVisible()
     assert workspace.scenarios.save(tmp_path / "first.bonescope")
+    assert not dialog.unsaved.isVisible()
     (tmp_path / "other").mkdir()
     path = tmp_path / "other/lean.bonescope"
     assert workspace.scenarios.save(path)
@@ -59,6 +62,15 @@ def test_a_frame_becomes_expectations_that_the_command_passes(pack, make_window,
     click(dialog.remove_button)
     workspace.scenarios.save(path)
     assert [type(it).__name__ for it in read_scenario(path).expectations] == ["InState", "LooksLike", "Never"]
+
+
+def test_the_demo_scenario_passes_wherever_the_camera_is(make_window):
+    workspace = make_window(resource_path("demo/scenarios/death.bonescope")).workspace
+    workspace.view.set_camera(workspace.view.camera.orbited(90, 0))
+    expectations = workspace.scenarios.expectations
+    expectations.run()
+    wait_until(lambda: expectations.outcomes)
+    assert [it.verdict.outcome for it in expectations.outcomes] == ["passed"] * 6
 
 
 def test_saving_keeps_what_was_written_by_hand_meanwhile(pack, make_workspace, tmp_path):
