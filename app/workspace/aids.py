@@ -134,9 +134,15 @@ class Aids(QObject):
         frame, preview = self._stage.frame, self._stage.preview
         if frame is None or preview is None or Aid.MOVING_FLOOR not in self.on:
             return
-        occasion = self._step // _STEPS_BETWEEN_MEASUREMENTS, preview.run.schedule, preview.mixer
+        speed = walking_speed(frame)
+        occasion = (
+            self._step // _STEPS_BETWEEN_MEASUREMENTS,
+            round(speed, 1),
+            preview.run.schedule,
+            preview.mixer,
+        )
         if occasion != self._measured:
             self._measured = occasion
             self._slides = foot_slides(
-                self._strip.frames(self._steps_for(Aid.MOVING_FLOOR)), feet_of(frame, preview.program)
+                self._strip.frames(self._steps_for(Aid.MOVING_FLOOR)), feet_of(frame, preview.program), speed
             )

@@ -22,6 +22,7 @@ _HIGHEST_SOLE = 2.0
 _STANCE = 0.3
 """The lowest share of its lift in which a foot counts as down."""
 _LEAST_STANCE = 0.25
+_SAME_SPEED = 0.1
 _STILL = 1e-6
 
 
@@ -96,19 +97,27 @@ def over_the_ground(path: Floats, frames: Sequence[Frame], now: float) -> Floats
     return path + np.outer(np.interp(now, times, walked) - walked, (0, 0, 1))
 
 
-def foot_slides(frames: Sequence[Frame], feet: Sequence[Marker]) -> list[FootSlide]:
-    """Over `frames`, which are in order of time. A foot is planted while low and not swinging forward."""
+def foot_slides(frames: Sequence[Frame], feet: Sequence[Marker], speed: float) -> list[FootSlide]:
+    """Over those of `frames`, in order of time, that walk at about `speed`: standing would hide a slide.
+
+    A foot is planted while low and not swinging forward.
+    """
     if len(frames) < 2:
         return []
     seconds = np.diff([frame.time for frame in frames])
-    ground = np.array([walking_speed(frame) for frame in frames[1:]])
+    speeds = np.array([walking_speed(frame) for frame in frames])
+    is_alike = np.abs(speeds - speed) <= _SAME_SPEED * abs(speed)
+    # The step in which the speed changes may snap to another pose.
+    if not (counts := is_alike[1:] & is_alike[:-1]).any():
+        return []
+    ground = speeds[1:][counts]
     slides = []
     for foot in feet:
         path = path_of(foot, frames)
         if not (np.abs(path) < 1e9).all():
             continue
-        sideways, _, backwards = np.diff(path, axis=0).T / seconds / UNITS_PER_BLOCK
-        heights = np.maximum(path[1:, 1], path[:-1, 1])
+        sideways, _, backwards = (np.diff(path, axis=0).T / seconds / UNITS_PER_BLOCK)[:, counts]
+        heights = np.maximum(path[1:, 1], path[:-1, 1])[counts]
         is_low = heights <= heights.min() + max(_STANCE * float(np.ptp(heights)), _LEAST_STANCE)
         if (planted := is_low & (backwards > -_STILL)).any():
             measures = ground, backwards, np.hypot(sideways, backwards - ground)
@@ -145,6 +154,13 @@ def _soles(geometry: Geometry) -> dict[int, Floats]:
     heights = _rest_heights(geometry)
     floor = float(np.clip(heights.min(), 0.0, _HIGHEST_SOLE))
     standing = set(mesh.bones[heights <= floor + _NEAR_THE_FLOOR].tolist())
+    # An outer layer, such as the player's trousers, turns about its leg's pivot and is no foot of its own.
+    bones = geometry.bones
+    standing -= {
+        it
+        for it in standing
+        if bones[it].parent in standing and bones[it].pivot == bones[bones[it].parent].pivot
+    }
     carrying: set[int] = set()
     for bone in reversed(range(skeleton.size)):
         if bone in standing or bone in carrying:

@@ -107,7 +107,7 @@ class Captions(QObject):
         if Aid.MOVING_FLOOR not in aids.on:
             return
         if not (speed := walking_speed(frame)):
-            yield tr("The floor stands still. Set query.ground_speed in Inputs to walk.")
+            yield tr("The floor stands still. Set a walk speed in Inputs.")
         elif aids.slides is None:
             yield tr("Floor {speed:.2f} blocks/s. Measuring the feet…", speed=speed)
         elif not aids.slides:

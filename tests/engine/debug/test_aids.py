@@ -84,9 +84,25 @@ def walker(tmp_path):
 def test_the_slide_is_the_gap_between_the_floor_and_a_planted_foot(walker, speed, slide):
     walker.set("q.ground_speed", speed)
     frames = [walker.frame(step / 30) for step in range(61)]
-    (measured,) = trails.foot_slides(frames, trails.feet_of(frames[0], walker.program))
+    (measured,) = trails.foot_slides(frames, trails.feet_of(frames[0], walker.program), speed)
     assert measured.foot == BoneRef("foot")
     assert measured[1:] == approx((speed, 2, slide), abs=1e-6)
+
+
+def test_standing_before_the_walk_hides_no_slide(walker):
+    walker.set("q.ground_speed", 3, at=1)
+    frames = [walker.frame(step / 30) for step in range(91)]
+    (measured,) = trails.foot_slides(frames, trails.feet_of(frames[0], walker.program), 3)
+    assert measured[1:] == approx((3, 2, 1), abs=1e-6)
+
+
+def test_an_outer_layer_is_no_foot_of_its_own(tmp_path):
+    bones = [
+        bone("leg", None, (0, 12, 0), [cube(size=(2, 12, 2))]),
+        bone("trousers", "leg", (0, 12, 0), [cube(size=(2, 12, 2), inflate=0.25)]),
+    ]
+    preview = open_pack(tmp_path, bones=bones).preview()
+    assert [it.bone.name for it in trails.feet_of(preview.frame(0), preview.program)] == ["leg"]
 
 
 def test_a_foot_that_keeps_pace_leaves_one_point_on_the_floor(walker):
