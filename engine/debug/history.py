@@ -16,7 +16,7 @@ from ..runtime.preview import Preview
 from ..runtime.program import Relation
 from ..runtime.run import last_step_to
 from ..runtime.tick import INSTANT, STEP, STEPS_PER_SECOND
-from .plots import Meter, Probe
+from .plots import AxisProbe, Meter, Probe
 
 PAGE = STEPS_PER_SECOND
 """Steps that are kept, and forgotten, together."""
@@ -41,6 +41,8 @@ class _Page:
     table: Floats
     """(steps, the columns known when it was made)"""
     events: list[Event]
+    noted: frozenset[Hashable]
+    """The columns that have a value in it."""
     stale: bool = False
     """The inputs have changed since. It is still shown until it has been replaced, so nothing flickers."""
 
@@ -104,6 +106,7 @@ class History:
     def __init__(self, preview: Preview) -> None:
         self.preview = preview
         self._run = preview.run.fork()
+        self._mixer = preview.mixer
         self._probes: tuple[Probe, ...] = ()
         self._meter = Meter((), alone=False)
         self._columns: dict[Hashable, int] = {}
@@ -112,9 +115,10 @@ class History:
         self._draft: _Draft | None = None
 
     def follow(self, probes: Iterable[Probe] = ()) -> None:
-        """Take up the preview's present pins, and measure `probes` from now on."""
+        """Take up the preview's present pins and mixer, and measure `probes` from now on."""
         probes, before = tuple(dict.fromkeys(probes)), self._run.schedule
-        has_new_probe = not set(probes) <= set(self._probes)
+        is_remixed = self._mixer != self.preview.mixer and any(isinstance(it, AxisProbe) for it in probes)
+        has_new_probe, self._mixer = is_remixed or not set(probes) <= set(self._probes), self.preview.mixer
         if has_new_probe or len(probes) != len(self._probes):
             self._probes, self._meter = probes, Meter(probes, alone=self.preview.clip is not None)
         elif before.pins is self.preview.pins:
@@ -157,7 +161,11 @@ class History:
                 table[place * PAGE : (place + 1) * PAGE, : page.table.shape[1]] = page.table
                 events += page.events
         times = np.arange(numbers.start * PAGE, numbers.stop * PAGE) / STEPS_PER_SECOND
-        return Excerpt(times, table, dict(self._columns), events, frozenset(self._fired_kinds))
+        # What only played under inputs that are gone has no column any more.
+        valid = {page.noted for number, page in self._pages.items() if not page.stale or number in numbers}
+        noted = frozenset().union(*valid)
+        columns = {column: place for column, place in self._columns.items() if column in noted}
+        return Excerpt(times, table, columns, events, frozenset(self._fired_kinds))
 
     def transition_times(self) -> list[float]:
         """All that are known, anywhere in the run."""
@@ -172,6 +180,8 @@ class History:
         for (relation, _), companion in zip(actor.program.companions, actor.companions, strict=True):
             for player in companion.playlist.controllers() if relation is Relation.SERVER else ():
                 row[Column("state", player.node)] = player.visit.state
+        if self._mixer.is_active:  # a plotted channel is that of the pose on screen
+            stepped = stepped._replace(layers=self._mixer.applied(stepped.layers))
         row.update(self._meter.read(actor.scope, stepped))
         draft.rows.append(row)
         draft.events += stepped.events
@@ -185,7 +195,7 @@ class History:
         for line, row in zip(table, draft.rows, strict=True):
             line[[columns[column] for column in row]] = list(row.values())
         self._fired_kinds |= {type(it.action) for it in draft.events if isinstance(it, Fired)}
-        pages[draft.page], self._draft = _Page(table, draft.events), None
+        pages[draft.page], self._draft = _Page(table, draft.events, frozenset().union(*draft.rows)), None
         if len(pages) > MOST_PAGES:
             del pages[max(pages, key=lambda number: abs(number - draft.page))]
         self.preview.run.learn_from(self._run)

@@ -74,7 +74,13 @@ class Panel(PanelWidget):
         self.follow(self._show_mode, self._playhead.mode_changed)
         self.follow(self._show_time, self._playhead.moved)
         edits = workspace.inputs.changed, workspace.plots.changed, workspace.audio.lane_changed
-        self.follow(self._outdate, *edits, self.ruler.span_changed, self.ruler.lanes_selected)
+        self.follow(
+            self._outdate,
+            *edits,
+            workspace.inspection.changed,
+            self.ruler.span_changed,
+            self.ruler.lanes_selected,
+        )
 
     @property
     def settled(self) -> bool:

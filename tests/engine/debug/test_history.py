@@ -20,6 +20,7 @@ from bonescope.engine.debug.edits import (
 from bonescope.engine.debug.history import Column, History
 from bonescope.engine.debug.plots import probes_for
 from bonescope.engine.runtime.inputs.pins import Formula, Pins
+from bonescope.engine.runtime.layers import Mixer, node_key
 from bonescope.resources import resource_path
 
 GO = "query.is_moving"
@@ -155,3 +156,35 @@ def test_any_order_of_seeks_edits_and_undos_gives_the_frame_of_a_fresh_run(seed)
     assert [event.time for event in kept.events] == [event.time for event in anew.events]
     for own, other in zip(preview.program.controllers, fresh.program.controllers, strict=True):
         assert kept.spans(own) == anew.spans(other)
+
+
+def test_a_clip_that_no_longer_plays_loses_its_column(project):
+    preview = project.preview()
+    history = History(preview)
+
+    def played(start, end):
+        history.follow()
+        while not history.work(start, end, 100):
+            pass
+        return {it.node.name for it in history.excerpt(start, end).columns if it.what == "weight"}
+
+    preview.set(GO, 1, at=3)
+    assert played(0, 5) == played(0, 1) == {"rest", "wave"}
+    preview.unset(GO)
+    assert played(0, 1) == {"rest"}
+
+
+def test_a_plotted_channel_follows_muting(project):
+    preview = project.preview()
+    preview.set(GO, 1)
+    history, (probe,) = History(preview), probes_for("arm.rotation.x", preview.program.geometry)
+
+    def plotted():
+        history.follow([probe])
+        while not history.work(0, 2, 100):
+            pass
+        return history.excerpt(0, 2).at(probe, 1)
+
+    assert plotted() > 10
+    preview.mixer = Mixer(muted=frozenset(map(node_key, preview.program.clips)))
+    assert plotted() == 0
