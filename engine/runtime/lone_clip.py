@@ -23,15 +23,18 @@ _SAME_POSE = 0.005
 
 
 def set_walking(preview: Preview, pins: Pins) -> Pins:
-    """`pins`, with a speed added if the lone clip is driven by distance and they give none."""
-    if preview.clip is None or WALKING_SPEED in pins:
+    """`pins`, with a speed added if the lone clip is driven by distance and they give none at the start.
+
+    A key from late in the whole entity's run would otherwise leave the clip frozen until then.
+    """
+    if preview.clip is None or pins.key_at(WALKING_SPEED, 0.0) is not None:
         return pins
     readers = [shape.facts for shape in {expression.shape for expression in preview.clip.expressions()}]
     variables = {name for facts in readers for name in facts.reads}
     scripts = preview.program.entity.pre_animation
     readers += (script.facts for script in scripts if not variables.isdisjoint(script.facts.writes))
     is_driven = any(not _DISTANCES.isdisjoint(facts.queries) for facts in readers)
-    return pins.held(WALKING_SPEED, STROLL) if is_driven else pins
+    return pins.keyed(WALKING_SPEED, 0.0, STROLL) if is_driven else pins
 
 
 def pass_seconds(preview: Preview) -> float | None:
