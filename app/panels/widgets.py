@@ -27,11 +27,16 @@ class PanelWidget(QWidget):
         self._updates: list[Callable[[], None]] = []
         self._stale: set[Callable[[], None]] = set()
 
+    @property
+    def is_seen(self) -> bool:
+        """A tab that is behind another counts as visible: Qt only moves it out of the window."""
+        return self.isVisible() and self.mapTo(self.window(), self.rect().bottomRight()).x() >= 0
+
     def follow(self, update: Callable[[], None], *signals: SignalInstance) -> None:
         """Call `update` on first showing, and after each of `signals`. Updates catch up in this order."""
 
         def on_signal() -> None:
-            if self.isVisible() and not self.visibleRegion().isEmpty():
+            if self.is_seen:
                 self.catch_up()
                 update()
             else:

@@ -1,22 +1,15 @@
-"""Time and memory for a pack ten times the size of vanilla, and for files far past a limit.
-
-python tests/benchmarks/bench_limits.py [VANILLA]    (or set BONESCOPE_VANILLA; not on Windows)
-"""
+"""Time and memory for a pack ten times the size of vanilla, and for files far past a limit."""
 
 import io
 import json
-import os
+import multiprocessing
 import re
-import resource
-import subprocess
-import sys
-import tempfile
 import time
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from measuring import Figure, skipped
 from packs import TEXTURE_FILE, clips_json, geometry_json, pack_files, turning, write_files, zipped
 from PIL import Image
 
@@ -27,22 +20,20 @@ IDENTIFIER = re.compile(rb'("(?:controller\.animation|controller\.render|animati
 ENTITY = re.compile(rb'("identifier"\s*:\s*")minecraft:')
 
 
+def open_and_check(path):
+    """The entities, the seconds to list, the seconds in all, and the peak of memory in MB. Needs Linux."""
+    start = time.perf_counter()
+    (project := open_project(path)).read_ahead()
+    count, listed = sum(it.kind == "entity" for it in project.subjects), time.perf_counter()
+    project.check()
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
+    return count, listed - start, time.perf_counter() - start, peak
+
+
 def measure(path):
     """In a process of its own, so that the peak is this path's."""
-    start = time.process_time()
-    (project := open_project(path)).read_ahead()
-    count, listed = len(project.subjects), time.process_time()
-    problems = len(project.check())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    status = Path("/proc/self/status")  # Linux counts the parent's peak in the figure above
-    peak = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 2**10 if status.exists() else peak
-    times = f"open {listed - start:.2f} s, check {time.process_time() - listed:.2f} s"
-    print(f"{count} subjects, {problems} problems, {times}, {peak:.0f} MiB", end="")
-
-
-def report(label, path, target):
-    figures = subprocess.run([sys.executable, __file__, "--measure", path], stdout=subprocess.PIPE, text=True)
-    print(f"{label}: {figures.stdout} (target {target})", flush=True)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(open_and_check, path).result()
 
 
 def multiplied(pack, folder, times):
@@ -75,18 +66,18 @@ def too_much():
     yield "40 archives of 250 MiB each", {f"{number}.zip": inner.getvalue() for number in range(40)}
 
 
-def main(vanilla):
-    with tempfile.TemporaryDirectory() as folder:
-        for label, files in too_much():
-            (path := Path(folder, "a.mcpack")).write_bytes(zipped(FILES | files))
-            report(label, path, "2 s, 2048 MiB")
-        for times in (1, 10) if vanilla else ():
-            pack = next(Path(vanilla).rglob("render_controllers")).parent
-            report(f"vanilla x {times}", multiplied(pack, Path(folder, str(times)), times), "in proportion")
-
-
-if __name__ == "__main__":
-    if sys.argv[1:2] == ["--measure"]:
-        measure(sys.argv[2])
-    else:
-        main(sys.argv[1] if len(sys.argv) > 1 else os.environ.get("BONESCOPE_VANILLA"))
+def figures(data):
+    for label, files in too_much():
+        (path := data.scratch / "a.mcpack").write_bytes(zipped(FILES | files))
+        _, _, spent, peak = measure(path)
+        yield Figure(f"refuse {label}", spent, "s", 2)
+        yield Figure("  its peak of memory", peak, "MB", 2000)
+    if not data.vanilla:
+        yield skipped("a pack ten times the size of vanilla")
+        return
+    pack = next(data.vanilla.rglob("render_controllers")).parent
+    (_, *usual), (count, *large) = (measure(multiplied(pack, data.scratch / str(it), it)) for it in (1, 10))
+    for (what, unit), small, big in zip(
+        (("list", "s"), ("check", "s"), ("peak", "MB")), usual, large, strict=True
+    ):
+        yield Figure(f"{count:,} entities, {what}: {big:.3g} {unit}, which is", big / small, "x vanilla", 12)

@@ -1,27 +1,35 @@
-"""How soon the vanilla pack is listed, and a chosen mob is shown.
+"""How soon the vanilla pack is listed, a chosen mob is shown, and the largest Blockbench project is open."""
 
-python tests/benchmarks/bench_opening.py [VANILLA]    (or set BONESCOPE_VANILLA)
-"""
-
-import os
 import statistics
-import sys
 import time
+
+from measuring import Figure, seconds, skipped
 
 from bonescope.app.render.windowless import make_context_current
 from bonescope.engine import open_project
 
-LIST_TARGET, SHOW_TARGET = 1.0, 0.3
 SIZE = (800, 600)
 
 
-def timed(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+def figures(data):
+    yield from browsing(data.vanilla) if data.vanilla else [skipped("the vanilla pack")]
+    if not data.projects:
+        yield skipped("the largest project", "--projects")
+        return
+    largest = max(data.projects.rglob("*.bbmodel"), key=lambda it: it.stat().st_size)
+    yield Figure(
+        f"open a project of {largest.stat().st_size / 1e6:.1f} MB", seconds(open_whole, largest), "s", 1
+    )
 
 
-def main(vanilla):
+def open_whole(path):
+    project = open_project(path)
+    for draw in project.preview().frame(0).draws:
+        assert draw.textures[0].pixels.size and draw.mesh
+    project.check()
+
+
+def browsing(vanilla):
     make_context_current()
     from bonescope.app.render.camera import Camera, outline
     from bonescope.app.render.capture import capture
@@ -41,15 +49,7 @@ def main(vanilla):
     project = open_project([vanilla])
     project.read_ahead()  # as the window does
     mobs = [subject.id for subject in project.subjects if subject.kind == "entity"]
-    listing = time.perf_counter() - start
-    print(f"list {len(project.subjects)} subjects: {listing:.3f} s (target {LIST_TARGET} s)")
-
-    first, *others = [(timed(show, identifier), identifier) for identifier in mobs]
-    median = statistics.median(seconds for seconds, _ in others), f"median of {len(others)}"
-    for label, (seconds, which) in (("the first", first), ("a later", median), ("the slowest", max(others))):
-        print(f"show {label} mob ({which}): {seconds:.3f} s (target {SHOW_TARGET} s)")
-
-
-if __name__ == "__main__":
-    path = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("BONESCOPE_VANILLA")
-    main(path) if path else sys.exit(__doc__)
+    yield Figure(f"list {len(project.subjects)} vanilla subjects", time.perf_counter() - start, "s", 1)
+    times = [seconds(show, identifier) for identifier in mobs]
+    yield Figure(f"show a mob, median of {len(times)}", statistics.median(times), "s", 0.3)
+    yield Figure("show a mob, slowest", max(times), "s", 0.3)

@@ -1,19 +1,18 @@
-"""Run as a script: a step of 10,000 particles, and what entities pay for the feature."""
+"""A step of 10,000 particles, what entities without any pay for the feature, and the mixing of sound."""
 
-import sys
-import tempfile
-import time
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from measuring import Figure, median_milliseconds
 from packs import open_pack, turning
 from particle_packs import alone, steady
 
+from bonescope.app.audio.deck import Deck
+from bonescope.app.audio.speakers import PERIOD_MILLISECONDS
 from bonescope.engine import open_project
+from bonescope.engine.model.sound import SAMPLE_RATE
 from bonescope.engine.runtime.posing import build_frame
+from bonescope.engine.runtime.sound.listener import Due, Listener
+from bonescope.engine.runtime.sound.mixing import MOST_VOICES
+from bonescope.resources import resource_path
 
-DEMO = Path(__file__).parents[2] / "resources" / "demo"
 SPENT = "v.particle_age / v.particle_lifetime"
 BUSY = steady(5000, 10_000, 2) | {
     "emitter_shape_sphere": {},
@@ -29,28 +28,27 @@ BUSY = steady(5000, 10_000, 2) | {
 
 def milliseconds_a_step(work, first=180, count=240):
     work(first / 60)
-    start = time.process_time()
-    for step in range(first + 1, first + count + 1):
-        work(step / 60)
-    return (time.process_time() - start) / count * 1000
+    return median_milliseconds(work, [step / 60 for step in range(first + 1, first + count + 1)])
 
 
-def main(folder):
-    busy = alone(folder / "busy", **BUSY)
+def figures(data):
+    busy = alone(data.scratch / "busy", **BUSY)
     spent = milliseconds_a_step(lambda at: busy.frame(at).particles)
-    print(f"{busy.frame(7).particle_count:,} particles, a step and its looks: {spent:.2f} ms (target 4)")
+    yield Figure(f"a step of {busy.frame(7).particle_count:,} particles, with their looks", spent, "ms", 4)
 
-    plain = open_pack(folder / "plain", clips={"wave": turning("arm", "q.life_time")}).preview()
+    plain = open_pack(data.scratch / "plain", clips={"wave": turning("arm", "q.life_time")}).preview()
     whole = milliseconds_a_step(lambda at: plain.frame(at).particles, count=3000)
     bare = milliseconds_a_step(lambda at: build_frame(*plain.run.reach(at, {}), at), count=3000)
-    print(f"no particles: {whole:.3f} ms a frame, {bare:.3f} ms for the pose alone (target: the same)")
+    yield Figure("what an entity with no particles pays", max(whole - bare, 0), "ms a frame", 0.01)
 
-    demo = open_project([DEMO]).preview()
-    print(
-        f"the demo with its embers: {milliseconds_a_step(lambda at: demo.frame(at).particles):.2f} ms a frame"
-    )
+    demo = open_project(resource_path("demo")).preview()
+    demo.set("query.is_delayed_attacking", 1)
+    (track := Listener(demo, 0.0).track).load(lambda done, total: None)
+    voice, deck = track.voices(demo.events(0, 1))[-1], Deck()
 
+    def fill(_):
+        deck.start([Due(voice, 0.0)] * MOST_VOICES)
+        deck.pull(SAMPLE_RATE * PERIOD_MILLISECONDS // 1000)
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    what = f"mix {PERIOD_MILLISECONDS} ms of {MOST_VOICES} sounds"
+    yield Figure(what, median_milliseconds(fill, range(100)), "ms", PERIOD_MILLISECONDS)

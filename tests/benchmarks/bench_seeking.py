@@ -1,28 +1,13 @@
-"""Rewinding the vanilla player: python tests/benchmarks/bench_seeking.py [VANILLA]
+"""Playing and rewinding the vanilla player, up to the frame that the renderer is given."""
 
-Times are the processor's, up to the frame that the renderer is given.
-"""
-
-import os
 import random
 import statistics
-import sys
-import time
 import tracemalloc
 
+from measuring import Figure, median_milliseconds, seconds, skipped
+
 from bonescope.engine import open_project
-from bonescope.engine.debug.history import History
 from bonescope.engine.runtime.run import SNAPSHOT_BYTES
-
-
-def milliseconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return (time.process_time() - start) * 1000
-
-
-def report(what, times, target):
-    print(f"{what}: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms (target {target} ms)")
 
 
 def busy_player(project):
@@ -33,35 +18,37 @@ def busy_player(project):
     return preview
 
 
-def main(vanilla):
-    project, dice = open_project([vanilla]), random.Random(0)
-    preview = busy_player(project)
-    preview.frame(60)
-    report(
-        "a scrub in a 60 s run", [milliseconds(preview.frame, dice.uniform(0, 60)) for _ in range(200)], 16
-    )
+def figures(data):
+    if not data.vanilla:
+        yield skipped("all")
+        return
+    project, dice = open_project([data.vanilla]), random.Random(0)
+    walker = project.preview("minecraft:player")
+    walker.set("query.ground_speed", 4.3)
+    spent = median_milliseconds(lambda step: walker.frame(step / 60).matrices, range(1200))
+    yield Figure("a whole step and pose, walking", spent, "ms", 0.3)
 
-    def change(value, at):
-        preview.set("query.target_x_rotation", value, at=at)
+    def scrubs(preview, length):
+        return [seconds(preview.frame, dice.uniform(0, length)) * 1000 for _ in range(200)]
+
+    preview = busy_player(project)
+    minute = seconds(preview.frame, 60)
+    times = scrubs(preview, 60)
+    yield Figure("a scrub in a run of 60 s, median", statistics.median(times), "ms", 16)
+    yield Figure("a scrub in a run of 60 s, slowest of 200", max(times), "ms", 16)
+
+    def change(value):
+        preview.set("query.target_x_rotation", value)
         preview.frame(5)
 
-    report("an input changed from 0 s, seen at 5 s", [milliseconds(change, it, None) for it in range(20)], 50)
-    report("an input keyed at 5 s", [milliseconds(change, it, 5) for it in range(20)], 50)
-
-    history, slices = History(busy_player(project)), []
-    while not history.work(0, 10, 0):
-        slices.append(milliseconds(history.work, 0, 10, 6))
-    report(f"a slice of the timeline ({sum(slices):.0f} ms for 10 s)", slices, 5)
+    yield Figure("an input changed from 0 s, posed at 5 s", median_milliseconds(change, range(20)), "ms", 50)
 
     hour = busy_player(project)
-    hour.frame(3600)
+    whole = seconds(hour.frame, 3600)
+    yield Figure(f"replay an hour: {whole:.3g} s, which is", whole / minute, "x a minute", 72)
+    yield Figure("a scrub in that hour, median", statistics.median(scrubs(hour, 3600)), "ms")
     tracemalloc.start()
     copies = [snapshot.copy() for snapshot in hour.run._snapshots]
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    print(f"{len(copies)} snapshots after an hour: {held / 1e6:.1f} MB (cap {SNAPSHOT_BYTES / 1e6:.0f} MB)")
-
-
-if __name__ == "__main__":
-    named = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("BONESCOPE_VANILLA")
-    main(named or sys.exit("name the vanilla pack, or set BONESCOPE_VANILLA"))
+    yield Figure(f"its {len(copies)} snapshots", held / 1e6, "MB", SNAPSHOT_BYTES / 1e6)

@@ -1,0 +1,66 @@
+"""What the benchmarks share. Each `bench_*.py` yields its results from `figures(data)` for `run.py`."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Data(NamedTuple):
+    """What is measured on. A benchmark yields `skipped` for a figure whose files were not named."""
+
+    scratch: Path
+    """An empty folder. `BONESCOPE_HOME` points into it."""
+    vanilla: Path | None
+    projects: Path | None
+    """A folder with Blockbench projects."""
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float | None
+    unit: str
+    most: float | None = None
+    least: float | None = None
+
+    @property
+    def is_short(self):
+        if self.value is None:
+            return False
+        return (self.most is not None and self.value > self.most) or (
+            self.least is not None and self.value < self.least
+        )
+
+
+def skipped(what, option="--vanilla"):
+    return Figure(what, None, f"needs {option}")
+
+
+def seconds(work, *arguments):
+    """On the clock."""
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def median_milliseconds(work, inputs):
+    return statistics.median(seconds(work, it) for it in inputs) * 1000
+
+
+def command(*arguments):
+    """Runs `bonescope` to its end. Returns the seconds on the clock, and its peak of memory in MB."""
+    start = time.perf_counter()
+    call = [sys.executable, "-m", "bonescope.app", *map(str, arguments)]
+    process = subprocess.Popen(call, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, call)
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def command_seconds(*arguments, runs=5):
+    return statistics.median(command(*arguments)[0] for _ in range(runs))
