@@ -6,7 +6,7 @@ import itertools
 import subprocess
 import sys
 
-from PIL import ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 Font = ImageFont.FreeTypeFont
 
@@ -100,4 +100,11 @@ def _loaded(file: str, index: int, size: int) -> Font | None:
 
 def _has(font: Font, character: str) -> bool:
     """A font draws the same box for every character that it lacks."""
-    return character == " " or bytes(font.getmask(character)) != bytes(font.getmask(_NO_CHARACTER))
+    return character == " " or _ink(font, character) != _ink(font, _NO_CHARACTER)
+
+
+def _ink(font: Font, character: str) -> bytes:
+    side = 2 * round(font.size)
+    image = Image.new("L", (side, side))
+    ImageDraw.Draw(image).text((font.size // 2, 0), character, 255, font)
+    return image.tobytes()

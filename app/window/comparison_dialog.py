@@ -54,7 +54,8 @@ class ComparisonDialog(JobDialog):
             row(label(tr("The other version")), self.other, folder, file, self.is_newer, stretch=1)
         )
 
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
         self.list.setAccessibleName(tr("Differences"))
         self.list.setHeaderLabels([tr("Kind"), tr("Name"), tr("Largest change")])
         self.list.currentItemChanged.connect(self._ask_for_picture)
