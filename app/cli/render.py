@@ -11,7 +11,7 @@ from ...engine.language import tr
 from ...engine.project.scenario import Scenario
 from ..export.description import FASTEST_RATE, SLOWEST_RATE, Clips, Export, ExportError, Layout, View
 from ..export.exporting import export
-from ..export.formats import FORMATS, Format, format_of
+from ..export.formats import Format, format_of
 from .options import LATEST_TIME, Number, Scene, Sources, report_problems, scene_options, source_options
 from .terminal import Refusal, progress_bar, warn
 from .view_options import view_options
@@ -38,7 +38,7 @@ def _bytes(_: click.Context, __: click.Parameter, text: str | None) -> int | Non
     required=True,
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help=f"Its ending picks the format: {' '.join(FORMATS)}",
+    help="Its ending picks the format: png, jpg, gif, apng, webp, mp4, webm, glb or gltf.",
 )
 @scene_options
 @view_options

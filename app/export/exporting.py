@@ -63,10 +63,12 @@ def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
         notes.append(tr("The size became {width}x{height} to fit.", width=width, height=height))
     if footage.wanted.rate != asked.rate:
         notes.append(tr("The frame rate became {rate:.3g} to fit.", rate=timing.frames / timing.seconds))
-    if footage.wanted.frozen:
-        frame = footage.preview.frame(asked.time)
-        if frame.bounds is None and not frame.particles:
-            notes.append(tr("The picture is empty: nothing is drawn at this moment."))
+    if not any(frame.bounds is not None or frame.particles for frame in footage.frames()):
+        notes.append(
+            tr("The film is empty: nothing is drawn in this range.")
+            if format.is_film
+            else tr("The picture is empty: nothing is drawn at this moment.")
+        )
     return notes
 
 

@@ -39,6 +39,11 @@ class Footage:
     def is_opaque(self) -> bool:
         return self.wanted.view.background[3] == 1
 
+    def frames(self) -> Iterator[Frame]:
+        """What is pictured, without drawing it. A frozen pose comes once."""
+        for index in range(1 if self.wanted.frozen else self.timing.frames):
+            yield self.preview.frame(_moment(self.wanted, self.timing, index))
+
     def pictures(self) -> Iterator[Pixels]:
         """Each is drawn when it is asked for. One step of progress is left for what follows them."""
         wanted, count = self.wanted, self.timing.frames

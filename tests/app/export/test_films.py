@@ -140,6 +140,11 @@ def test_a_clip_that_distance_drives_is_walked(export, tmp_path):
     assert not export.said
 
 
+def test_an_empty_film_says_so(export, tmp_path):
+    export("a.gif", write_pack(tmp_path / "pack", bones=[bone("body")]), end=0.2, **FIXED)
+    assert "The film is empty" in export.said
+
+
 def test_a_range_and_a_speed(export, render, pack):
     frames, delays = decoded(export("a.apng", pack, animation="nod", start=0.5, end=0.9, speed=0.5, **FIXED))
     assert (len(frames), sum(delays)) == (20, pytest.approx(800))
