@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from PIL import Image
@@ -14,7 +15,13 @@ if not package.is_relative_to(sys.prefix):
     sys.exit(f"this is not the installed package: {package}")
 if missing := [name for name in sys.stdin.read().splitlines() if not (package / name).is_file()]:
     sys.exit(f"the package lacks {', '.join(missing)}")
+if not any(file.name == "LICENSE" for file in metadata.files("bonescope")):
+    sys.exit("the package lacks its licence")
 
+for program in ("bonescope", "bonescope-window"):
+    said = subprocess.check_output([program, "--version"], text=True).strip()
+    if said != f"Bonescope {metadata.version('bonescope')}":
+        sys.exit(f"{program} --version says {said!r}")
 subprocess.run(["bonescope", "check", demo], check=True)
 subprocess.run(
     ["bonescope", "render", demo, "--size", "128x128", "-o", output := Path("demo.png")], check=True

@@ -26,7 +26,8 @@ def main() -> None:
     project = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))["project"]
     python = _install(source, project, work / "venv")
     spec, scratch = source / "packaging" / "bonescope.spec", work / "pyinstaller"
-    _run(python, "-m", "PyInstaller", "--noconfirm", "--distpath", output, "--workpath", scratch, spec)
+    # Without -P the checkout would be on the path, and its metadata taken for that of the copy.
+    _run(python, "-P", "-m", "PyInstaller", "--noconfirm", "--distpath", output, "--workpath", scratch, spec)
 
     app = output / ("Bonescope.app" if SYSTEM == "macos" else "Bonescope")
     if SYSTEM != "macos":  # there they are inside the bundle, which is signed by now

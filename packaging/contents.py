@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtPrintSupport"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "OpenGL.Tk", "OpenGL.GLUT"),
-    *("PIL.ImageTk", "PIL._tkinter_finder", "numpy.f2py", "numpy.testing"),
+    *("PIL.ImageTk", "PIL._tkinter_finder", "PIL._avif", "numpy.f2py", "numpy.testing"),
     *("tkinter", "curses", "readline", "sqlite3", "setuptools", "pkg_resources", "pip"),
 ]
 """Libraries import these only if they are there, or for features that we do not use."""
@@ -59,7 +59,8 @@ def is_of_linux(source: str) -> bool:
 
 def _own_files() -> list[metadata.PackagePath]:
     files = metadata.files("bonescope") or ()
-    return [file for file in files if file.parts[0] == "bonescope" and file.suffix != ".pyc"]
+    own = [file for file in files if file.parts[0] == "bonescope" and file.suffix != ".pyc"]
+    return own or sys.exit("Bonescope is installed from a checkout; build with packaging/build.py")
 
 
 def _is_module(file: PurePath) -> bool:
