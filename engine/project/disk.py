@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -79,13 +80,20 @@ def list_folder(folder: str) -> list[Item]:
             if is_clutter(entry.name):
                 continue
             # An entry's own tests raise for a link that leads round in a circle.
-            is_link = entry.is_symlink()
+            is_link = entry.is_symlink() or _is_junction(entry)
             is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
             if is_folder or (os.path.isfile(entry.path) if is_link else entry.is_file()):
                 items.append(Item(entry.name, entry.path, is_folder, is_link))
             if len(items) > MOST_FILES:
                 break
     return sorted(items)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """What `mklink /J` makes. It is the usual link on Windows, where a symbolic one needs a privilege."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 def read_file(path: str, limit: int) -> bytes:
