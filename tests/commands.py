@@ -37,7 +37,7 @@ def bonescope_process(*arguments, python=(), environment=None):
     """In a new process, which has no display."""
     done = subprocess.run(
         [sys.executable, *python, "-m", "bonescope.app", *map(str, arguments)],
-        env=without_display() | (environment or {}),
+        env=without_display() | {"PYTHONIOENCODING": "utf-8"} | (environment or {}),
         capture_output=True,
         encoding="utf-8",
         timeout=120,
