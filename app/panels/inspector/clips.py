@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from ....engine.debug.rigs import actor_programs
 from ....engine.debug.terms import number
@@ -10,7 +10,7 @@ from ....engine.runtime.frame import Frame
 from ....engine.runtime.layers import ControllerLayer, Layer, clip_layers, node_key
 from ....engine.runtime.nodes import ClipNode, ControllerNode
 from ....engine.runtime.program import Program
-from ...text import tr
+from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import column, matches, row, search_box
@@ -23,11 +23,16 @@ class ClipsPage(QWidget):
         super().__init__()
         self._stage = workspace.stage
         self.search = search_box(tr("Search clips and controllers"))
+        self.playing_only = QToolButton()
+        self.playing_only.setText(tr("Playing"))
+        self.playing_only.setToolTip(tooltip(tr("Show only what plays at the playhead")))
+        self.playing_only.setCheckable(True)
+        self.playing_only.toggled.connect(self.refresh)
         self.table = Table(
             workspace, (tr("Name"), tr("State or weight"), tr("Time")), (110, 50), switches=True
         )
         self.table.tree.setAccessibleName(tr("Clips and controllers"))
-        self.setLayout(layout := column(row(self.search, margin=3), self.table, stretch=1))
+        self.setLayout(layout := column(row(self.search, self.playing_only, margin=3), self.table, stretch=1))
         layout.setSpacing(0)
         self.search.textChanged.connect(self.refresh)
 
@@ -47,10 +52,11 @@ class ClipsPage(QWidget):
         states = {it.node: it.branches[-1].state for it in _controller_layers(frame.layers)}
         playing = {layer.node: (layer, share) for layer, share in clip_layers(frame.layers)}
         controllers, clips = [], []
-        for node in program.controllers:
+        shows_idle = not self.playing_only.isChecked()
+        for node in (it for it in program.controllers if shows_idle or it in states):
             state = node.controller.states[states[node]].name if node in states else ""
             controllers.append(_line(actor, node, state, "", theme.text if node in states else theme.muted))
-        for node in program.clips:
+        for node in (it for it in program.clips if shows_idle or it in playing):
             layer, share = playing.get(node, (None, 0.0))
             if layer is None:
                 clips.append(_line(actor, node, "", "", theme.muted))

@@ -23,8 +23,18 @@ def literal(text: str) -> str:
 
 def describe(point: Breakpoint) -> str:
     if isinstance(point, WhenTrue):
-        return tr("when {condition} becomes true", condition=point.text)
-    return tr("on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2])
+        return tr("Pause when {condition} becomes true", condition=point.text)
+    return tr(
+        "Pause on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2]
+    )
+
+
+def why_paused(point: Breakpoint) -> str:
+    if isinstance(point, WhenTrue):
+        return tr("Paused when {condition} became true", condition=point.text)
+    return tr(
+        "Paused on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2]
+    )
 
 
 class Breadcrumbs(QWidget):

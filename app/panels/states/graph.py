@@ -78,7 +78,11 @@ class GraphView(QGraphicsView):
     def reveal(self) -> None:
         for diagram in self.diagrams:
             if item := diagram.item_of(self.choice):
-                self.ensureVisible(item, 20, 20)
+                # The rest of its controller too, as far as there is room: the active state is in it.
+                self.ensureVisible(diagram.sceneBoundingRect(), 0, 0)
+                self.ensureVisible(item, 6, 6)
+                if self.choice and self.choice.left is not None:
+                    self.ensureVisible(diagram.boxes[self.choice.left], 6, 6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton:

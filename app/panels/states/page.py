@@ -1,14 +1,15 @@
 """Running text with colours and links. It is built piece by piece, so a pack's text is never markup."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from ...text import tooltip
+from ...text import tooltip, tr
 from ...theme import theme
 
 _INDENT = 13
@@ -32,6 +33,23 @@ class Line(NamedTuple):
 
 def link(text: str, action: Callable[[], object], tip: str = "") -> Span:
     return Span(text, theme.pinned, tip=tip, action=action)
+
+
+def sentence(text: str, look: Span | None = None, /, **parts: object) -> list[Span]:
+    """`text` was marked. A span, or a list of them, keeps its look wherever a language puts it."""
+    own = {
+        name: it if isinstance(it, list) else [it]
+        for name, it in parts.items()
+        if isinstance(it, Span | list)
+    }
+    plain = {name: it.replace("\0", "") if isinstance(it, str) else it for name, it in parts.items()}
+    pieces = re.split("\0(\\w+)\0", tr(text, **plain | {name: f"\0{name}\0" for name in own}))
+    return [
+        span
+        for place, piece in enumerate(pieces)
+        for span in (own[piece] if place % 2 else [replace(look or Span(""), text=piece)])
+        if span.text
+    ]
 
 
 class Page(QTextBrowser):

@@ -17,7 +17,7 @@ from ....engine.runtime.program import Relation
 from ...text import tr
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row
-from .bar import Breadcrumbs, PauseButton, describe
+from .bar import Breadcrumbs, PauseButton, why_paused
 from .details import Details, on_entering
 from .diagram import Diagram, nested_in, title_of
 from .graph import GraphView
@@ -110,7 +110,7 @@ class Panel(PanelWidget):
 
     def _on_paused(self, hit: Hit) -> None:
         self._paused_at = hit.time
-        self._paused.setText("  " + tr("Paused {reason}", reason=describe(hit.breakpoint)))
+        self._paused.setText("  " + why_paused(hit.breakpoint))
         self._paused.show()
         if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
             states = (Target(it, state) for it in self._machines for state in range(len(it.node.slots)))

@@ -1,7 +1,7 @@
 """An explanation, put into words."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from ....engine.debug.conditions import Form, Part, shown
@@ -12,9 +12,9 @@ from ....engine.diagnostics import Source
 from ....engine.molang import MolangError
 from ....engine.molang.evaluation import input_name
 from ....engine.runtime.controller_player import FORCED
-from ...text import tr
+from ...text import marked, tr
 from ...theme import theme
-from .page import Line, Span, link
+from .page import Line, Span, link, sentence
 
 
 class Links(NamedTuple):
@@ -37,7 +37,7 @@ class Story:
     def lines(self, why: Explanation, time: float) -> Iterator[Line]:
         yield from self._standing(why, time)
         if why.is_forced:
-            forced = Span(tr("Forced: this controller ignores its transitions. "), theme.violet)
+            forced = Span(tr("Forced: this controller ignores its transitions.") + " ", theme.violet)
             yield Line([forced, link(tr("Release"), self._links.release)])
         if self._target.left is None and why.current not in (None, why.state) and not why.was_tested:
             yield from self._ways_in(why)
@@ -75,7 +75,7 @@ class Story:
             reason = tr(
                 "From {start} to {end}, this could not be met:", start=names[state], end=names[wanted]
             )
-        yield Line([Span(tr("No inputs were found that lead here. "), theme.warning), Span(reason)])
+        yield Line([Span(tr("No inputs were found that lead here.") + " ", theme.warning), Span(reason)])
         yield from self._parts(condition, 1) if condition and rival is None else ()
         yield Line([link(tr("Force this state"), self._links.force)])
 
@@ -84,42 +84,46 @@ class Story:
         if why.current is None:
             yield from self._idle(why.idle)
         elif why.current == why.state and why.entry:
-            text = tr("In {name} for {seconds:.2f} s. ", name=name, seconds=time - why.entry.time)
+            text = tr("In {name} for {seconds:.2f} s.", name=name, seconds=time - why.entry.time) + " "
             yield Line([Span(text, theme.accent, True), *self._entry(why.entry)], is_apart=True)
         elif why.was_tested:
-            left = Span(tr("Left {name} in this step, for ", name=name), theme.accent, True)
-            yield Line([left, self._state(why.current), Span(".")], is_apart=True)
+            text, look = marked("Left {name} in this step, for {state}."), Span("", theme.accent, True)
+            yield Line(sentence(text, look, name=name, state=self._state(why.current)), is_apart=True)
         else:
-            away = Span(tr("Not in {name}: the controller is in ", name=name))
-            yield Line([away, self._state(why.current), Span(".")], is_apart=True)
+            text = marked("Not in {name}: the controller is in {state}.")
+            yield Line(sentence(text, name=name, state=self._state(why.current)), is_apart=True)
 
-    def _entry(self, entry: Entry) -> Iterator[Span]:
+    def _entry(self, entry: Entry) -> list[Span]:
         when = link(
             tr("{seconds:.2f} s", seconds=entry.time),
             partial(self._links.seek, entry.time),
             tr("Go to that step"),
         )
         if entry.cause is None:
-            yield from (Span(tr("The controller started here at ")), when, Span("."))
-        elif entry.condition is None:
-            yield from (Span(tr("It was forced here at ")), when, Span("."))
-        else:
-            yield from (Span(tr("It came from ")), self._state(entry.cause.left), Span(tr(" at ")), when)
-            yield Span(tr(" because {reasons}.", reasons=_reasons(entry.condition)))
+            return sentence(marked("The controller started here at {time}."), time=when)
+        if entry.condition is None:
+            return sentence(marked("It was forced here at {time}."), time=when)
+        left = self._state(entry.cause.left)
+        if reasons := _reasons(entry.condition):
+            text = marked("It came from {state} at {time} because {reasons}.")
+            return sentence(text, state=left, time=when, reasons=reasons)
+        text = marked("It came from {state} at {time} because that exit is always true.")
+        return sentence(text, state=left, time=when)
 
     def _idle(self, idle: Idle | None) -> Iterator[Line]:
-        lead = Span(tr("This controller is not playing"))
         if idle is None:
-            yield Line([lead, Span(".")], is_apart=True)
+            text = tr("This controller is not playing.")
         elif idle.weight is None:
             _, _, node, state = idle.leg
-            text = tr(": {name} is not in {state}.", name=node.name, state=node.controller.states[state].name)
-            yield Line([lead, Span(text)], is_apart=True)
-        else:
-            yield Line(
-                [lead, Span(tr(": the weight of {name} is 0.", name=idle.leg.node.name))], is_apart=True
+            text = tr(
+                "This controller is not playing: {name} is not in {state}.",
+                name=node.name,
+                state=node.controller.states[state].name,
             )
-            yield from self._parts(idle.weight, 1)
+        else:
+            text = tr("This controller is not playing: the weight of {name} is 0.", name=idle.leg.node.name)
+        yield Line([Span(text)], is_apart=True)
+        yield from self._parts(idle.weight, 1) if idle and idle.weight else ()
 
     def _ways_in(self, why: Explanation) -> Iterator[Line]:
         for way_in in why.ways_in:
@@ -133,7 +137,7 @@ class Story:
         ]
         if starts:
             spans = [span for at in starts for span in (Span(", "), self._state(at))][1:]
-            yield Line([Span(tr("It can only be entered from ")), *spans, Span(".")])
+            yield Line(sentence(marked("It can only be entered from {states}."), states=spans))
         else:
             yield Line([Span(tr("No transition leads to it."), theme.warning)])
 
@@ -217,10 +221,14 @@ def _short(name: str) -> str:
 
 def _reasons(condition: Part) -> str:
     readings = [
-        tr("{name} was {value}", name=text, value=tr("not set") if value is None else shown(value))
+        tr("{name} was not set", name=text)
+        if value is None
+        else tr("{name} was {value}", name=text, value=shown(value))
         for text, value in condition.readings().items()
     ]
-    return tr(" and ").join(readings) or tr("that exit is always true")
+    return (
+        reduce(lambda one, other: tr("{one} and {other}", one=one, other=other), readings) if readings else ""
+    )
 
 
 def _key(key: NewKey) -> str:
