@@ -29,3 +29,8 @@ def translated(text: str) -> str:
 def marked(text: str) -> str:
     """For a literal in a table, so that it gets a translation. It goes through `tr` when it is shown."""
     return text
+
+
+def suggesting(problem: str, meant: str | None) -> str:
+    """With the name that was probably meant, if there is one."""
+    return tr("{problem}; did you mean '{name}'?", problem=problem, name=meant) if meant else problem

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from typing import Any
 
+from ...engine.language import tr
 from ...engine.model.sound import CHANNELS, SAMPLE_RATE
 from .output import NoDevice, Pull
 
@@ -16,7 +17,7 @@ class Speakers:
         try:
             import miniaudio
         except ImportError as error:
-            raise NoDevice(f"miniaudio cannot be loaded: {error}") from None
+            raise NoDevice(tr("miniaudio cannot be loaded: {reason}", reason=error)) from None
         # Left to itself, miniaudio would fall back on its null device and play to nobody.
         real = [it for it in miniaudio.Backend if it.name not in ("NULL", "CUSTOM")]
         next(feed := _feed(pull))

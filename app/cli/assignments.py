@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import click
 
+from ...engine.language import tr
 from ...engine.molang import MolangError
 from ...engine.molang.evaluation import input_name
 from ...engine.molang.rules import OPEN
@@ -33,14 +34,16 @@ class AssignmentType(click.ParamType):
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Assignment:
         if (parts := _PARTS.fullmatch(value)) is None:
-            self.fail(f"{value!r} is not NAME=VALUE", param, ctx)
+            self.fail(tr("{value!r} is not NAME=VALUE", value=value), param, ctx)
         at = None if parts[3] is None else finite_number(parts[3])
         if parts[3] is not None and (at is None or at < 0):
-            self.fail(f"the time in {value!r} must be 0 or more seconds", param, ctx)
+            self.fail(tr("the time in {value!r} must be 0 or more seconds", value=value), param, ctx)
         try:
             return Assignment(input_name(parts[1], OPEN), parts[2].strip(), at)
         except MolangError:
-            self.fail(f"{parts[1]!r} is not a name such as query.is_baby or variable.x", param, ctx)
+            self.fail(
+                tr("{name!r} is not a name such as query.is_baby or variable.x", name=parts[1]), param, ctx
+            )
 
 
 def finite_number(text: str) -> float | None:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import click
 
+from ...engine.language import tr
 from ...engine.molang import MolangError, evaluate
 from .assignments import Assignment, AssignmentType
-from .terminal import Refusal, plain, say, warn
+from .terminal import Refusal, columns_of, plain, say, warn
 
 
 @click.command("eval", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -22,13 +23,13 @@ def command(expression: str, values: Sequence[Assignment], min_engine_version: s
         click.echo(click.get_current_context().get_help())
         return
     if any(item.at is not None for item in values):
-        raise Refusal("eval has no time, so --set takes no @SECONDS here")
+        raise Refusal(tr("eval has no time, so --set takes no @SECONDS here"))
     try:
         result = evaluate(expression, {item.name: item.value for item in values}, min_engine_version)
     except MolangError as error:
         warn(f"bonescope: {error}")
         warn(f"  {expression}")
-        warn(f"  {' ' * len(plain(expression[: error.column - 1]))}^")
+        warn(f"  {' ' * columns_of(plain(expression[: error.column - 1]))}^")
         sys.exit(2)
     except ValueError as error:
         raise Refusal(str(error)) from None

@@ -2,6 +2,7 @@
 
 import click
 
+from ...engine.language import tr
 from .options import Sources, json_option, kind_option, report_problems, source_options
 from .terminal import say_json, say_table, warn
 
@@ -24,9 +25,16 @@ def command(sources: Sources, kind: str | None, as_json: bool) -> None:
         say_table((subject.kind, subject.id, _summary(subject.animations)) for subject in subjects)
     report_problems(project)
     if not subjects:
-        warn(f"note: no {kind or 'entity, attachable or model'} was found")
+        from ...engine.project.subjects import kind_name
+
+        warn(
+            tr("note: no {kind} was found", kind=kind_name(kind))
+            if kind
+            else tr("note: no entity, attachable or model was found")
+        )
 
 
 def _summary(animations: tuple[str, ...]) -> str:
     more = len(animations) - _SHOWN_ANIMATIONS
-    return ", ".join(animations[:_SHOWN_ANIMATIONS]) + (f" and {more} more" if more > 0 else "")
+    names = ", ".join(animations[:_SHOWN_ANIMATIONS])
+    return tr("{names} and {count} more", names=names, count=more) if more > 0 else names

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...engine.diagnostics import nearest
+from ...engine.language import suggesting, tr
 from ...engine.molang import MolangError, compile_expression
 from ...engine.molang.names import is_foreign
 from ..settings import Settings
@@ -42,7 +43,16 @@ class Number(click.ParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         number = finite_number(str(value))
         if number is None or not self._low <= number <= self._high:
-            self.fail(f"{value!r} is not a number from {self._low:g} to {self._high:g}", param, ctx)
+            self.fail(
+                tr(
+                    "{value!r} is not a number from {low:g} to {high:g}",
+                    value=value,
+                    low=self._low,
+                    high=self._high,
+                ),
+                param,
+                ctx,
+            )
         return number
 
 
@@ -78,7 +88,7 @@ class Sources:
         try:
             open_project([], vanilla=remembered)
         except OpenError as error:
-            warn(f"note: the remembered vanilla pack is not used ({error})")
+            warn(tr("note: the remembered vanilla pack is not used ({reason})", reason=error))
             return None
         return Path(remembered)
 
@@ -89,7 +99,7 @@ class Sources:
         if self.scenario:
             report_loose(self.scenario.loose)
             if self.scenario.needs_vanilla and vanilla is None:
-                warn("note: the scenario was saved with a vanilla pack; name yours with --vanilla")
+                warn(tr("note: the scenario was saved with a vanilla pack; name yours with --vanilla"))
         try:
             return open_project(
                 self.paths, vanilla=vanilla, platform=self.platform, arrangement=self.arrangement
@@ -173,7 +183,7 @@ class Scene:
     def _replay(self, preview: "Preview") -> None:
         """A late `time` takes a while to reach."""
         slices = int(self.time * 60 // _STEPS_PER_SLICE)
-        with progress_bar("Playing") if slices else contextlib.nullcontext() as progress:
+        with progress_bar(tr("Playing")) if slices else contextlib.nullcontext() as progress:
             for done in range(slices):
                 if not preview.catch_up(self.time, _STEPS_PER_SLICE) and progress:
                     progress(done + 1, slices)
@@ -184,7 +194,9 @@ class Scene:
         # A value for the whole run replaces keys, so those go first.
         for item in sorted((*self.values, *self.formulas), key=lambda item: item.at is not None):
             if is_foreign(item.name) and not preview.has_open_names:
-                raise click.UsageError(f"{item.name!r} is not a name such as query.is_baby or variable.x")
+                raise click.UsageError(
+                    tr("{name!r} is not a name such as query.is_baby or variable.x", name=item.name)
+                )
             _warn_if_misspelt(item.name, preview)
             if any(item is formula for formula in self.formulas):
                 preview.set_expression(item.name, item.text, item.at)
@@ -197,13 +209,19 @@ def _warn_if_misspelt(name: str, preview: "Preview") -> None:
     inputs = preview.inputs
     if name not in inputs.by_name and not inputs.is_assigned(name):
         meant = nearest(name, inputs.by_name)
-        warn(f"note: nothing here reads {name}" + (f"; did you mean '{meant}'?" if meant else ""))
+        warn(suggesting(tr("note: nothing here reads {name}", name=name), meant))
 
 
 def _warn_if_not_a_number(item: Assignment, preview: "Preview") -> None:
     read = preview.inputs.by_name.get(item.name)
     if isinstance(item.value, str) and read and read.info and read.info.type in ("bool", "int", "float"):
-        warn(f"note: {item.name} takes a number, and {item.text!r} is a string; for Molang use --set-molang")
+        warn(
+            tr(
+                "note: {name} takes a number, and {text!r} is a string; for Molang use --set-molang",
+                name=item.name,
+                text=item.text,
+            )
+        )
 
 
 def report_problems(project: "Project") -> None:

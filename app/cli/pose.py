@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ...engine.language import tr
 from .options import Scene, Sources, json_option, report_problems, scene_options, source_options
 from .terminal import say, say_json, say_table
 
@@ -30,10 +31,10 @@ def _say_frame(frame: dict[str, Any]) -> None:
         (name, *(", ".join(f"{round(axis, 3) + 0:g}" for axis in bone[channel]) for channel in _CHANNELS))
         for name, bone in frame["bones"].items()
     ]
-    say_table([("bone", *_CHANNELS), *bones])
+    say_table([(tr("bone"), tr("rotation"), tr("position"), tr("scale")), *bones])
     for heading, values in (
-        (("controller", "state"), frame["states"]),
-        (("variable", "value"), frame["variables"]),
+        ((tr("controller"), tr("state")), frame["states"]),
+        ((tr("variable"), tr("value")), frame["variables"]),
     ):
         if values:
             say("")

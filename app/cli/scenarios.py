@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from ...engine.language import marked, tr
 from ..scenario_files import is_scenario
 from .terminal import Refusal, warn
 
@@ -15,10 +16,10 @@ if TYPE_CHECKING:
 
 _SCENARIO, _PATH = "bonescope.scenario", "bonescope.scenario_path"
 _NOTES = {
-    "unknown": "the scenario's field '{name}' is not known, and is passed over",
-    "unreadable": "the scenario's '{name}' cannot be read, and is passed over",
-    "gone": "the scenario names {name}, which is gone",
-    "unread": "the scenario pins {name}, which nothing here reads",
+    "unknown": marked("the scenario's field '{name}' is not known, and is passed over"),
+    "unreadable": marked("the scenario's '{name}' cannot be read, and is passed over"),
+    "gone": marked("the scenario names {name}, which is gone"),
+    "unread": marked("the scenario pins {name}, which nothing here reads"),
 }
 
 
@@ -26,7 +27,7 @@ def expand_scenario(context: click.Context, _: click.Parameter, paths: Sequence[
     if not (named := [path for path in paths if is_scenario(path)]):
         return tuple(paths)
     if len(named) > 1:
-        raise Refusal("name one scenario at a time")
+        raise Refusal(tr("name one scenario at a time"))
     from ...engine.project.scenario_file import ScenarioError, read_scenario
 
     try:
@@ -37,7 +38,7 @@ def expand_scenario(context: click.Context, _: click.Parameter, paths: Sequence[
     packs = tuple(pack for path in paths for pack in (scenario.packs if path in named else [path]))
     if not packs:
         report_loose(scenario.loose)
-        raise Refusal(f"{named[0]}: it names no pack that is there; give one beside it")
+        raise Refusal(tr("{path}: it names no pack that is there; give one beside it", path=named[0]))
     return packs
 
 
@@ -72,4 +73,4 @@ def scenario_values(names: Collection[str]) -> dict[str, Any]:
 
 def report_loose(entries: Iterable["Loose"]) -> None:
     for kind, name in entries:
-        warn("note: " + _NOTES[kind].format(name=name))
+        warn(tr("note: {note}", note=tr(_NOTES[kind], name=name)))

@@ -10,6 +10,7 @@ from typing import IO, Any
 import click
 
 from ...engine.diagnostics import Diagnostic
+from ...engine.language import tr
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -41,15 +42,28 @@ def say_json(value: object) -> None:
 
 def say_table(rows: Iterable[Sequence[str]]) -> None:
     cells = [[plain(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        padded = (cell + " " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=True))
+        say("  ".join(padded).rstrip())
+
+
+def columns_of(text: str) -> int:
+    """Its width in a terminal, where a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def problem_line(problem: Diagnostic, repeats: int = 0) -> str:
     place = f"{problem.file}:{problem.line}:{problem.column}"
-    more = f" (and {repeats} more like it)" if repeats else ""
-    return f"{place}: {problem.severity}: {problem.message}{more} [{problem.code}]"
+    message = problem.message
+    if repeats:
+        message = tr("{problem} (and {count} more like it)", problem=message, count=repeats)
+    # The severity stays English, for the problem matchers of editors.
+    return f"{place}: {problem.severity}: {message} [{problem.code}]"
 
 
 @contextlib.contextmanager

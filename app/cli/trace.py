@@ -4,6 +4,7 @@ import dataclasses
 
 import click
 
+from ...engine.language import tr
 from .options import Scene, Sources, json_option, report_problems, scene_options, source_options
 from .terminal import say_json, say_table, warn
 
@@ -39,6 +40,11 @@ def command(sources: Sources, scene: Scene, as_json: bool) -> None:
             )
             for it in records
         )
-        say_table([("time", "kind", "by", "what", "why"), *rows])
+        say_table([(tr("time"), tr("kind"), tr("by"), tr("what"), tr("why")), *rows])
     else:
-        warn(f"note: nothing happens in the first {end:g} s; change an input with --set NAME=VALUE@SECONDS")
+        warn(
+            tr(
+                "note: nothing happens in the first {end:g} s; change an input with --set NAME=VALUE@SECONDS",
+                end=end,
+            )
+        )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...engine.language import tr
 from ..render.errors import GraphicsError
 from .options import Scene, Sources, scene_options, source_options
 from .scenarios import scenario_path
@@ -24,23 +25,26 @@ def command(sources: Sources, scene: Scene) -> None:
     """Open the window. This is what `bonescope PATH...` does."""
     for path in (*sources.paths, sources.vanilla, scene.texture):
         if path is not None and not path.exists():
-            raise Refusal(f"{path}: there is no such file or folder" + _command_hint(str(path)))
+            raise Refusal(_no_such_path(str(path)))
     try:
         from ..window.launch import run_window
     except ImportError as error:
         if ".so" not in str(error):
             raise
-        raise GraphicsError(f"the window needs {str(error).partition(':')[0]}") from None
+        raise GraphicsError(tr("the window needs {library}", library=str(error).partition(":")[0])) from None
     sys.exit(run_window(sources.paths, partial(_prepare, sources, scene)))
 
 
-def _command_hint(word: str) -> str:
+def _no_such_path(word: str) -> str:
     from ...engine.diagnostics import nearest
     from . import COMMANDS
 
+    problem = tr("{path}: there is no such file or folder", path=word)
     if word in COMMANDS:
-        return f"; the command '{word}' must come before any option"
-    return f"; did you mean the command '{meant}'?" if (meant := nearest(word, COMMANDS)) else ""
+        return tr("{problem}; the command '{name}' must come before any option", problem=problem, name=word)
+    if meant := nearest(word, COMMANDS):
+        return tr("{problem}; did you mean the command '{name}'?", problem=problem, name=meant)
+    return problem
 
 
 def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:

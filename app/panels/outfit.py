@@ -21,7 +21,7 @@ from ...engine.project import Project
 from ...engine.project.casting import WIDE, Outfit, default_slot, item_of
 from ...engine.runtime.circumstances import HANDS
 from ...engine.runtime.program import Program, Relation
-from ..text import tooltip, tr
+from ..text import marked, tooltip, tr
 from ..theme import theme
 from ..workspace import Workspace
 from ..workspace.view import FIRST_PERSON
@@ -32,13 +32,13 @@ _VISIBLE_RADIO_BUTTONS = (
     " width: 12px; height: 12px; }"
 )
 _SLOT_TITLES = {
-    "main_hand": "Main hand",
-    "off_hand": "Off hand",
-    "head": "Head",
-    "chest": "Chest",
-    "legs": "Legs",
-    "feet": "Feet",
-    "body": "Animal armour",
+    "main_hand": marked("Main hand"),
+    "off_hand": marked("Off hand"),
+    "head": marked("Head"),
+    "chest": marked("Chest"),
+    "legs": marked("Legs"),
+    "feet": marked("Feet"),
+    "body": marked("Animal armour"),
 }
 
 
@@ -53,10 +53,10 @@ class Panel(PanelWidget):
         )
         self.holder = _name_box(tr("Holder"), tr("Automatic"))
         self.slot, self.arms = QComboBox(), QComboBox()
-        for slot, title in {None: "Automatic", **_SLOT_TITLES}.items():
+        for slot, title in {None: marked("Automatic"), **_SLOT_TITLES}.items():
             self.slot.addItem(tr(title), slot)
-        for slim, title in ((None, "As the skin has them"), (False, "Wide"), (True, "Slim")):
-            self.arms.addItem(tr(title), slim)
+        for slim, title in ((None, tr("As the skin has them")), (False, tr("Wide")), (True, tr("Slim"))):
+            self.arms.addItem(title, slim)
         self.items = {slot: _name_box(tr(title), tr("Nothing")) for slot, title in _SLOT_TITLES.items()}
         self.skin = QPushButton()
         self.skin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

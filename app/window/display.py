@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from ...engine.language import marked, tr
 from ..render.errors import DisplayError
 from ..render.qt_context import choose_opengl, offscreen_context
 from ..theme import own_icon
@@ -17,7 +18,7 @@ _X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
     "libxcb-image0 libxcb-render-util0"
 )
-_NO_DISPLAY = "start Bonescope from a desktop, or use `bonescope render`, which needs no display"
+_NO_DISPLAY = marked("start Bonescope from a desktop, or use `bonescope render`, which needs no display")
 
 
 def start_application() -> QApplication:
@@ -58,23 +59,26 @@ def check_display() -> None:
     if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM") or os.environ.get("WAYLAND_DISPLAY"):
         return
     if not os.environ.get("DISPLAY"):
-        raise DisplayError(f"there is no display; {_NO_DISPLAY}")
+        raise DisplayError(tr("there is no display; {advice}", advice=tr(_NO_DISPLAY)))
     plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
     try:
         ctypes.CDLL(str(plugin))
     except OSError as error:
         missing = str(error.__cause__ or error).partition(":")[0]  # a frozen build wraps the error
         raise DisplayError(
-            f"the window needs {missing} (Debian, Ubuntu: sudo apt install {_X11_PACKAGES})"
+            tr(
+                "the window needs {library} (Debian, Ubuntu: sudo apt install {packages})",
+                library=missing,
+                packages=_X11_PACKAGES,
+            )
         ) from None
 
 
 def _exit_on_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:
-        reason = "OpenGL did not start; update your graphics driver" if "GLX" in message else None
-        print(
-            f"bonescope: {reason or f'the display cannot be opened; {_NO_DISPLAY}'}",
-            file=sys.stderr,
-            flush=True,
-        )
+        if "GLX" in message:
+            reason = tr("OpenGL did not start; update your graphics driver")
+        else:
+            reason = tr("the display cannot be opened; {advice}", advice=tr(_NO_DISPLAY))
+        print(f"bonescope: {reason}", file=sys.stderr, flush=True)
         os._exit(2)  # Qt aborts as soon as this returns

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..diagnostics import Code, File, Problems, Source, Speller
 from ..formats.tolerant_json import load_json, repeated_keys
+from ..language import tr
 from ..molang import parse_version
 from .known_keys import LEGACY_GEOMETRY, ROOTS, Layout
 
@@ -86,8 +87,13 @@ def check_document(name: str, file: File, problems: Problems, on_server: bool = 
             _check_version(document, key, top, problems)
             _check_prefixes(document[key], key, top.child(key), problems)
         elif "format_version" in document:
-            pack = "" if fits_pack else f" of the {'resource' if on_server else 'behaviour'} pack"
-            problems.report(WRONG_FOLDER, top.child(key), key=key, folder=f"{home}/{pack}")
+            place = f"{home}/"
+            if not fits_pack:
+                place = tr(
+                    "{folder} of the resource pack" if on_server else "{folder} of the behaviour pack",
+                    folder=place,
+                )
+            problems.report(WRONG_FOLDER, top.child(key), key=key, folder=place)
     if folder not in _FOLDERS:
         return
     for key in () if roots else document:
@@ -128,11 +134,13 @@ class _Keys:
         if meant := self._speller.nearest(key, layout):
             self._problems.report(UNKNOWN_KEY, at, meant, key=key)
         elif key in (layout.get("scripts") or ()):
-            self._problems.report(MISPLACED_KEY, at, key=key, where="into 'scripts'")
+            self._problems.report(MISPLACED_KEY, at, key=key, where=tr("into 'scripts'"))
         elif key in (layout.get("description") or ()):
-            self._problems.report(MISPLACED_KEY, at, key=key, where="into 'description'")
+            self._problems.report(MISPLACED_KEY, at, key=key, where=tr("into 'description'"))
         elif outer and key in outer and key != "name":
-            self._problems.report(MISPLACED_KEY, at, key=key, where="out, into the object around this one")
+            self._problems.report(
+                MISPLACED_KEY, at, key=key, where=tr("out, into the object around this one")
+            )
         else:
             self._problems.report(UNKNOWN_KEY, at, key=key)
 
@@ -147,12 +155,12 @@ def _check_version(document: dict[str, Any], key: str, top: Source, problems: Pr
     usual = "1.8.0" if is_legacy else _USUAL_VERSIONS.get(key, "1.10.0")
     if (version := parse_version(written)) is None:
         if written is not None or not is_legacy:  # the oldest geometries have none
-            found = "missing" if written is None else "not a version"
+            found = tr("missing") if written is None else tr("not a version")
             problems.report(BAD_FORMAT_VERSION, at, found=found, usual=usual)
         return
     feature = None
     if is_legacy and version >= (1, 12, 0):
-        feature = "a top-level 'geometry.' key"
+        feature = tr("a top-level 'geometry.' key")
     elif version < (parse_version(usual) or version) and key != "minecraft:entity":
         scripts = _member(_member(document[key], "description"), "scripts")
         if key != "minecraft:client_entity" and key != "minecraft:attachable":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..diagnostics import Code, Problems
+from ..language import tr
 from ..molang import Expression, tree
 from ..molang.tree import Binary, Call, Node, Number, Query, Variable
 from .conditions import COMPARISONS, spelling
@@ -47,16 +48,16 @@ def _faults(node: Node, any_numbers: bool) -> Iterator[tuple[str, Node]]:
     """What goes wrong and in which part. No words are given for a divisor that may be 0."""
     match node:
         case Binary("+" | "-", Call("math.sign", (argument,)) as part, Number()) if _varies(argument):
-            yield "gets math.sign(x) plus a number wrong for negative x", part
+            yield tr("gets math.sign(x) plus a number wrong for negative x"), part
         case Binary("+", Binary("/", _, Variable() | Query() as divisor), Number()):
             yield "", divisor
         case Binary("-", Binary("+", Variable() as first, Number()) as part, Variable() as second):
             if first.name == second.name:
-                yield "takes (x + a) - x to be 0", part
+                yield tr("takes (x + a) - x to be 0"), part
         case Binary("&&", _, Binary("-", Number(), Binary("&&")) as part):
-            yield "drops the subtraction in a && (1 - (b && c))", part
+            yield tr("drops the subtraction in a && (1 - (b && c))"), part
         case Binary("+", left, right) if _are_twins(left, right, any_numbers):
-            yield "takes two terms that differ only in a number as twice the first", right
+            yield tr("takes two terms that differ only in a number as twice the first"), right
 
 
 def _are_twins(left: Node, right: Node, any_numbers: bool) -> bool:

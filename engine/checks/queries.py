@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...resources import read_table
 from ..diagnostics import Code, Problems, Source, nearest
 from ..formats.tolerant_json import load_json
+from ..language import tr
 from ..model.behaviour import Behaviour
 from ..molang import Expression, tree
 from ..molang.expression import Shape
@@ -25,7 +26,7 @@ UNKNOWN_QUERY = Code(
 WRONG_SIDE_QUERY = Code(
     "wrong-side-query",
     "warning",
-    "{name} has a value only in {pack} packs",
+    "{name} has a value only in {packs}",
     "read it there, or share a value through an entity property",
 )
 QUERY_OUTSIDE_CONTROLLER = Code(
@@ -78,7 +79,10 @@ def check_expressions(expressions: Iterable[Expression], problems: Problems, on_
                 problems.report(UNKNOWN_QUERY, at, _nearest_query(name), name=name)
             elif _need(name).side == ("client" if on_server else "server"):
                 problems.report(
-                    WRONG_SIDE_QUERY, at, name=name, pack="resource" if on_server else "behaviour"
+                    WRONG_SIDE_QUERY,
+                    at,
+                    name=name,
+                    packs=tr("resource packs" if on_server else "behaviour packs"),
                 )
             elif name.startswith(MOD_PREFIX) and _meets_a_large_number(expression, name):
                 problems.report(MOD_QUERY_PRECISION, at, name=name)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..diagnostics import Code
+from ..language import marked, tr
 from ..runtime.events import Transitioned
 from ..runtime.preview import Preview
 from ..runtime.program import Program
@@ -18,7 +19,7 @@ RESTLESS_CONTROLLER = Code(
 
 _STEPS = 12
 """In each act. With more, a large pack would take long; with fewer, a chain of states would look restless."""
-_ACTS = {"stands still": {}, "walks": {"query.ground_speed": 4.0}}
+_ACTS = {marked("stands still"): {}, marked("walks"): {"query.ground_speed": 4.0}}
 
 
 def rehearse(program: Program) -> None:
@@ -47,5 +48,5 @@ def _check_restless(preview: Preview, start: float, end: float, doing: str) -> N
         exit_taken = next(it.exit for it in own if controller.states[it.left] is state)
         at, entity = state.transitions[exit_taken].source, preview.program.entity.id
         problems.report(
-            RESTLESS_CONTROLLER, at, id=controller.id, entity=entity, doing=doing, state=state.name
+            RESTLESS_CONTROLLER, at, id=controller.id, entity=entity, doing=tr(doing), state=state.name
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..language import tr
 from ..model.action import Command, Particle, Sound
 from ..model.clip import Channel
 from ..runtime.events import Fired
@@ -176,6 +177,9 @@ def _effects(preview: Preview, seconds: float) -> Iterator[tuple[float, str]]:
         match event:
             case Fired(time, Sound(effect) | Particle(effect) as action):
                 place = f" ({action.locator})" if action.locator else ""
-                yield time, f"{type(action).__name__.lower()} '{effect}'{place}"
+                named = tr(
+                    "sound '{name}'" if isinstance(action, Sound) else "particle '{name}'", name=effect
+                )
+                yield time, named + place
             case Fired(time, Command(text)):
-                yield time, f"command '{text}'"
+                yield time, tr("command '{text}'", text=text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from ..language import tr
+from ..language import suggesting, tr
 from .source import File, Source
 
 Severity = Literal["error", "warning", "note"]
@@ -49,7 +49,7 @@ class Diagnostic:
         arguments = dict(self.arguments)
         text = tr(self.kind.template, **arguments)
         if self.suggestion:
-            return tr("{problem}; did you mean '{name}'?", problem=text, name=self.suggestion)
+            return suggesting(text, self.suggestion)
         if self.kind.fix:
             return tr("{problem}; {fix}", problem=text, fix=tr(self.kind.fix, **arguments))
         return text

@@ -6,6 +6,7 @@ import zlib
 import numpy as np
 
 from ..diagnostics import File, UnreadableFile
+from ..language import tr
 from ..model.sound import CHANNELS, SAMPLE_RATE, Pcm
 
 AUDIO_SUFFIXES = (".ogg", ".wav", ".mp3", ".flac", ".fsb")
@@ -30,12 +31,12 @@ def decode_audio(file: File, most_frames: int) -> tuple[Pcm, bool]:
         raise ClosedFormat
     if content.startswith(_OGG):
         if b"OpusHead" in content[:64]:
-            raise UnreadableFile("it holds Opus, not Vorbis")
+            raise UnreadableFile(tr("it holds Opus, not Vorbis"))
         content = _whole_pages(content)
     try:
         import miniaudio
     except ImportError as error:
-        raise UnreadableFile(f"miniaudio cannot be loaded ({error})") from None
+        raise UnreadableFile(tr("miniaudio cannot be loaded ({reason})", reason=error)) from None
 
     # Streamed, since a small file can unpack to hours.
     pcm = bytearray()
@@ -49,9 +50,9 @@ def decode_audio(file: File, most_frames: int) -> tuple[Pcm, bool]:
                 break
     except miniaudio.MiniaudioError:
         if not pcm:
-            raise UnreadableFile("it is not Ogg Vorbis or WAV, or it is damaged") from None
+            raise UnreadableFile(tr("it is not Ogg Vorbis or WAV, or it is damaged")) from None
     if not pcm:
-        raise UnreadableFile("it holds no samples")
+        raise UnreadableFile(tr("it holds no samples"))
     return np.frombuffer(pcm, np.int16).reshape(-1, CHANNELS)[:most_frames], len(pcm) > most_bytes
 
 
@@ -65,10 +66,10 @@ def _whole_pages(ogg: bytes) -> bytes:
             break
         page = ogg[start:end]
         if _checksum(page[:_CHECKSUM_AT] + bytes(4) + page[_CHECKSUM_AT + 4 :]) != checksum:
-            raise UnreadableFile("it is damaged")
+            raise UnreadableFile(tr("it is damaged"))
         start, has_samples = end, has_samples or samples > 0
     if not has_samples:
-        raise UnreadableFile("it is damaged, or cut off")
+        raise UnreadableFile(tr("it is damaged, or cut off"))
     return ogg[:start]
 
 

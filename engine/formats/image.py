@@ -7,6 +7,7 @@ import weakref
 import numpy as np
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
+from ..language import tr
 from ..model.texture import Pixels, Texture, missing_pixels
 
 IMAGE_SUFFIXES = (".tga", ".png", ".jpg", ".jpeg")
@@ -37,7 +38,7 @@ def decode_image(content: bytes) -> Pixels:
     """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
     from PIL import Image, UnidentifiedImageError
 
-    too_large = UnreadableFile(f"it has more than {MOST_PIXELS:,} pixels")
+    too_large = UnreadableFile(tr("it has more than {most:,} pixels", most=MOST_PIXELS))
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TGA"))
@@ -49,6 +50,6 @@ def decode_image(content: bytes) -> Pixels:
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise UnreadableFile("it is not a PNG, TGA or JPEG file") from None
+        raise UnreadableFile(tr("it is not a PNG, TGA or JPEG file")) from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise UnreadableFile(str(error)) from None

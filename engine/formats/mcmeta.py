@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..diagnostics import Code, File, Problems, Source
+from ..language import tr
 from ..model.texture import Flipbook, Pixels, Texture
 from ..molang import NEWEST
 from .entry import Reading
@@ -68,14 +69,14 @@ def _showings(animation: Node, count: int) -> list[_Showing]:
         if isinstance(index.value, float) and 0 <= index.value < count:
             listed.append((int(index.value), _ticks(item["time"], usual)))
         else:
-            index.reject(f"a frame's number from 0 to {count - 1}")
+            index.reject(tr("a frame's number from 0 to {last}", last=count - 1))
     return listed or [(number, usual) for number in range(count)]
 
 
 def _ticks(node: Node, default: float) -> float:
     """The game drops a fraction of a tick."""
     if (ticks := node.number(default)) < 1:
-        node.reject("1 tick or more")
+        node.reject(tr("1 tick or more"))
         return default
     return float(math.floor(ticks))
 

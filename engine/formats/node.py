@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..diagnostics import Code, Source
+from ..language import tr
 from ..model.space import Vec3
 from ..molang import Expression, MolangError, compile_expression, constant
 from ..molang.values import single
@@ -43,14 +44,14 @@ class Node:
     def reject(self, wanted: str) -> None:
         """Report that this value, if there is one, is not what is `wanted`."""
         if self.present:
-            key = next((step for step in reversed(self.source.path) if isinstance(step, str)), "the file")
+            key = next((step for step in reversed(self.source.path) if isinstance(step, str)), tr("the file"))
             self.report(WRONG_VALUE, key=key, wanted=wanted, found=_described(self.value))
 
     # Containers
 
     def is_object(self) -> bool:
         if not isinstance(self.value, dict):
-            self.reject("an object")
+            self.reject(tr("an object"))
         return isinstance(self.value, dict)
 
     def members(self) -> Iterator[tuple[str, "Node"]]:
@@ -60,7 +61,7 @@ class Node:
 
     def items(self) -> Iterator["Node"]:
         if not isinstance(self.value, list):
-            self.reject("a list")
+            self.reject(tr("a list"))
             return
         for index, value in enumerate(self.value):
             yield Node(value, self.source.child(index), self.reading)
@@ -80,12 +81,12 @@ class Node:
     def text(self) -> str | None:
         if isinstance(self.value, str):
             return self.value
-        self.reject("a string")
+        self.reject(tr("a string"))
         return None
 
     def number(self, default: float = 0.0) -> float:
         if (number := as_number(self.value)) is None:
-            self.reject("a number")
+            self.reject(tr("a number"))
             return default
         return number
 
@@ -94,7 +95,7 @@ class Node:
             return bool(self.value)
         if self.value in ("true", "false"):
             return self.value == "true"
-        self.reject("true or false")
+        self.reject(tr("true or false"))
         return default
 
     def numbers(self, count: int) -> tuple[float, ...] | None:
@@ -102,7 +103,7 @@ class Node:
             numbers = [number for item in self.value[:count] if (number := as_number(item)) is not None]
             if len(numbers) == count:
                 return tuple(numbers)
-        self.reject(f"a list of {count} numbers")
+        self.reject(tr("a list of {count} numbers", count=count))
         return None
 
     def vector(self, default: Vec3) -> Vec3:
@@ -124,7 +125,7 @@ class Node:
                 return constant(0.0, self.source)
         if isinstance(self.value, bool | float) and abs(self.value) < LARGEST:
             return constant(single(self.value), self.source)
-        self.reject("a number or a Molang expression")
+        self.reject(tr("a number or a Molang expression"))
         return constant(0.0, self.source)
 
     def report_molang(self, reason: str, column: int) -> None:
@@ -146,10 +147,10 @@ def as_number(value: object) -> float | None:
 
 def _described(value: object) -> str:
     if isinstance(value, dict):
-        return "an object"
+        return tr("an object")
     if isinstance(value, list):
         flat = len(value) <= 4 and not any(isinstance(item, list | dict) for item in value)
-        return f"[{', '.join(map(_described, value))}]" if flat else f"a list of {len(value)}"
+        return f"[{', '.join(map(_described, value))}]" if flat else tr("a list of {count}", count=len(value))
     if isinstance(value, float) and math.isfinite(value):
         return f"{value:g}"
     return json.dumps(value, ensure_ascii=False)

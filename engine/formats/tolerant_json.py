@@ -74,7 +74,9 @@ def load_json(file: File, problems: Problems) -> Any:
     try:
         if file not in _documents:
             if len(file.text) > MOST_MARKS and sum(map(file.text.count, _MARKS)) > MOST_MARKS:
-                raise UnreadableFile(f"it has more than {MOST_MARKS:,} commas, quotes and brackets")
+                raise UnreadableFile(
+                    tr("it has more than {most:,} commas, quotes and brackets", most=MOST_MARKS)
+                )
             _documents[file] = parse_json(file.text)
         return _documents[file]
     except UnreadableFile as error:
@@ -83,38 +85,44 @@ def load_json(file: File, problems: Problems) -> Any:
         at = Source(file, position=(error.lineno, error.colno))
         problems.report(BROKEN_JSON, at, reason=_explained(error))
     except RecursionError:
-        problems.report(BROKEN_JSON, Source(file), reason="it is nested too deeply")
+        problems.report(BROKEN_JSON, Source(file), reason=tr("it is nested too deeply"))
     return None
 
 
 def _explained(error: json.JSONDecodeError) -> str:
     """The parser's complaint, as what the author most likely did."""
     if not error.doc.strip():
-        return "it is empty"
+        return tr("it is empty")
     rest, complaint = error.doc[error.pos : error.pos + 40].lstrip(), error.msg.removesuffix(" at")
     wants_comma = complaint.startswith("Expecting ','")
     if not rest:
-        return "it ends too early; close each '{' and '['"
+        return tr("it ends too early; close each '{{' and '['")
     if rest[0] in _FULL_WIDTH:
-        return f"'{rest[0]}' is a full-width or curly character; write '{_FULL_WIDTH[rest[0]]}'"
+        return tr(
+            "'{found}' is a full-width or curly character; write '{wanted}'",
+            found=rest[0],
+            wanted=_FULL_WIDTH[rest[0]],
+        )
     if rest.startswith("```"):
         return tr("remove the ``` lines that were copied along with it")
     if rest[0] == "'":
-        return "strings take double quotes, not single ones"
+        return tr("strings take double quotes, not single ones")
     if complaint.startswith("Expecting property name") and rest[0].isalnum():
-        return "a key needs double quotes around it"
+        return tr("a key needs double quotes around it")
     if complaint == "Expecting value" and (word := _PYTHON_WORD.match(rest)):
-        return f"write {word[0].lower().replace('none', 'null')}, not {word[0]}"
+        return tr(
+            "write {wanted}, not {found}", wanted=word[0].lower().replace("none", "null"), found=word[0]
+        )
     if complaint == "Expecting value" and re.match(r"-?\.\d", rest):
-        return "a number needs a 0 before its point"
+        return tr("a number needs a 0 before its point")
     if (complaint == "Expecting value" and _UNQUOTED.match(rest)) or (wants_comma and rest[0] in "*/+?<>"):
-        return "text and Molang expressions need double quotes around them"
+        return tr("text and Molang expressions need double quotes around them")
     if wants_comma and rest[0] in "]}":
-        return f"this '{rest[0]}' does not match the bracket that is open"
+        return tr("this '{bracket}' does not match the bracket that is open", bracket=rest[0])
     if wants_comma:
-        return "a ',' is missing before this"
+        return tr("a ',' is missing before this")
     if complaint.startswith("Expecting ':'"):
-        return "a ':' is missing after the key"
+        return tr("a ':' is missing after the key")
     return complaint[0].lower() + complaint[1:]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from lark import Token, Tree
 
 from ..diagnostics import nearest
+from ..language import suggesting, tr
 from . import tree
 from .errors import MolangError
 from .functions import ARGUMENT_QUERIES, MATH, PI, arity
@@ -24,7 +25,7 @@ class TreeBuilder:
     def program(self, parsed: Tree[Token], text: str) -> Node:
         statements = self._statements(parsed.children)
         if not statements:
-            raise MolangError("the expression is empty")
+            raise MolangError(tr("the expression is empty"))
         end = len(text.rstrip())
         has_semicolon = len(statements) < len(parsed.children)
         first = statements[0]
@@ -32,7 +33,7 @@ class TreeBuilder:
         if needs_one and not text[:end].endswith(";"):
             if self._rules.open_names:
                 return tree.Block((*statements[:-1], _returned(statements[-1])), end=end)
-            raise MolangError("an expression with '=' or ';' in it must end with ';'", end + 1)
+            raise MolangError(tr("an expression with '=' or ';' in it must end with ';'"), end + 1)
         if has_semicolon:
             return tree.Block(statements, end=end)
         # Without a ';' the game runs a `return` and drops its value.
@@ -63,7 +64,7 @@ class TreeBuilder:
             return _choice(test, yes, no)
         if isinstance(yes, tree.Conditional) and not yes.bracketed:
             raise MolangError(
-                "before engine version 1.18.10 a '?' inside a '?' needs brackets", yes.start + 1
+                tr("before engine version 1.18.10 a '?' inside a '?' needs brackets"), yes.start + 1
             )
         return _grouped_left(test, yes, no)
 
@@ -85,7 +86,7 @@ class TreeBuilder:
     def _unary(self, operator: Token, parsed: Tree[Token]) -> Node:
         operand = self._build(parsed)
         if isinstance(operand, tree.Unary) and operator == operand.operator == "-" and not operand.bracketed:
-            raise MolangError("'--' is not an operator; write -(-x)", _start(operator) + 1)
+            raise MolangError(tr("'--' is not an operator; write -(-x)"), _start(operator) + 1)
         return tree.Unary(str(operator), operand, start=_start(operator), end=operand.end)
 
     def _arrow(self, left: Tree[Token], right: Tree[Token]) -> Node:
@@ -93,7 +94,7 @@ class TreeBuilder:
         match target:
             case tree.Variable(name) | tree.Query(name) if name.startswith(("variable.", "query.")):
                 return tree.Arrow(entity, target, start=entity.start, end=target.end)
-        raise MolangError("'->' must be followed by a variable or a query", target.start + 1)
+        raise MolangError(tr("'->' must be followed by a variable or a query"), target.start + 1)
 
     def _number(self, digits: Token) -> Node:
         return _spanning(tree.Number(read_number(str(digits)), _start(digits)), digits, digits)
@@ -114,29 +115,31 @@ class TreeBuilder:
         if self._is_open(word) and f"math.{name}" not in MATH:
             return _spanning(tree.Query(name, arguments, members), word, parts[-1])
         if not arguments and name not in MATH:
-            raise MolangError(f"empty brackets are not allowed; write {word}", _start(word) + 1)
+            raise MolangError(tr("empty brackets are not allowed; write {name}", name=word), _start(word) + 1)
         if name.startswith("query.") and name not in ARGUMENT_QUERIES:
             return _spanning(tree.Query(name, arguments, members), word, parts[-1])
         if members:
-            raise MolangError(f"{word}(...) has no members", _start(parts[-1]) + 1)
+            raise MolangError(tr("{name}(...) has no members", name=word), _start(parts[-1]) + 1)
         return _spanning(_called(name, arguments, _start(word) + 1), word, parts[-1])
 
     def _element(self, word: Token, index: Tree[Token], close: Token) -> Node:
         if not word.startswith("array."):
-            raise MolangError("only an array can be indexed", _start(word) + 1)
+            raise MolangError(tr("only an array can be indexed"), _start(word) + 1)
         return _spanning(tree.Element(str(word), self._build(index)), word, close)
 
     def _group(self, opening: Token, parsed: Tree[Token], *rest: Any) -> Node:
         *stray, closing = rest
         if stray and self._rules.strict_operands:
-            raise MolangError(f"unexpected '{stray[0]}'; is an operator missing?", _start(stray[0]) + 1)
+            raise MolangError(
+                tr("unexpected '{found}'; is an operator missing?", found=stray[0]), _start(stray[0]) + 1
+            )
         inner = _spanning(self._build(parsed), opening, closing)
         inner.bracketed = True
         return inner
 
     def _block(self, *parts: Any) -> Node:
         if ";" not in parts:
-            raise MolangError("a { } block needs a ';' after its statement", _start(parts[-1]) + 1)
+            raise MolangError(tr("a {{ }} block needs a ';' after its statement"), _start(parts[-1]) + 1)
         return _spanning(tree.Block(self._statements(parts)), parts[0], parts[-1])
 
 
@@ -169,7 +172,7 @@ def _grouped_left(test: Node, yes: Node, no: Node | None) -> Node:
 def _writable(target: Node) -> str:
     if isinstance(target, tree.Variable) and not target.bracketed and not target.name.startswith("context."):
         return target.name
-    raise MolangError("only variable.* and temp.* can be assigned", target.start + 1)
+    raise MolangError(tr("only variable.* and temp.* can be assigned"), target.start + 1)
 
 
 def _meaning(word: Token) -> Node:
@@ -187,13 +190,13 @@ def _meaning(word: Token) -> Node:
     if rest and namespace in tree.RESOURCES:
         return tree.Resource(name)
     if rest[:1].isdigit():
-        raise MolangError("a name must start with a letter or '_'", column)
+        raise MolangError(tr("a name must start with a letter or '_'"), column)
     if rest and namespace in _STORES:
         return tree.Variable(name)
     if rest and namespace == "query":
         return tree.Query(name)
     if rest and namespace == "array":
-        raise MolangError(f"{word} needs an index in [ ]", column)
+        raise MolangError(tr("{name} needs an index in [ ]", name=word), column)
     return _called(name, (), column)
 
 
@@ -202,7 +205,15 @@ def _called(name: str, arguments: tuple[Node, ...], column: int) -> Node:
         return tree.Call(name, arguments)
     if name in MATH:
         if (wanted := arity(name)) != len(arguments):
-            raise MolangError(f"{name} takes {wanted} argument(s), not {len(arguments)}", column)
+            raise MolangError(
+                tr(
+                    "{name} takes {wanted} argument(s), not {count}",
+                    name=name,
+                    wanted=wanted,
+                    count=len(arguments),
+                ),
+                column,
+            )
         return tree.Call(name, arguments)
     match name, arguments:
         case "loop", (count, tree.Block() as body):
@@ -210,9 +221,10 @@ def _called(name: str, arguments: tuple[Node, ...], column: int) -> Node:
         case "for_each", (target, entities, tree.Block() as body):
             return tree.ForEach(_writable(target), entities, body)
         case "loop", _:
-            raise MolangError("write loop(count, { ... })", column)
+            raise MolangError(tr("write loop(count, {{ ... }})"), column)
         case "for_each", _:
-            raise MolangError("write for_each(variable, entities, { ... })", column)
+            raise MolangError(tr("write for_each(variable, entities, {{ ... }})"), column)
     meant = f"math.{name}" if f"math.{name}" in MATH else nearest(name, MATH)
-    what = "function" if arguments or name.startswith("math.") else "name"
-    raise MolangError(f"unknown {what} '{name}'" + (f"; did you mean '{meant}'?" if meant else ""), column)
+    is_call = arguments or name.startswith("math.")
+    problem = tr("unknown function '{name}'" if is_call else "unknown name '{name}'", name=name)
+    raise MolangError(suggesting(problem, meant), column)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ctypes import c_float
 from typing import Any
 
+from ..language import tr
 from . import pycode as py
 from . import tree
 from .errors import MolangError
@@ -41,7 +42,7 @@ def compile_tree(root: Node, rules: Rules, lifted: Mapping[int, int]) -> Factory
         module = ast.fix_missing_locations(ast.Module([lowering.factory(root)], []))
         code = compile(module, "<molang>", "exec")
     except (RecursionError, SyntaxError):
-        raise MolangError("the expression is nested too deeply to run") from None
+        raise MolangError(tr("the expression is nested too deeply to run")) from None
     exec(code, lowering.namespace)
     return lowering.namespace["make"]
 

@@ -1,5 +1,7 @@
 """Text that the game refuses at load."""
 
+from ..language import tr
+
 
 class MolangError(ValueError):
     """`reason` says what is wrong, and `column` where in the text, counted from 1."""
@@ -10,4 +12,4 @@ class MolangError(ValueError):
         self.column = column
 
     def __str__(self) -> str:
-        return f"{self.reason} (column {self.column})"
+        return tr("{reason} (column {column})", reason=self.reason, column=self.column)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ..language import suggesting, tr
 from . import tree
 from .errors import MolangError
 from .expression import compile_expression
@@ -24,12 +25,12 @@ def evaluate(
     """
     version = None if min_engine_version is None else parse_version(min_engine_version)
     if version is None and min_engine_version is not None:
-        raise ValueError(f"{min_engine_version!r} is not a version such as 1.18.0")
+        raise ValueError(tr("{version!r} is not a version such as 1.18.0", version=min_engine_version))
     compiled = compile_expression(expression, Rules.of(version))
     for node in tree.walk(compiled.root):
         if isinstance(node, tree.Query) and not is_known_query(node.name):
-            hint = f"; did you mean '{meant}'?" if (meant := nearest_query(node.name)) else ""
-            raise MolangError(f"unknown query '{node.name}'{hint}", node.start + 1)
+            problem = tr("unknown query '{name}'", name=node.name)
+            raise MolangError(suggesting(problem, nearest_query(node.name)), node.start + 1)
 
     scope = Scope(dict.fromkeys(compiled.facts.queries, 0.0))
     scope.arrays = arrays = {}
@@ -55,4 +56,4 @@ def input_name(written: str, rules: Rules = NEWEST) -> str:
             return name
         case tree.Query(members=()) as query if use := query_use(query):
             return use.key
-    raise MolangError(f"'{written}' is not the name of a query or a variable")
+    raise MolangError(tr("'{name}' is not the name of a query or a variable", name=written))

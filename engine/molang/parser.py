@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
+from ..language import marked, tr
 from .builder import TreeBuilder
 from .errors import MolangError
-from .legality import TOO_DEEP, check_legal
+from .legality import DEEPEST, TOO_DEEP, check_legal
 from .rules import NEWEST, Rules
 from .tree import Node
 
@@ -21,13 +22,13 @@ _OUTSIDE_STRINGS = re.compile(r"('[^']*')|[^']+")
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CHARACTER_HINTS = {
-    "'": "this string has no closing quote",
-    '"': "strings take single quotes",
-    "%": "there is no '%'; use math.mod",
-    "^": "there is no '^'; use math.pow",
-    "&": "there is no '&'; use '&&'",
-    "|": "there is no '|'; use '||'",
-    "#": "Molang has no comments",
+    "'": marked("this string has no closing quote"),
+    '"': marked("strings take single quotes"),
+    "%": marked("there is no '%'; use math.mod"),
+    "^": marked("there is no '^'; use math.pow"),
+    "&": marked("there is no '&'; use '&&'"),
+    "|": marked("there is no '|'; use '||'"),
+    "#": marked("Molang has no comments"),
 }
 
 
@@ -35,14 +36,16 @@ _CHARACTER_HINTS = {
 def parse(text: str, rules: Rules = NEWEST) -> Node:
     """Raises `MolangError`. The tree is shared: do not change it."""
     if len(text) > LONGEST_TEXT:
-        raise MolangError(f"the expression is longer than {LONGEST_TEXT:,} characters")
+        raise MolangError(tr("the expression is longer than {most:,} characters", most=LONGEST_TEXT))
     if len(text) > MOST_SYMBOLS and sum(map(text.count, "+-*/<>=!?:&|,;()[]{}")) > MOST_SYMBOLS:
-        raise MolangError(f"the expression has more than {MOST_SYMBOLS:,} operators and brackets")
+        raise MolangError(
+            tr("the expression has more than {most:,} operators and brackets", most=MOST_SYMBOLS)
+        )
     lowered = _OUTSIDE_STRINGS.sub(lambda match: match[1] or match[0].translate(_LOWER_CASE), text)
     try:
         root = TreeBuilder(rules).program(_read(lowered), lowered)
     except RecursionError:
-        raise MolangError(TOO_DEEP) from None
+        raise MolangError(tr(TOO_DEEP, most=DEEPEST)) from None
     check_legal(root, rules)
     return root
 
@@ -57,7 +60,9 @@ def _read(text: str) -> Tree[Token]:
     try:
         return _grammar().parse(text)
     except UnexpectedCharacters as error:
-        reason = _CHARACTER_HINTS.get(error.char, f"unexpected character {error.char!r}")
+        reason = tr(
+            _CHARACTER_HINTS.get(error.char, marked("unexpected character {found!r}")), found=error.char
+        )
         raise MolangError(reason, (error.pos_in_stream or 0) + 1) from None
     except UnexpectedToken as error:
         raise _explained(error.token, text) from None
@@ -69,11 +74,17 @@ def _explained(token: Token, text: str) -> MolangError:
     if (at_end or token == ";") and (opened := _unclosed(text[:offset])) is not None:
         bracket = text[opened]
         if at_end or bracket != "{":
-            return MolangError(f"this '{bracket}' has no '{_CLOSERS[bracket]}'", opened + 1)
+            return MolangError(
+                tr("this '{bracket}' has no '{closer}'", bracket=bracket, closer=_CLOSERS[bracket]),
+                opened + 1,
+            )
     if at_end:
-        return MolangError("the expression ends too early", offset + 1)
-    hint = "; is an operator or a ';' missing?" if token.type in ("NAME", "NUMBER", "RETURN") else ""
-    return MolangError(f"unexpected '{token}'{hint}", offset + 1)
+        return MolangError(tr("the expression ends too early"), offset + 1)
+    if token.type in ("NAME", "NUMBER", "RETURN"):
+        return MolangError(
+            tr("unexpected '{found}'; is an operator or a ';' missing?", found=token), offset + 1
+        )
+    return MolangError(tr("unexpected '{found}'", found=token), offset + 1)
 
 
 def _unclosed(text: str) -> int | None:

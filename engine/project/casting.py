@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..diagnostics import Code
 from ..formats import Entry, Kind
+from ..language import tr
 from ..model.behaviour import Behaviour
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
@@ -46,7 +47,7 @@ class Outfit:
     def __post_init__(self) -> None:
         for slot in (*self.items, *filter(None, [self.slot])):
             if slot not in SLOTS:
-                raise no_such("slot", slot, SLOTS)
+                raise no_such(tr("slot"), slot, SLOTS)
 
 
 class Casting:
@@ -131,13 +132,15 @@ class Casting:
         library = self._library
         if named and library.find(Kind.ENTITY, named) is None:
             raise no_such(
-                "holder", named, [it.id for it in library.entries(Kind.ENTITY, library.stack.all).values()]
+                tr("holder"),
+                named,
+                [it.id for it in library.entries(Kind.ENTITY, library.stack.all).values()],
             )
         for identifier in (named, _intended_holder(attachable), PLAYER, STAND_IN):
             entry: Entry | None = library.find(Kind.ENTITY, identifier) if identifier else None
             if entry and (identifier in (named, STAND_IN) or self._has_a_body(library.build(entry))):
                 return library.build(entry)
-        raise SubjectError("the built-in stand-in for a holder is missing; install Bonescope again")
+        raise SubjectError(tr("the built-in stand-in for a holder is missing; install Bonescope again"))
 
     def _has_a_body(self, entity: Entity) -> bool:
         """A pack may replace the player's file and borrow its geometry from a vanilla pack that is absent."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..diagnostics import File, Problems, UnreadableFile
+from ..language import tr
 
 Tree = dict[str, File]
 """By path from a root, with `/`, in sort order."""
@@ -100,9 +101,9 @@ def read_file(path: str, limit: int) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
-            raise UnreadableFile("it is not an ordinary file")
+            raise UnreadableFile(tr("it is not an ordinary file"))
         if status.st_size > limit:
-            raise UnreadableFile(f"it is larger than {mebibytes(limit)}")
+            raise UnreadableFile(tr("it is larger than {size}", size=mebibytes(limit)))
         return Path(path).read_bytes()
     except OSError as error:
         raise UnreadableFile(error.strerror) from None

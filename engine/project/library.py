@@ -11,6 +11,7 @@ from ..formats.allocation import without_collecting
 from ..formats.bedrock.materials import find_material
 from ..formats.image import IMAGE_SUFFIXES, texture_from
 from ..formats.mcmeta import with_frames
+from ..language import tr
 from ..model.action import Sound
 from ..model.clip import Clip
 from ..model.controller import Controller
@@ -34,8 +35,6 @@ MISSING_TEXTURE = Code(
 )
 MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
-
-_NO_VANILLA = " (no vanilla pack is loaded)"
 
 
 @dataclass(frozen=True)
@@ -176,7 +175,7 @@ class Library:
 
     def _report_missing(self, code: Code, reference: Reference, known: Iterable[str]) -> None:
         meant = nearest(reference.target, known)
-        hint = "" if self.stack.base or meant else _NO_VANILLA
+        hint = "" if self.stack.base or meant else tr(" (no vanilla pack is loaded)")
         self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)
 
 

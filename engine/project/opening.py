@@ -9,6 +9,7 @@ from ...resources import resource_path
 from ..diagnostics import Problems
 from ..formats import FORMATS
 from ..formats.image import IMAGE_SUFFIXES
+from ..language import tr
 from .arrangement import Arrangement
 from .finding import Found, find_packs
 from .library import Library, Stack
@@ -43,7 +44,13 @@ def open_project(
     Raises `OpenError` for a path that cannot be opened at all. Faults inside one become diagnostics.
     """
     if platform not in (None, *PLATFORM_NAMES):
-        raise ValueError(f"the platform must be one of {', '.join(PLATFORM_NAMES)}, not {platform!r}")
+        raise ValueError(
+            tr(
+                "the platform must be one of {names}, not {platform!r}",
+                names=", ".join(PLATFORM_NAMES),
+                platform=platform,
+            )
+        )
     named = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     problems, arrangement = Problems(), arrangement or Arrangement()
     opened, behaviours, files, trees = [], [], [], {}
@@ -77,7 +84,7 @@ def open_project(
 
 def _built_in(problems: Problems) -> Pack:
     root = resource_path("built_in")
-    return Pack(str(root), partial(folder_tree, root, problems), Manifest("Built in"), problems)
+    return Pack(str(root), partial(folder_tree, root, problems), Manifest(tr("Built in")), problems)
 
 
 def _is_lone_file(path: Path) -> bool:
@@ -93,7 +100,9 @@ def _is_lone_file(path: Path) -> bool:
         if any(suffix in platform_named(name).lone_suffixes for name in BUILT):
             return True
         known = ", ".join((*ARCHIVE_SUFFIXES[:3], *FORMATS, *IMAGE_SUFFIXES))
-        raise OpenError(f"{path}: Bonescope opens folders and these kinds of file: {known}")
+        raise OpenError(
+            tr("{path}: Bonescope opens folders and these kinds of file: {known}", path=path, known=known)
+        )
     return True
 
 
@@ -119,5 +128,5 @@ def _vanilla(path: Path, problems: Problems) -> Found:
     found = None if _is_lone_file(path) else _packs_in(_tree_at(path, problems), path, problems)
     packs = [pack for pack in found.resources if not isinstance(pack, LooseFiles)] if found else []
     if found is None or not packs:
-        raise OpenError(f"{path}: there is no resource pack here to use as the vanilla pack")
+        raise OpenError(tr("{path}: there is no resource pack here to use as the vanilla pack", path=path))
     return Found(packs, found.behaviours)

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..diagnostics import SEVERITIES, Diagnostic, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.image import decode_image
+from ..language import tr
 from ..model.effect import ITSELF
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
@@ -175,7 +176,7 @@ class Project:
         for identifier in subject.animations if subject.kind == "model" else ():
             if identifier.lower().endswith(f".{name.lower()}"):
                 return identifier, Reference(identifier, subject.entry.source)
-        raise no_such("animation", name, subject.animations)
+        raise no_such(tr("animation"), name, subject.animations)
 
     def _texture_opened_with(self, subject: Subject) -> Texture | None:
         """An image that was named along with a model replaces the model's own, unless it is one of them."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..diagnostics import nearest
 from ..formats import Entry, Kind
+from ..language import marked, suggesting, tr
 
 SUBJECT_KINDS = {
     "entity": Kind.ENTITY,
@@ -15,6 +16,7 @@ SUBJECT_KINDS = {
 }
 """In the order in which they win an identifier that they share."""
 
+_KINDS = (marked("entity"), marked("attachable"), marked("model"), marked("particle"))
 _MOST_LISTED = 20
 
 
@@ -39,17 +41,27 @@ class Subject:
         return self.entry.source.file.path
 
 
+def kind_name(kind: str) -> str:
+    return tr(kind) if kind in _KINDS else kind
+
+
 def choose_subject(subjects: Sequence[Subject], identifier: str | None, kind: str | None) -> Subject:
     """Raises `SubjectError`."""
     candidates = [subject for subject in subjects if kind in (None, subject.kind)]
-    what = kind or "subject"
+    what = kind_name(kind) if kind else tr("subject")
     if not candidates:
-        raise SubjectError(f"there is no {what} to preview in what was opened")
+        raise SubjectError(tr("there is no {what} to preview in what was opened", what=what))
     if identifier is None:
         entities = [subject for subject in candidates if subject.kind == "entity"]
         if len(entities or candidates) == 1:
             return (entities or candidates)[0]
-        raise SubjectError(f"name one {what}: {listing([subject.id for subject in entities or candidates])}")
+        raise SubjectError(
+            tr(
+                "name one {what}: {names}",
+                what=what,
+                names=listing([subject.id for subject in entities or candidates]),
+            )
+        )
     without_parent = identifier.lower().partition(":geometry.")[0]
     for subject in candidates:
         if subject.id.lower() == without_parent:
@@ -60,10 +72,17 @@ def choose_subject(subjects: Sequence[Subject], identifier: str | None, kind: st
 def no_such(what: str, name: str, known: Sequence[str]) -> SubjectError:
     endings = [other for other in known if other.lower().endswith((f":{name.lower()}", f".{name.lower()}"))]
     if meant := next(iter(endings), None) or nearest(name, known):
-        return SubjectError(f"there is no {what} '{name}'; did you mean '{meant}'?")
-    return SubjectError(f"there is no {what} '{name}'; there are: {listing(known) or 'none'}")
+        return SubjectError(suggesting(tr("there is no {what} '{name}'", what=what, name=name), meant))
+    return SubjectError(
+        tr(
+            "there is no {what} '{name}'; there are: {names}",
+            what=what,
+            name=name,
+            names=listing(known) or tr("none"),
+        )
+    )
 
 
 def listing(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+    listed, more = ", ".join(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
+    return tr("{names} and {count} more", names=listed, count=more) if more > 0 else listed

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..language import tr
 from ..model.action import Particle
 from ..model.clip import Clip
 from ..molang import compile_expression
@@ -112,7 +113,7 @@ class Preview:
     def set(self, name: str, value: float | str, at: float | None = None) -> None:
         """Pin a query or variable for the whole run, or from `at` seconds until its next key."""
         if not isinstance(value, str) and not math.isfinite(value):
-            raise ValueError(f"{name} must be a finite number, not {value}")
+            raise ValueError(tr("{name} must be a finite number, not {value}", name=name, value=value))
         self._pin(name, value if isinstance(value, str) else float(value), at)
 
     def set_expression(self, name: str, expression: str, at: float | None = None) -> None:
@@ -209,5 +210,7 @@ def _names_effects(program: Program) -> bool:
 
 def _seconds(time: float) -> float:
     if not 0 <= time <= LATEST:
-        raise ValueError(f"a time must be 0 or more seconds, and at most {LATEST:g}, not {time}")
+        raise ValueError(
+            tr("a time must be 0 or more seconds, and at most {most:g}, not {time}", most=LATEST, time=time)
+        )
     return float(time)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTreeWidg
 
 from ....engine.project import Subject
 from ....engine.project.casting import Outfit
-from ...text import tooltip, tr
+from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import PanelWidget, column, matches, search_box
@@ -18,10 +18,10 @@ _DATA = Qt.ItemDataRole.UserRole
 _TITLE = Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(30, 30)
 _KINDS = {
-    "entity": ("Entities", "paw"),
-    "attachable": ("Attachables", "sword"),
-    "model": ("Models", "cube-outline"),
-    "particle": ("Particle effects", "shimmer"),
+    "entity": (marked("Entities"), "paw"),
+    "attachable": (marked("Attachables"), "sword"),
+    "model": (marked("Models"), "cube-outline"),
+    "particle": (marked("Particle effects"), "shimmer"),
 }
 
 

@@ -6,26 +6,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from ....engine.runtime.inputs.actions import Action, actions_for
-from ...text import tooltip, tr
+from ...text import marked, tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 from .input_row import short_name
 
 _COLUMNS = 7
 _TITLES = {
-    "idle": "Idle",
-    "walk": "Walk",
-    "sprint": "Sprint",
-    "sneak": "Sneak",
-    "swim": "Swim",
-    "jump": "Jump",
-    "attack": "Attack",
-    "hurt": "Hurt",
-    "die": "Die",
-    "baby": "Baby",
-    "look": "Look",
+    "idle": marked("Idle"),
+    "walk": marked("Walk"),
+    "sprint": marked("Sprint"),
+    "sneak": marked("Sneak"),
+    "swim": marked("Swim"),
+    "jump": marked("Jump"),
+    "attack": marked("Attack"),
+    "hurt": marked("Hurt"),
+    "die": marked("Die"),
+    "baby": marked("Baby"),
+    "look": marked("Look"),
 }
-_EXPLANATIONS = {"idle": "Stand still and look ahead", "look": "Look at the camera"}
+_EXPLANATIONS = {"idle": marked("Stand still and look ahead"), "look": marked("Look at the camera")}
 
 
 class ActionBar(QWidget):

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from ....engine.language import translated
 from ....engine.molang import MolangError
 from ....engine.runtime.inputs.controls import Control, Widget
 from ....engine.runtime.inputs.pins import Formula
@@ -28,7 +29,7 @@ class InputRow(QWidget):
         wrapping = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         wrapping.setHeightForWidth(True)
         self._name.setSizePolicy(wrapping)
-        self._name.setToolTip(tooltip(control.name, control.description))
+        self._name.setToolTip(tooltip(control.name, translated(control.description)))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
             "function-variant", tr("Pin to a Molang expression"), self._open_formula

@@ -14,7 +14,7 @@ from ....engine.runtime.inputs.groups import Group, grouped
 from ....engine.runtime.inputs.placeholders import Hint
 from ....engine.runtime.layers import clip_layers
 from ....engine.runtime.tick import STEP
-from ...text import tooltip, tr
+from ...text import marked, tooltip, tr
 from ...workspace import Workspace
 from ..widgets import PanelWidget, column, hint, matches, row, search_box
 from .action_bar import ActionBar
@@ -22,16 +22,16 @@ from .input_row import InputRow, short_name
 from .section import Section
 
 _TITLES = {
-    Group.OWN: "The pack's own",
-    Group.PROPERTIES: "Properties",
-    Group.APPEARANCE: "Appearance",
-    Group.MOVEMENT: "Movement",
-    Group.STATE: "State",
-    Group.LOOK: "Look",
-    Group.ITEMS: "Items",
-    Group.VIEW: "First person and menus",
-    Group.INITIALISED: "Set once by initialize",
-    Group.AUTOMATIC: "Simulated and computed",
+    Group.OWN: marked("The pack's own"),
+    Group.PROPERTIES: marked("Properties"),
+    Group.APPEARANCE: marked("Appearance"),
+    Group.MOVEMENT: marked("Movement"),
+    Group.STATE: marked("State"),
+    Group.LOOK: marked("Look"),
+    Group.ITEMS: marked("Items"),
+    Group.VIEW: marked("First person and menus"),
+    Group.INITIALISED: marked("Set once by initialize"),
+    Group.AUTOMATIC: marked("Simulated and computed"),
 }
 _FARTHEST = 1e6
 """Of the ends that a placeholder may give a slider."""

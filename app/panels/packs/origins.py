@@ -12,22 +12,22 @@ from PySide6.QtWidgets import (
 
 from ....engine.diagnostics import Source
 from ....engine.project.provenance import Part, parts_of
-from ...text import tooltip, tr
+from ...text import marked, tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 
 _SOURCE = Qt.ItemDataRole.UserRole
 _KINDS = {
-    "entity": "Entity",
-    "attachable": "Attachables",
-    "behaviour": "Behaviour",
-    "geometry": "Geometries",
-    "texture": "Textures",
-    "material": "Materials",
-    "render controller": "Render controllers",
-    "animation controller": "Animation controllers",
-    "animation": "Animations",
-    "particle effect": "Particle effects",
+    "entity": marked("Entity"),
+    "attachable": marked("Attachables"),
+    "behaviour": marked("Behaviour"),
+    "geometry": marked("Geometries"),
+    "texture": marked("Textures"),
+    "material": marked("Materials"),
+    "render controller": marked("Render controllers"),
+    "animation controller": marked("Animation controllers"),
+    "animation": marked("Animations"),
+    "particle effect": marked("Particle effects"),
 }
 _PREFIXES = ("controller.animation.", "controller.render.", "animation.", "geometry.", "textures/")
 _MOST_UNFOLDED = 6

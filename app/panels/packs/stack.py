@@ -19,7 +19,7 @@ from ....engine.project import Project
 from ....engine.project.arrangement import Arrangement
 from ....engine.project.pack import LooseFiles, Pack
 from ....engine.project.sources import ARCHIVE_SUFFIXES
-from ...text import tooltip, tr
+from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import action, column, icon_button, label, row
@@ -101,11 +101,11 @@ class StackEditor(QWidget):
     def _list_fixed_layers(self, project: Project) -> None:
         stack, servers = project.library.stack, project.servers.stack
         for packs, icon_name, title in (
-            (stack.named, "file-outline", "Opened files in {name} (over all)"),
-            (stack.around, "folder-outline", "Files nearby in {name}"),
-            (stack.base, "cube-outline", "Vanilla: {name}"),
-            (servers.opened, "cog-outline", "Behaviour: {name}"),
-            (servers.base, "cog-outline", "Vanilla behaviour: {name}"),
+            (stack.named, "file-outline", marked("Opened files in {name} (over all)")),
+            (stack.around, "folder-outline", marked("Files nearby in {name}")),
+            (stack.base, "cube-outline", marked("Vanilla: {name}")),
+            (servers.opened, "cog-outline", marked("Behaviour: {name}")),
+            (servers.base, "cog-outline", marked("Vanilla behaviour: {name}")),
         ):
             for pack in packs:
                 item = self._add_item(pack, tr(title, name=pack.name))

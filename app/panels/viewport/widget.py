@@ -72,7 +72,7 @@ class Viewport(QOpenGLWidget):
     def picture(self, camera: Camera, style: Style, size: tuple[int, int]) -> Pixels:
         """The current frame at any size, without any aid. Raises `GraphicsError`."""
         if self._renderer is None:
-            raise GraphicsError("OpenGL did not start")
+            raise GraphicsError(tr("OpenGL did not start"))
         self.makeCurrent()
         try:
             return capture(self._renderer, masked_frame(self._workspace), camera, style, size, SAMPLES)

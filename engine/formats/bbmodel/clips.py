@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...diagnostics import Code
+from ...language import tr
 from ...model.clip import (
     Axis,
     Channel,
@@ -153,7 +154,7 @@ class _TrackReader:
         if not node.present:
             return float(keyframe.channel == "scale")
         if not isinstance(node.value, str):
-            return self._unreadable(keyframe, node, "it is not a usable number")
+            return self._unreadable(keyframe, node, tr("it is not a usable number"))
         if not node.value.strip():
             return 0.0
         try:
@@ -164,7 +165,7 @@ class _TrackReader:
             return (
                 float(fixed)
                 if abs(fixed) < LARGEST
-                else self._unreadable(keyframe, node, "it is not a usable number")
+                else self._unreadable(keyframe, node, tr("it is not a usable number"))
             )
         word = _BARE_WORD.fullmatch(node.value.strip())
         if word and word[1].lower() not in (
@@ -172,7 +173,7 @@ class _TrackReader:
             "this",
             *re.findall(r"\w+", self._document.placeholders.lower()),
         ):
-            return self._unreadable(keyframe, node, "no placeholder has that name")
+            return self._unreadable(keyframe, node, tr("no placeholder has that name"))
         return expression
 
     def _unreadable(self, keyframe: Keyframe, node: Node, reason: str) -> float:
@@ -190,7 +191,7 @@ class _TrackReader:
 
 def _interpolation(keyframe: Keyframe) -> Interpolation:
     if keyframe.interpolation not in _INTERPOLATIONS:
-        keyframe.node["interpolation"].reject("linear, catmullrom, step or bezier")
+        keyframe.node["interpolation"].reject(tr("linear, catmullrom, step or bezier"))
     return _INTERPOLATIONS.get(keyframe.interpolation, Interpolation.LINEAR)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...diagnostics import Code, File, Source, UnreadableFile
+from ...language import marked, tr
 from ...molang import Version, parse_version
 from ...molang.rules import OPEN
 from ..entry import Reading
@@ -19,9 +20,9 @@ MISSING_ELEMENT = Code("missing-element", "warning", "the outliner names {uuid},
 _UNDATED: Version = (4, 0, 0)
 _PARTS = ("elements", "cubes", "outliner")
 _NOT_JSON = {
-    "<lz>": "it is compressed; save it again with compression turned off",
-    "<": "it is a web page; download the raw file instead",
-    "version https://git-lfs": "it is a Git LFS pointer; fetch the file that it stands for",
+    "<lz>": marked("it is compressed; save it again with compression turned off"),
+    "<": marked("it is a web page; download the raw file instead"),
+    "version https://git-lfs": marked("it is a Git LFS pointer; fetch the file that it stands for"),
 }
 
 
@@ -130,8 +131,8 @@ def read_document(file: File, reading: Reading) -> Document | None:
             return None
         if isinstance(value, dict) and any(part in value for part in _PARTS):
             return Document(Node(value, source, reading._replace(rules=OPEN)))
-        reason = "it has no elements and no outliner"
-    reading.problems.report(NOT_A_PROJECT, source, name=file.name, reason=reason)
+        reason = marked("it has no elements and no outliner")
+    reading.problems.report(NOT_A_PROJECT, source, name=file.name, reason=tr(reason))
     return None
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...diagnostics import Code
+from ...language import tr
 from ...model.geometry import Bone, Cube, Geometry, IkChain, Locator, Triangles
 from ...model.space import ORIGIN, Vec3
 from ..entry import Find
@@ -99,7 +100,7 @@ def _ik_chains(document: Document, bones: list[Bone]) -> Iterator[IkChain]:
         elif target in locators:
             last, end = locators[target].group, _position(locators[target].node)
         else:
-            null.node["ik_target"].report(BROKEN_IK, name=name, reason="its target does not exist")
+            null.node["ik_target"].report(BROKEN_IK, name=name, reason=tr("its target does not exist"))
             continue
         line = [last]
         while line[0] >= 0:
@@ -107,7 +108,7 @@ def _ik_chains(document: Document, bones: list[Bone]) -> Iterator[IkChain]:
         top = places.get(source) if source else null.group
         if top is None or top not in line or not (chain := line[line.index(top) + (not source) :]):
             null.node["ik_target"].report(
-                BROKEN_IK, name=name, reason="no bones lead from its source to its target"
+                BROKEN_IK, name=name, reason=tr("no bones lead from its source to its target")
             )
             continue
         locked = places.get(target) if null.node["lock_ik_target_rotation"].flag() else None

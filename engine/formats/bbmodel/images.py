@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...diagnostics import Code, UnreadableFile
+from ...language import tr
 from ...model.texture import Pixels, missing_pixels
 from ..image import IMAGE_SUFFIXES, decode_image
 from ..node import Node
@@ -24,7 +25,7 @@ def pixels_of(texture: Node) -> Pixels:
                 return pixels
         except UnreadableFile as error:
             failure = failure or error
-    name = label(texture["name"], "with no name")
+    name = label(texture["name"], tr("with no name"))
     if failure:
         texture.report(BROKEN_TEXTURE, name=name, reason=failure)
     else:
@@ -51,7 +52,7 @@ def _embedded(texture: Node) -> Pixels | None:
     try:
         return decode_image(base64.b64decode(source.partition(",")[2] + "=="))
     except ValueError:
-        raise UnreadableFile("its embedded data is damaged") from None
+        raise UnreadableFile(tr("its embedded data is damaged")) from None
 
 
 def _beside(texture: Node) -> Pixels | None:

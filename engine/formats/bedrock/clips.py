@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...language import tr
 from ...model.clip import Channel, Clip, ClipBone, Cue, Keys, Loop, Track
 from ..entry import Entry, Find, Kind
 from ..geckolib import LOOP_NAMES, read_instructions, read_mod_particles
@@ -82,5 +83,5 @@ def _loop(node: Node) -> Loop:
         # A mod may register loop types of its own. GeckoLib plays any that it does not know once.
         return (_LOOPS | LOOP_NAMES).get(node.value, Loop.ONCE)
     if (loop := _LOOPS.get(str(node.value))) is None:
-        node.reject('true, false or "hold_on_last_frame"')
+        node.reject(tr('true, false or "hold_on_last_frame"'))
     return loop or Loop.ONCE

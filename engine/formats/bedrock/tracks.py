@@ -3,6 +3,7 @@
 from operator import itemgetter
 
 from ...diagnostics import Code
+from ...language import tr
 from ...model.clip import Axis, Channel, Easing, Interpolation, Keys, Turns, Vector
 from ...molang import Expression
 from ..geckolib.easings import read_easing
@@ -75,7 +76,7 @@ def _key(node: Node, time: float) -> _Key | None:
     pre, post = pre or post, post or pre
     if pre is None or post is None:
         if _KEY_FIELDS.isdisjoint(node.value):
-            node.reject("a value, or an object with 'pre' or 'post'")
+            node.reject(tr("a value, or an object with 'pre' or 'post'"))
         return None
     return time, pre, post, _spelling(pre) != _spelling(post), *_approach(node)
 
@@ -87,7 +88,7 @@ def _approach(key: Node) -> tuple[Interpolation, Easing | None]:
         return interpolation, None
     if "vector" in key.value or key.reading.rules.open_names:
         return Interpolation.LINEAR, read_easing(mode, key["easingArgs"])
-    mode.reject('"linear" or "catmullrom"')
+    mode.reject(tr('"linear" or "catmullrom"'))
     return Interpolation.LINEAR, None
 
 
@@ -103,7 +104,7 @@ def _vector(node: Node) -> Vector | None:
     if len(axes) == 1:
         return axes[0], axes[0], axes[0]
     if len(axes) != 3:
-        node.reject("one value or a list of three")
+        node.reject(tr("one value or a list of three"))
     return (axes[0], axes[1], axes[2]) if len(axes) >= 3 else None
 
 
@@ -123,5 +124,5 @@ def _turns(node: Node) -> Turns:
             if name.lower() in _AXES:
                 steps.append((_AXES[name.lower()], _axis(angle)))
             else:
-                item.reject("objects with the key x, y or z")
+                item.reject(tr("objects with the key x, y or z"))
     return Turns(tuple(steps))

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from ...diagnostics import Code, nearest
+from ...language import tr
 from ...model.clip import Easing
 from ...molang.easing import Curve, eased_in_and_out, eased_out
 from ..node import Node
@@ -73,7 +74,7 @@ def _argument(node: Node | None, least: int) -> float | None:
         return None
     if least <= number <= LARGEST_ARGUMENT:
         return number
-    node.reject(f"a number from {least} to {LARGEST_ARGUMENT}")
+    node.reject(tr("a number from {least} to {most}", least=least, most=LARGEST_ARGUMENT))
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...diagnostics import Code, nearest
+from ...language import tr
 from ...model.extrusion import extruded
 from ...model.geometry import SIDES, Cube, Face, Triangles
 from ...model.space import ORIGIN, Floats, Vec3, rotations
@@ -94,7 +95,7 @@ def _angles(turn: Node) -> Vec3:
         return turn["x"].number(), turn["y"].number(), turn["z"].number()
     axis, angle = str(turn["axis"].value).lower(), turn["angle"].number()
     if axis not in ("x", "y", "z"):
-        turn["axis"].reject('"x", "y" or "z"')
+        turn["axis"].reject(tr('"x", "y" or "z"'))
     return angle * (axis == "x"), angle * (axis == "y"), angle * (axis == "z")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from ...diagnostics import Code, nearest
+from ...language import marked, tr
 from ...model.entity import Entity, Reference, References, default_of
 from ...model.geometry import Geometry
 from ...model.material import CUT_OUT, Material
@@ -20,6 +21,8 @@ from .pass_node import PassNode
 from .repairs import with_missing_bind_poses, with_texture_meshes
 
 UNDECLARED_RESOURCE = Code("undeclared-resource", "error", "{entity} declares no {kind} called '{name}'")
+
+_KINDS = {"geometry": marked("geometry"), "texture": marked("texture"), "material": marked("material")}
 
 
 class Wardrobe:
@@ -102,7 +105,7 @@ class Wardrobe:
                 by.source,
                 nearest(name, declared),
                 entity=self.entity.id,
-                kind=kind,
+                kind=tr(_KINDS[kind]),
                 name=name,
             )
         return name in declared

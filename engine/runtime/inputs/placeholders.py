@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ...language import tr
 from ...molang import MolangError, compile_expression, to_python
 from ...molang.evaluation import input_name
 from ...molang.names import is_foreign
@@ -74,7 +75,7 @@ def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
     skipped = []
     for written, (number, value) in lines.items():
         if written.startswith("preview."):
-            skipped.append(Skipped(number, written, "it is a setting of Blockbench's own preview"))
+            skipped.append(Skipped(number, written, tr("it is a setting of Blockbench's own preview")))
             continue
         try:
             name, hint = input_name(written, OPEN), _hint(value)
@@ -125,10 +126,10 @@ def _spelt_out(text: str, bare: Mapping[str, str], depth: int = 0) -> str:
         return f"({_spelt_out(bare[name], {**bare, name: '0'}, depth + 1)})"
 
     if depth > _DEEPEST:
-        raise MolangError("its names stand for each other too deeply")
+        raise MolangError(tr("its names stand for each other too deeply"))
     spelt = _STRING_OR_BARE_NAME.sub(meaning, text)
     if len(spelt) > _LONGEST_FORMULA:
-        raise MolangError("it is too long once its names are spelt out")
+        raise MolangError(tr("it is too long once its names are spelt out"))
     return spelt
 
 

@@ -6,6 +6,7 @@ import wave
 
 import numpy as np
 
+from ...language import tr
 from ...model.sound import CHANNELS, FULL_SCALE, SAMPLE_RATE, Pcm, Recording, Samples
 from ..preview import Preview
 from .voices import Soundtrack
@@ -20,7 +21,14 @@ def mix_sound(preview: Preview, start: float, end: float, speed: float = 1.0) ->
     It is (frames, 2) at `SAMPLE_RATE`, from -1 to 1, and lasts `(end - start) / speed` seconds.
     """
     if not (0 <= start <= end < math.inf and 0 < speed < math.inf):
-        raise ValueError(f"sound cannot be mixed from {start} to {end} s at speed {speed}")
+        raise ValueError(
+            tr(
+                "sound cannot be mixed from {start} to {end} s at speed {speed}",
+                start=start,
+                end=end,
+                speed=speed,
+            )
+        )
     per_second = SAMPLE_RATE / speed
     mixed = np.zeros((round((end - start) * per_second), CHANNELS), np.float32)
     track = Soundtrack(preview.program, preview.run.seed)

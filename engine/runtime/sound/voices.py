@@ -19,9 +19,12 @@ LOWEST_PITCH, HIGHEST_PITCH = 0.05, 20.0
 class Unknown(enum.Enum):
     """Where a name led nowhere."""
 
-    UNDECLARED = "the entity's sound_effects"
-    UNDEFINED = "sound_definitions.json"
-    EMPTY = "the definition's sounds"
+    UNDECLARED = enum.auto()
+    """In the entity's sound_effects."""
+    UNDEFINED = enum.auto()
+    """In sound_definitions.json."""
+    EMPTY = enum.auto()
+    """In the definition's sounds."""
 
 
 class Voice(NamedTuple):
