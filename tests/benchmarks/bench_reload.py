@@ -1,22 +1,12 @@
-"""From a save to the new picture in the real window, with the vanilla pack loaded.
+"""From a save to the new picture in the real window. Only a temporary copy of vanilla is written to."""
 
-python tests/benchmarks/bench_reload.py [VANILLA]    (or set BONESCOPE_VANILLA)
-
-It needs a display, such as that of `xvfb-run -a`. Only a temporary copy of the pack is written to.
-"""
-
-import gc
-import os
 import shutil
 import statistics
-import sys
-import tempfile
 import time
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from driving import has_built_panels, seek, settle, wait_until
+from displays import start_display
+from driving import has_built_panels, seek, wait_until
+from measuring import Figure, skipped
 from packs import CLIPS_FILE, channel, clips_json, pack_files, turning, write_files
 from PySide6.QtCore import QEventLoop, QTimer
 
@@ -25,8 +15,7 @@ from bonescope.app.window.display import start_application
 from bonescope.app.window.main_window import MainWindow
 from bonescope.app.workspace import Choice, Workspace
 
-TARGET = 0.2
-TIMED_SAVES, MANY_SAVES = 9, 200
+SAVES = 9
 FILES = pack_files(clips={"wave": turning("arm", 0)})
 
 
@@ -50,58 +39,40 @@ def opened(pack, vanilla):
 
 
 def save(window, pack, angle):
-    """Seconds until the new picture is on screen, and seconds of processor time."""
+    """Seconds until the new picture is on screen."""
     stage, swapped = window.workspace.stage, []
     link = window.viewport.frameSwapped.connect(
         lambda: channel(stage.frame, "arm")[0] == angle and swapped.append(time.perf_counter())
     )
-    start, used = time.perf_counter(), time.process_time()
+    start = time.perf_counter()
     write_files(pack, {CLIPS_FILE: clips_json({"wave": turning("arm", angle)})})
     wait_until(lambda: swapped)
     window.viewport.frameSwapped.disconnect(link)
-    return swapped[0] - start, time.process_time() - used
+    return swapped[0] - start
 
 
-def time_saves(label, window, pack):
-    times = []
-    for angle in range(1, TIMED_SAVES + 1):
+def milliseconds_per_save(pack, vanilla):
+    window, times = opened(pack, vanilla), []
+    for angle in range(1, SAVES + 1):
         times.append(save(window, pack, angle))
         pause(400)  # where the check is long, the next save comes in the middle of it
-    wall, used = map(statistics.median, zip(*times, strict=True))
-    print(f"save to picture, {label}: {wall:.3f} s, {used:.3f} s of processor time (target {TARGET} s)")
+    window.close()
+    return statistics.median(times) * 1000
 
 
-def live_objects():
-    gc.collect()
-    return sys.getallocatedblocks()
+def figures(data):
+    what = "save to picture, own pack over vanilla"
+    if data.vanilla is None:
+        yield skipped(what)
+        return
+    if not start_display():
+        yield skipped(what, "a display or Xvfb")
+        return
+    application, vanilla = start_application(), data.vanilla.absolute()
+    yield Figure(what, milliseconds_per_save(write_files(data.scratch / "own", FILES), vanilla), "ms", 200)
 
-
-def main(vanilla):
-    application = start_application()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["BONESCOPE_HOME"] = f"{folder}/home"
-        window = opened(pack := write_files(f"{folder}/own", FILES), vanilla)
-        time_saves("own pack over vanilla", window, pack)
-        wait_until(lambda: window.workspace.shelf.is_current)
-        pause(500)
-        used = time.process_time()
-        pause(3000)
-        print(f"idle: {(time.process_time() - used) / 3:.1%} of a core (target 1%)")
-        before = live_objects()
-        for angle in range(100, 100 + MANY_SAVES):
-            save(window, pack, angle)
-        settle(window.workspace)
-        print(f"growth in objects over {MANY_SAVES} saves: {live_objects() / before - 1:.1%} (target 0%)")
-        window.close()
-
-        whole = Path(shutil.copytree(vanilla, f"{folder}/whole", copy_function=shutil.copyfile))
-        pack = next(whole.rglob("render_controllers")).parent
-        window = opened(write_files(pack, {k: v for k, v in FILES.items() if k != "manifest.json"}), None)
-        time_saves("editing vanilla itself", window, pack)
-        window.close()
+    original = next(vanilla.rglob("render_controllers")).parent
+    pack = shutil.copytree(original, data.scratch / "whole", copy_function=shutil.copyfile)
+    write_files(pack, {name: it for name, it in FILES.items() if name != "manifest.json"})
+    yield Figure("save to picture, inside vanilla itself", milliseconds_per_save(pack, None), "ms")
     application.quit()
-
-
-if __name__ == "__main__":
-    path = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("BONESCOPE_VANILLA")
-    main(Path(path).absolute()) if path else sys.exit(__doc__)
