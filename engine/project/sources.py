@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..formats.tolerant_json import UNREADABLE_FILE
+from ..language import marked, tr
 from .disk import LARGEST_FILE, MOST_FILES, Item, Member, Tree, current_disk, is_clutter, mebibytes
 from .manifest import MANIFEST_NAMES
 
@@ -28,7 +29,7 @@ MEMBER_OUTSIDE = Code(
 )
 UNREADABLE_FOLDER = Code("unreadable-folder", "warning", "the folder cannot be read: {reason}")
 
-_LEADS_OUT = "it is a link that leads out of what was opened"
+_LEADS_OUT = marked("it is a link that leads out of what was opened")
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 _UTF8_NAME = 0x800
@@ -92,7 +93,13 @@ def folder_tree(root: Path, problems: Problems, deep: bool = True, within: Path 
             elif there:
                 tree[branch.prefix + item.name] = disk.file(item.path)
         if len(tree) + len(pending) > MOST_FILES:
-            raise OpenError(f"{root}: it holds more than {MOST_FILES:,} files; open the pack's own folder")
+            raise OpenError(
+                tr(
+                    "{path}: it holds more than {most:,} files; open the pack's own folder",
+                    path=root,
+                    most=MOST_FILES,
+                )
+            )
     return dict(sorted(tree.items()))
 
 
@@ -131,7 +138,7 @@ def _holds_a_pack(folder: Path) -> bool:
 
 def _refuse_link(link: Item, problems: Problems) -> None:
     code = UNREADABLE_FOLDER if link.is_folder else UNREADABLE_FILE
-    problems.report(code, Source(File(link.path, bytes)), reason=_LEADS_OUT)
+    problems.report(code, Source(File(link.path, bytes)), reason=tr(_LEADS_OUT))
 
 
 def _spliced(tree: Tree, problems: Problems, unpack: Callable[[File], Tree]) -> Tree:
@@ -168,10 +175,18 @@ def _unpack(file: File, left: _Allowance, depth: int, problems: Problems) -> Tre
 def _open_archive(file: File, left: _Allowance, depth: int) -> zipfile.ZipFile:
     """Held in memory, so that the author can rewrite the file while it is open here."""
     if depth > DEEPEST_ARCHIVE:
-        raise OpenError(f"{file.path}: it lies within {DEEPEST_ARCHIVE} other archives")
+        raise OpenError(
+            tr("{path}: it lies within {most} other archives", path=file.path, most=DEEPEST_ARCHIVE)
+        )
     if isinstance(file, Member):
         if file.size > left.packed:
-            raise OpenError(f"{file.path}: inner archives take more than {mebibytes(LARGEST_INNER_ARCHIVE)}")
+            raise OpenError(
+                tr(
+                    "{path}: inner archives take more than {size}",
+                    path=file.path,
+                    size=mebibytes(LARGEST_INNER_ARCHIVE),
+                )
+            )
         left.packed -= file.size
     try:
         content = file.read()
@@ -182,12 +197,18 @@ def _open_archive(file: File, left: _Allowance, depth: int) -> zipfile.ZipFile:
     except UnreadableFile as error:
         raise OpenError(f"{file.path}: {error}") from None
     except _ZIP_ERRORS:
-        raise OpenError(f"{file.path}: it is not a zip archive, or it was cut off") from None
+        raise OpenError(tr("{path}: it is not a zip archive, or it was cut off", path=file.path)) from None
 
 
 def _too_large(file: File) -> OpenError:
-    most = f"{MOST_FILES:,} files or {mebibytes(LARGEST_ARCHIVE)}"
-    return OpenError(f"{file.path}: it unpacks to more than {most} in all")
+    return OpenError(
+        tr(
+            "{path}: it unpacks to more than {most:,} files or {size} in all",
+            path=file.path,
+            most=MOST_FILES,
+            size=mebibytes(LARGEST_ARCHIVE),
+        )
+    )
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
@@ -203,14 +224,14 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
     if member.file_size > limit:
-        raise UnreadableFile(f"it is larger than {mebibytes(limit)}")
+        raise UnreadableFile(tr("it is larger than {size}", size=mebibytes(limit)))
     # The other methods cannot be stopped at the size that was declared.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UnreadableFile("it is packed by a method other than Deflate")
+        raise UnreadableFile(tr("it is packed by a method other than Deflate"))
     try:
         with archive.open(member) as opened:
             return opened.read(member.file_size + 1)
     except RuntimeError:
-        raise UnreadableFile("it is encrypted, or packed by a method that is not supported") from None
+        raise UnreadableFile(tr("it is encrypted, or packed by a method that is not supported")) from None
     except _ZIP_ERRORS as error:
-        raise UnreadableFile(f"the archive is damaged ({error})") from None
+        raise UnreadableFile(tr("the archive is damaged ({reason})", reason=error)) from None
