@@ -2,6 +2,7 @@
 
 import base64
 import io
+import struct
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,10 @@ class Container:
             self.add("buffers", gltf.Buffer(byteLength=len(self._data), uri=uri))
         if not binary:
             return self.root.gltf_to_json().encode()
+        if not self._data:  # pygltflib would add an empty buffer, which the format forbids
+            text = self.root.gltf_to_json().encode()
+            text += b" " * (-len(text) % 4)
+            return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text), len(text), b"JSON") + text
         self.root.set_binary_blob(bytes(self._data))
         return b"".join(self.root.save_to_bytes())
 

@@ -102,6 +102,13 @@ def test_khronos_finds_no_error(tmp_path, ending):
     assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"][:3]
 
 
+def test_bones_with_nothing_to_draw_get_no_empty_buffer(tmp_path):
+    project = open_pack(tmp_path / "pack", bones=[{"name": "anchor"}])
+    export(project, path := tmp_path / "mob.glb", ENTITY)
+    reader = Reader(path)
+    assert (reader.file.buffers, len(reader.named("anchor"))) == ([], 1)
+
+
 def test_molang_with_no_length_is_baked_for_one_period(tmp_path):
     clips = {"sway": turning("arm", "math.sin(q.anim_time * 250) * 30", loop=True), "pose": turning("arm", 5)}
     takes = export(open_pack(tmp_path / "pack", clips=clips), tmp_path / "mob.glb", ENTITY)
