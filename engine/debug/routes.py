@@ -75,10 +75,14 @@ def to_settle(route: tuple[Leg, ...], level: int, state: int) -> list[Demand]:
 
 def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:
     """For each state that leads to `goal`, the fewest transitions that it takes."""
+    predecessors: dict[int, list[int]] = {}
+    for at, state in enumerate(node.controller.states):
+        for transition in state.transitions:
+            predecessors.setdefault(transition.target, []).append(at)
     hops, pending = {goal: 0}, [goal]
     for later in pending:
-        for at, state in enumerate(node.controller.states):
-            if at not in hops and any(it.target == later for it in state.transitions):
+        for at in predecessors.get(later, ()):
+            if at not in hops:
                 hops[at] = hops[later] + 1
                 pending.append(at)
     return hops
