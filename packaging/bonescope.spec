@@ -20,8 +20,9 @@ icons.make_icons(here.parent / "resources/icons/bonescope.svg", icon_folder)
 
 analysis = Analysis(
     [str(here / "start.py")],
-    hiddenimports=contents.own_modules(),
-    datas=[*contents.own_data(), *copy_metadata("bonescope")],
+    hiddenimports=[*contents.own_modules(), *contents.IMPORTED_FROM_C],
+    # Several libraries read their own version as they are imported.
+    datas=[*contents.own_data(), *copy_metadata("bonescope", recursive=True)],
     excludes=contents.UNUSED_MODULES,
 )
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(*entry)]

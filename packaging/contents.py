@@ -5,6 +5,9 @@ import sys
 from importlib import metadata
 from pathlib import Path, PurePath
 
+IMPORTED_FROM_C = ["_cffi_backend"]
+"""By miniaudio, where PyInstaller cannot see it."""
+
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtPrintSupport"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "OpenGL.Tk", "OpenGL.GLUT"),
@@ -23,6 +26,7 @@ _UNUSED_FILES = re.compile(
     | virtualkeyboardplugin
     | PySide6/(Qt/)?translations/(?!qtbase_zh_)
     | opengl32sw\.dll
+    | \.dist-info/(?!METADATA)
     """,
     re.VERBOSE,
 )

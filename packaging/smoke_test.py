@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 _PATIENCE_SECONDS = 300
+_PLAYING_SECONDS = 3
 _HIDDEN_VARIABLES = ("PYTHON", "VIRTUAL_ENV", "BONESCOPE_", "LD_LIBRARY_PATH", "QT_")
 _LEAST_PICTURE_BYTES = 1500
 """A picture of nothing is far smaller."""
@@ -54,8 +55,13 @@ def commands(trial: Trial) -> None:
     require(trial.run("--version").startswith("Bonescope "), "there is no version")
     require("gallery" in trial.run("--help"), "a command is missing")
     require(trial.run("eval", "math.sqrt(49)").strip() == "7", "Molang is not evaluated")
-    require(trial.run("--help") != trial.run("--help", "--language", "zh_CN"), "there is no translation")
-    trial.run("check", trial.demo)
+    problems = trial.run("check", trial.demo, "--json")  # it also decodes the sounds
+    require('"message"' not in problems, f"the demo pack has problems: {problems}")
+
+
+def translations(trial: Trial) -> None:
+    helps = {trial.run("check", "--help", "--language", it) for it in ("en", "zh_CN", "zh_TW")}
+    require(len(helps) == 3, "a translation is missing")
 
 
 def platforms(trial: Trial) -> None:
@@ -88,7 +94,9 @@ def licences(trial: Trial) -> None:
 
 
 def window(trial: Trial) -> None:
-    """A thumbnail shows that the pack was opened, the panels were built and a worker process drew."""
+    """A thumbnail shows that the pack was opened, and that a worker process drew."""
+    trial.home.mkdir(exist_ok=True)
+    (trial.home / "settings.json").write_text(json.dumps({"version": 1, "layout": "debug"}), "utf-8")
     log, deadline = trial.folder / "window.log", time.monotonic() + _PATIENCE_SECONDS
     with log.open("wb") as output:
         call = [trial.programs / "bonescope-window", trial.demo]
@@ -98,6 +106,7 @@ def window(trial: Trial) -> None:
             if process.poll() is not None or b"Traceback" in log.read_bytes() or time.monotonic() > deadline:
                 break
             time.sleep(0.2)
+        time.sleep(_PLAYING_SECONDS)
         errors = log.read_text("utf-8", "replace")
         require(drawn and process.poll() is None and "Traceback" not in errors, f"the window: {errors}")
     finally:
@@ -105,7 +114,10 @@ def window(trial: Trial) -> None:
         process.wait()
 
 
-CHECKS = {it.__name__: it for it in (licences, commands, platforms, render, gallery, scenarios, window)}
+CHECKS = {
+    it.__name__: it
+    for it in (licences, commands, platforms, render, gallery, scenarios, window, translations)
+}
 
 
 def main() -> None:
