@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         workspace.inspection.picked.connect(partial(self.show_panel, "inspector"))
         Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
         workspace.shelf.opened.connect(self._leave_the_start)
+        workspace.shelf.opened.connect(self._lead_to_the_platform)
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.shelf.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
@@ -163,6 +164,12 @@ class MainWindow(QMainWindow):
     def _leave_the_start(self, again: bool) -> None:
         if not again and not self.workspace.shows_demo and not self.docks["start"].visibleRegion().isEmpty():
             self.show_panel("browser")
+
+    def _lead_to_the_platform(self, again: bool) -> None:
+        """Its panel says what differs from the game, and marks it in the viewport."""
+        project = self.workspace.shelf.project
+        if not again and project and project.platform.name != "bedrock":
+            self.show_panel("platform")
 
     def _point_to_problems(self) -> None:
         """An empty viewport should never be a riddle."""
