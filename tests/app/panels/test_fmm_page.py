@@ -5,7 +5,7 @@ from fmm_servers import PLUGIN, bow_files, model, states, write_server
 from packs import channel, write_files
 from PySide6.QtCore import QPoint
 
-from bonescope.app.panels.platform.fmm.overlay import Mode
+from bonescope.app.panels.platform.ghost import Mode
 from bonescope.app.workspace.aids import Aid
 
 TICK_BOX = QPoint(8, 8)

@@ -1,9 +1,7 @@
 """The editor's playback, drawn as a ghost that keeps step with the server's."""
 
-import enum
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QObject
 
 from .....engine.platforms.fmm import FreeMinecraftModels
@@ -11,15 +9,7 @@ from .....engine.platforms.fmm.comparison import Editor
 from .....engine.platforms.fmm.model import Model
 from .....engine.runtime.frame import Frame
 from ....workspace import Workspace
-
-_GAP = 6.0
-"""Model units between the two, side by side."""
-
-
-class Mode(enum.Enum):
-    BESIDE = enum.auto()
-    OVERLAID = enum.auto()
-    HIDDEN = enum.auto()
+from ..ghost import Ghost, Mode
 
 
 def shown_model(workspace: Workspace) -> Model | None:
@@ -32,50 +22,21 @@ def shown_model(workspace: Workspace) -> Model | None:
     return platform.catalogue.models.get(preview.program.entity.id) if is_ours else None
 
 
-class Overlay(QObject):
-    """It goes on while its page is behind another panel."""
-
+class Overlay(Ghost):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
-        super().__init__(parent)
-        self.mode = Mode.BESIDE
-        self._workspace = workspace
+        super().__init__(workspace, parent)
         self._editor: Editor | None = None
-        self._ghost: Frame | None = None
-        self._framed: str | None = None
-        """The ID of the model that the camera has made room for."""
-        workspace.stage.frame_changed.connect(self.refresh)
 
-    def set_mode(self, mode: Mode) -> None:
-        was_beside, self.mode, self._framed = self.mode is Mode.BESIDE, mode, None
-        self.refresh()
-        if was_beside and mode is not Mode.BESIDE:
-            self._workspace.view.look_at(self._workspace.stage.frame)
+    def usual_mode(self) -> Mode:
+        return Mode.BESIDE
 
-    def refresh(self) -> None:
-        aids, ghost = self._workspace.aids, self._editors_frame()
-        if ghost is not None or (self._ghost is not None and aids.ghost is self._ghost):
-            aids.set_ghost(ghost)
-        self._ghost = ghost
-
-    def _editors_frame(self) -> Frame | None:
-        frame, model = self._workspace.stage.frame, shown_model(self._workspace)
-        if self.mode is Mode.HIDDEN or not (model and frame) or frame.body.geometry is not model.geometry:
+    def counterpart(self, frame: Frame) -> Frame | None:
+        model = shown_model(self.workspace)
+        if model is None or frame.body.geometry is not model.geometry:
             return None
         if self._editor is None or self._editor.model is not model:
             self._editor = Editor(model)
-        ghost, rest = replace(self._editor.beside(frame), scale=frame.scale), self._editor.at_rest
-        if self.mode is Mode.OVERLAID:
-            return ghost
-        if self._framed != model.id:
-            self._framed = model.id
-            self._workspace.view.look_at(replace(rest, draws=rest.draws + _aside(rest, rest).draws))
-        return _aside(ghost, rest)
+        return replace(self._editor.beside(frame), scale=frame.scale)
 
-
-def _aside(frame: Frame, rest: Frame) -> Frame:
-    """Moved by the model's width at rest, so that it does not drift as it plays."""
-    shift = np.identity(4)
-    if (bounds := rest.bounds) is not None:
-        shift[0, 3] = bounds[0, 0] - bounds[1, 0] - _GAP
-    moved = (it._replace(posed=replace(it.posed, matrices=shift @ it.posed.matrices)) for it in frame.draws)
-    return replace(frame, draws=tuple(moved))
+    def at_rest(self) -> Frame | None:
+        return self._editor and self._editor.at_rest

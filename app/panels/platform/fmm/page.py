@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSlider, QWidget
 
 from .....engine.platforms.fmm import FreeMinecraftModels
 from .....engine.platforms.fmm.bows import BowSet
@@ -14,8 +14,9 @@ from ....text import marked, tooltip, tr
 from ....workspace import Workspace
 from ....workspace.aids import Aid
 from ...widgets import PanelWidget, column, label, row
+from ..ghost import mode_chooser
 from .differences import Differences
-from .overlay import Mode, Overlay, shown_model
+from .overlay import Overlay, shown_model
 
 _MARKS = frozenset((Aid.COLLISION_BOX, Aid.LOCATORS))
 _MOST_NAMED = 6
@@ -44,16 +45,8 @@ class Page(PanelWidget):
         self.draw_state.setMinimumWidth(self.fontMetrics().horizontalAdvance("_draw_start "))
         self._draw_row = QWidget()
         self._draw_row.setLayout(row(label(tr("Draw")), self.draw, self.draw_state, stretch=1))
-        self.mode = QComboBox()
-        self.mode.setAccessibleName(tr("The editor's playback"))
-        self.mode.setToolTip(
-            tooltip(tr("The see-through copy plays as Blockbench does, the solid one as the server does."))
-        )
-        titles = tr("See-through, beside it"), tr("See-through, over it"), tr("Hidden")
-        for title, mode in zip(titles, Mode, strict=True):
-            self.mode.addItem(title, mode)
+        self.mode, editor = mode_chooser(self.overlay)
         self.differences = Differences(workspace)
-        editor = row(label(tr("Editor's playback")), self.mode, stretch=1)
         parts = self.facts, self._draw_row, self.marks, self.disguise, editor, self.differences
         content, scrolled = QWidget(), QScrollArea()
         content.setLayout(column(*parts, stretch=len(parts) - 1))
@@ -65,7 +58,6 @@ class Page(PanelWidget):
         self.marks.clicked.connect(self._mark)
         self.disguise.clicked.connect(lambda on: self._hold(IS_DISGUISE, on))
         self.draw.valueChanged.connect(lambda place: self._hold(DRAW_STATE, place))
-        self.mode.currentIndexChanged.connect(lambda: self.overlay.set_mode(self.mode.currentData()))
         self.follow(self._show_model, workspace.stage.shown)
         self.follow(self._show_values, workspace.stage.frame_changed)
         self.follow(lambda: self.marks.setChecked(workspace.aids.on >= _MARKS), workspace.aids.changed)
