@@ -58,14 +58,10 @@ class _Usage:
 
 def controls_of(inputs: Inputs) -> list[Control]:
     usages: defaultdict[str, _Usage] = defaultdict(_Usage)
-    conditions = set(_conditions(inputs))
-    # Conditions differ in the very numbers that matter here. Of the rest, one of each shape will do.
-    others = {
-        expression.shape: expression for expression in inputs.expressions if expression not in conditions
-    }
-    for expression in dict.fromkeys(e for e in inputs.expressions if e in conditions or others[e.shape] is e):
-        if not expression.facts.self_contained:
-            _note_uses(expression.root, expression in conditions, usages)
+    for companion, lent in inputs.lent_to.items():
+        # What only a holder or an item reads is judged by its files.
+        usages |= {name: usage for name, usage in _usages_in(companion).items() if name in lent}
+    usages |= _usages_in(inputs)
     for name, length in Influence(inputs.program).array_lengths().items():
         usages[name].array_length = length
     for name in (DYE, SECOND_DYE):
@@ -76,6 +72,19 @@ def controls_of(inputs: Inputs) -> list[Control]:
     properties = _properties(behaviour)
     offered = (item for item in inputs.by_name.values() if not isinstance(item.idle, Struct))
     return [_as_declared(_control(it, usages[it.name]), properties.get(it.name)) for it in offered]
+
+
+def _usages_in(inputs: Inputs) -> dict[str, _Usage]:
+    usages: defaultdict[str, _Usage] = defaultdict(_Usage)
+    conditions = set(_conditions(inputs))
+    # Conditions differ in the very numbers that matter here. Of the rest, one of each shape will do.
+    others = {
+        expression.shape: expression for expression in inputs.expressions if expression not in conditions
+    }
+    for expression in dict.fromkeys(e for e in inputs.expressions if e in conditions or others[e.shape] is e):
+        if not expression.facts.self_contained:
+            _note_uses(expression.root, expression in conditions, usages)
+    return usages
 
 
 def _properties(behaviour: Behaviour | None) -> dict[str, Property]:
@@ -100,6 +109,7 @@ def _as_declared(control: Control, declared: Property | None) -> Control:
 def _conditions(inputs: Inputs) -> Iterable[Expression]:
     program = inputs.program
     yield from (slot.weight for slot in program.slots if slot.weight)
+    yield from (node.condition for node in program.wardrobe.passes if node.condition)
     for state in (state for node in program.controllers for state in node.controller.states):
         yield from (transition.condition for transition in state.transitions)
         yield from (play.weight for play in state.plays if play.weight)

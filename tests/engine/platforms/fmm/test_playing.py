@@ -5,13 +5,15 @@ import math
 import numpy as np
 import pytest
 from bbmodels import animation, cube, element, group, key, uuid
-from fmm_servers import installed, states
+from fmm_servers import bow_files, installed, server, states
 from packs import channel
 
 from bonescope.engine.platforms.fmm import baking
 from bonescope.engine.platforms.fmm.comparison import Editor, differences
 from bonescope.engine.platforms.fmm.names import ROOT_BONE
 from bonescope.engine.platforms.fmm.states import DISGUISE, MOB
+from bonescope.engine.runtime.inputs.controls import controls_of
+from bonescope.engine.runtime.inputs.variants import Variants
 
 STILL = (0, 0, 0)
 
@@ -319,3 +321,8 @@ def test_the_editor_keeps_step_with_the_servers_state_and_leaves_out_the_hitbox(
     ghost = Editor(project.platform.catalogue.models["mob"]).beside(project.preview().frame(1.5))
     assert channel(ghost, "arm")[0] == pytest.approx(5, abs=0.2)
     assert ghost.bounds.max() < 10
+
+
+def test_each_state_of_a_bow_is_a_variant(tmp_path):
+    preview = server(tmp_path, bow_files()).preview("cool_bow_idle")
+    assert Variants(preview, controls_of(preview.inputs)).count == 4
