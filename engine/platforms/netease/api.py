@@ -116,6 +116,7 @@ class Call:
 DOUBTS = {
     "computed": marked("an argument is known only while the game runs"),
     "unreached": marked("no values lead to it"),
+    "unfinished": marked("reading stopped before it"),
     "misfit": marked("its arguments do not fit the SDK's"),
     "unmodelled": marked("Bonescope does not model it"),
 }

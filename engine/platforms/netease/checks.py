@@ -17,7 +17,7 @@ from ...runtime.program import UNDECLARED_ANIMATION
 from .addon import AddOn
 from .api import DOUBTS, PLAYER, QUERY_METHODS, Call
 from .compatibility import compatibility
-from .injections import is_refused, query_name
+from .injections import SHORT_PREFIX, is_refused, query_name
 from .patching import UNKNOWN_CONTROLLER, UNKNOWN_STATE
 from .queries import OWN_QUERIES
 
@@ -40,6 +40,9 @@ SET_WITHOUT_REGISTER = Code(
 )
 WRONG_PREFIX = Code(
     "mod-query-prefix", "error", "{method} fails, because '{name}' does not start with 'query.mod.'"
+)
+SHORT_NAME = Code(
+    "mod-query-short-prefix", "warning", "{method} is documented only for 'query.mod.', so '{name}' may fail"
 )
 ON_SERVER = Code(
     "mod-query-on-server", "warning", "{method} works only on the client", "send an event to a client system"
@@ -141,7 +144,9 @@ def _check_queries(addon: AddOn) -> None:
         name, value = query_name(call), call.values[-1]
         if call.on_server:
             report(ON_SERVER, call.source, method=call.method)
-        if not str(call.values[0]).startswith(MOD_PREFIX):
+        if str(call.values[0]).startswith(SHORT_PREFIX):
+            report(SHORT_NAME, call.source, name, method=call.method, name=call.values[0])
+        elif not str(call.values[0]).startswith(MOD_PREFIX):
             meant = MOD_PREFIX + name.rpartition(".")[2]
             report(WRONG_PREFIX, call.source, meant, method=call.method, name=call.values[0])
             continue

@@ -10,6 +10,8 @@ from ...project.casting import WIDE
 from .api import Call
 from .options import Options
 
+SHORT_PREFIX = "q.mod."
+
 _UNDONE_BY = {
     "RemoveGeometry": ("AddGeometry", 1),
     "RemoveTexture": ("AddTexture", 1),
@@ -81,7 +83,8 @@ class Injections:
 
 
 def query_name(call: Call) -> str:
-    return str(call.values[0]).lower()
+    name = str(call.values[0]).lower()
+    return MOD_PREFIX + name.removeprefix(SHORT_PREFIX) if name.startswith(SHORT_PREFIX) else name
 
 
 def is_refused(call: Call) -> bool:

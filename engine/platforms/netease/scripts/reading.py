@@ -22,6 +22,8 @@ LARGEST_SCRIPT = 2 * 2**20
 LARGEST_TOTAL = 24 * 2**20
 STEPS_FOR_ONE = 100_000
 STEPS_FOR_ALL = 400_000
+STEPS_AFTER_OVERRUNS = 1_000
+"""Each handler that runs out quarters what the next may take, down to this."""
 
 BROKEN_SCRIPT = Code(
     "broken-script", "error", "the script cannot be read, so its calls are left out: {reason}"
@@ -85,7 +87,9 @@ def _parsed(files: Mapping[str, File], problems: Problems) -> Iterator[Script]:
 class _Search:
     def __init__(self, scripts: Mapping[tuple[str, ...], Script], problems: Problems) -> None:
         self._problems, self._steps_left = problems, STEPS_FOR_ALL
+        self._allowance = STEPS_FOR_ONE
         self._words: dict[Node, frozenset[str]] = {}
+        self._unfinished: set[Script] = set()
         self._leads = self._leads_in(list(scripts.values()))
         self._scripts = [it for it in scripts.values() if not self._leads.isdisjoint(it.words)]
         self._sites = Sites()
@@ -108,7 +112,7 @@ class _Search:
         for function in [it for it in tracer.functions if it not in tracer.entered and self._matters(it)]:
             self._follow(partial(self._handle, function, None), function.scope.script, function.node)
         for script in self._scripts:
-            self._sites.note_unvisited(script)
+            self._sites.note_unvisited(script, "unfinished" if script in self._unfinished else "unreached")
         return self._sites.calls
 
     def _handlers(self, functions: list[Function]) -> Iterator[tuple[Function, Class | None]]:
@@ -129,9 +133,10 @@ class _Search:
             tracer.call(function, [kind if function.binding == "classmethod" else instance], {})
 
     def _follow(self, work: Callable[[], object], script: Script, node: Node) -> None:
-        tracer, allowed = self._tracer, min(STEPS_FOR_ONE, self._steps_left)
+        tracer, allowed = self._tracer, min(self._allowance, self._steps_left)
         if allowed <= 0 or self._sites.is_full:
             self._problems.report(SCRIPT_TOO_LARGE, Source(script.file))
+            self._unfinished.add(script)
             return
         tracer.steps_left, tracer.doubts, tracer.stack = allowed, 0, []
         self._sites.run += 1
@@ -139,6 +144,8 @@ class _Search:
             work()
         except (OverBudget, RecursionError):
             self._problems.report(SCRIPT_TOO_LARGE, script.source_of(node))
+            self._allowance = max(self._allowance // 4, STEPS_AFTER_OVERRUNS)
+            self._unfinished.add(script)
         self._steps_left -= allowed - tracer.steps_left
 
     def _leads_in(self, scripts: list[Script]) -> set[str]:

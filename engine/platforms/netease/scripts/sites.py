@@ -56,7 +56,7 @@ class Sites:
             return
         self._add(script, node, method, *_bound(method, given, named), conditional)
 
-    def note_unvisited(self, script: Script) -> None:
+    def note_unvisited(self, script: Script, doubt: str) -> None:
         for name in script.find(_METHOD_NAMES):
             method = text_of(name)
             if method in QUERY_METHODS or RENDER_METHOD.fullmatch(method):
@@ -64,7 +64,7 @@ class Sites:
                 is_ours = method not in QUERY_METHODS or _QUERY_COMPONENT.search(text_of(node))
                 if node and is_ours and (script, node.end_byte) not in self._visited:
                     self.run += 1
-                    self._add(script, node, method, _bound(method, [], {})[0], "unreached", True)
+                    self._add(script, node, method, _bound(method, [], {})[0], doubt, True)
 
     def _add(
         self,

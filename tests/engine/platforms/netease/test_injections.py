@@ -18,6 +18,7 @@ from packs import (
 
 from bonescope.engine import open_project
 from bonescope.engine.project.casting import Outfit
+from bonescope.engine.runtime.inputs.controls import Widget, controls_of
 from bonescope.resources import resource_path
 
 
@@ -206,3 +207,18 @@ def test_the_example_plays_and_is_sound():
     project = open_project(EXAMPLE)
     assert project.preview().frame(0.5).to_dict()["states"]["controller.animation.salute"] == "wave"
     assert {it.code for it in project.check()} == {"stand-in-player", "player-partly-compatible"}
+
+
+def test_a_default_may_be_registered_under_the_short_prefix(tmp_path, vanilla):
+    script = "queries.Register('q.mod.a', 3)\nrender.AddPlayerScriptAnimate('look', 'query.mod.a')"
+    project = open_addon(tmp_path, script, vanilla=vanilla)
+    assert project.preview(PLAYER).frame(0).values["query.mod.a"] == 3
+
+
+def test_a_holders_on_off_query_is_a_switch_for_its_attachable(tmp_path, vanilla):
+    script = WAVE.replace('Animate("wave")', 'Animate("wave", "query.mod.waves > 0")')
+    description = {"identifier": "test:wand", "geometry": {"default": "geometry.humanoid.custom"}}
+    wand = {"format_version": "1.10.0", "minecraft:attachable": {"description": description}}
+    project = open_addon(tmp_path, script, vanilla, files={"rp/attachables/wand.json": wand})
+    widgets = {it.name: it.widget for it in controls_of(project.preview("test:wand").inputs)}
+    assert widgets["query.mod.waves"] is Widget.SWITCH

@@ -39,6 +39,7 @@ IN_SCRIPTS = [
     ("set-without-register", "{}", "queries.Set('query.mod.a', 1)\n" + REGISTER, REGISTER + "queries.Set('query.mod.a', 1)", ""),
     ("set-without-register", "queries.Register('query.mod.a', 0); {}; queries.Set('query.mod.a', 1)", "queries.UnRegister('query.mod.a')", "pass", ""),
     ("mod-query-prefix", "queries.Register('{}', 0)", "query.attack", "query.mod.attack", "'query.mod.attack'?"),
+    ("mod-query-short-prefix", "queries.Register('{}.mod.a', 0)", "q", "query", "'query.mod.a'?"),
     ("mod-query-precision", "queries.Register('query.mod.a', {})", "16777217", "2 ** 24", "query.mod.a"),
     ("mod-query-precision", "queries.Set('query.mod.a', {})", "-1e9", "-5", ""),
     ("injection-unknown-controller", INTO, "'rot', 'third_person'", "'root', 'third_person'", "'root'?"),

@@ -248,6 +248,15 @@ def test_endless_work_is_cut_short_and_the_rest_is_read(script, monkeypatch):
     assert {A, B} <= {it.text for it in calls}
 
 
+def test_many_endless_handlers_leave_steps_for_a_sound_one(monkeypatch):
+    monkeypatch.setattr(reading, "STEPS_FOR_ONE", 8000)
+    monkeypatch.setattr(reading, "STEPS_FOR_ALL", 24_000)
+    loops = " for a in range(999):\n  for b in range(999): pass\n render.RebuildPlayerRender()\n"
+    endless = "".join(f"def f{n}():\n{loops}" for n in range(8))
+    calls = read(endless + "def last(): render.AddPlayerScriptAnimate('wave')", Problems())
+    assert [it.doubt for it in calls] == [""] + ["unfinished"] * 8
+
+
 @pytest.mark.parametrize(
     "value", ["'a' * 10**9", "'%999999999d' % 1", "'{:999999999}'.format(1)", "str(9**9**9)"]
 )
