@@ -1,5 +1,6 @@
 """YAML as server plug-ins read it (version 1.1, so `yes` is true), with the line of every value."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -60,13 +61,12 @@ class Yaml:
 
 def load_yaml(file: File, problems: Problems) -> Yaml | None:
     """The file's first document. None, with one problem reported, if it cannot be had."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAMLError
 
     try:
         if len(file.text) > MOST_CHARACTERS:
             raise _Refused(f"it is longer than {MOST_CHARACTERS:,} characters", (1, 1))
-        # Events alone: no tag of the author's ever constructs an object.
-        return _Builder(file, YAML(typ="safe", pure=True).parse(file.text)).document()
+        return _document(file)
     except UnreadableFile as error:
         problems.report(UNREADABLE_FILE, Source(file), reason=error)
     except _Refused as error:
@@ -76,6 +76,17 @@ def load_yaml(file: File, problems: Problems) -> Yaml | None:
         at = Source(file, position=_position(mark) if mark else (1, 1))
         problems.report(BROKEN_YAML, at, reason=_explained(reason.partition("\n")[0]))
     return None
+
+
+def _document(file: File) -> Yaml:
+    """From events alone: no tag of the author's ever constructs an object."""
+    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml.cyaml import CParser
+
+    # The parser in C is many times quicker. The one in Python takes a little more, and explains better.
+    with contextlib.suppress(YAMLError, ValueError):
+        return _Builder(file, iter(CParser(file.text).get_event, None)).document()
+    return _Builder(file, YAML(typ="safe", pure=True).parse(file.text)).document()
 
 
 class _Refused(Exception):
