@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...diagnostics import File, Problems, Source, UnreadableFile
+from ...diagnostics import Code, File, Problems, Source, UnreadableFile
 from ...formats import Entry, Kind, Reading
 from ...model.clip import Clip
 from ...model.entity import Reference
@@ -19,8 +19,10 @@ from ...project.made_layer import MadeLayer
 from ...project.manifest import Manifest
 from ...project.pack import LooseFiles
 from ...project.platform import Opened
+from ...project.sources import disk_file
 from ...runtime.nodes import ClipNode
 from ...runtime.program import Program
+from ..fmm.layout import plugin_folders
 from .clips import Clips
 from .config import read_configs
 from .figure import MOST_BACKGROUNDS, Figure, Shared
@@ -31,6 +33,13 @@ from .resources import LARGEST_PROJECT, MODEL_FOLDER, PROJECT_TOO_LARGE, Discree
 
 if TYPE_CHECKING:
     from ...project.project import Project
+
+OTHER_PLUGIN = Code(
+    "chaengine-other-plugin",
+    "note",
+    "FreeMinecraftModels is here too, and its models are neither shown nor checked",
+    "choose it in the Platform panel, or pass --platform fmm",
+)
 
 
 class _Parts(MadeLayer):
@@ -65,6 +74,10 @@ class Server:
             if is_address(written.text):
                 self.resources.downloads.announce(written.text)
         check_layout(self.layout, self._problems)
+        self.other_plugins = [it for root, tree in opened.trees.items() for it in plugin_folders(root, tree)]
+        """Folders of FreeMinecraftModels on the same server."""
+        for folder in self.other_plugins:
+            self._problems.report(OTHER_PLUGIN, Source(disk_file(folder)))
 
     def stack(self) -> Stack:
         """With no entries, the models themselves are the subjects. Bedrock packs nearby stay open."""

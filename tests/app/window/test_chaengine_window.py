@@ -4,11 +4,12 @@ import bbmodels
 import pytest
 from chaengines import BLOCKS, BLUE, DEMO, GREEN, RED, colours, crystal, install, yaml
 from driving import click, panel, seek, settle, texts, wait_until
+from fmm_servers import model, write_server
 from loopback import HOST, Site, held
 from packs import channel, clips_json, geometry_json, image, turning, write_files
 from PySide6.QtCore import QPoint
 
-from bonescope.app.panels.platform.chaengine.overlay import Mode
+from bonescope.app.panels.platform.ghost import Mode
 
 
 @pytest.fixture
@@ -107,3 +108,12 @@ def test_a_project_is_checked_beside_the_editors_playback_and_mended(make_window
     workspace.shelf.memory.refresh()
     workspace.shelf.update()
     wait_until(lambda: not workspace.shelf.problems and workspace.aids.ghost is None)
+
+
+def test_the_page_names_the_other_plugin(make_window, tmp_path):
+    window = make_window(install(tmp_path))
+    page = panel(window, "platform").page
+    assert not page.other.isVisible()
+    write_server(tmp_path, {"models/mob.bbmodel": model()})
+    window.workspace.shelf.reload()
+    wait_until(page.other.isVisible)

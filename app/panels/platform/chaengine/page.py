@@ -9,8 +9,9 @@ from ....workspace import Workspace
 from ....workspace.aids import Aid
 from ...download_offer import MOST_HOSTS, question
 from ...widgets import PanelWidget, column, label, row
+from ..ghost import mode_chooser
 from .facts import closed_files, entry_facts
-from .overlay import Mode, Overlay, open_server
+from .overlay import Overlay, open_server
 
 
 class Page(PanelWidget):
@@ -21,7 +22,8 @@ class Page(PanelWidget):
         self._listed: list[str] = []
         self.overlay = Overlay(workspace, self)
         self.facts, self.hosts, self.notes = label(), label(), label(muted=True)
-        for text in (self.facts, self.hosts, self.notes):
+        self.other = label(tr("FreeMinecraftModels is here too. Choose it above to see its models."))
+        for text in (self.other, self.facts, self.hosts, self.notes):
             text.setWordWrap(True)
             text.setMinimumWidth(1)  # a long path must not widen the panel
         self.edit = QPushButton(tr("Open the entry in editor"))
@@ -29,29 +31,23 @@ class Page(PanelWidget):
         self.as_item = QCheckBox(tr("Show as an item"))
         self.as_item.setToolTip(tooltip(tr("As in an inventory, with its item-texture if it has one.")))
         self.background, self._background_row = _choice(tr("Background"))
-        self.mode, self._mode_row = _choice(tr("Editor's playback"))
-        titles = tr("Overlaid in violet"), tr("Side by side"), tr("Hidden")
-        for title, mode in zip(titles, Mode, strict=True):
-            self.mode.addItem(title, mode)
+        self.mode, self._mode_row = mode_chooser(self.overlay)
         self.allow, self.again = QPushButton(tr("Download")), QPushButton(tr("Download again"))
         self.again.setToolTip(tooltip(tr("Forget what was downloaded and what failed, as on rejoining.")))
 
-        switches = self._mode_row, self.as_item, self._background_row, self.box
+        switches = self.other, self._mode_row, self.as_item, self._background_row, self.box
         network = self.hosts, row(self.allow, self.again, None)
         content, scroller = QWidget(), QScrollArea(widgetResizable=True)
         content.setLayout(column(*switches, self.facts, row(self.edit, None), *network, self.notes, None))
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(content)
-        for cover in (content, scroller.viewport()):  # under an opaque child, the page counts as hidden
-            cover.setAutoFillBackground(False)
         self.setLayout(column(scroller))
 
         self.edit.clicked.connect(self._open_source)
         self.box.clicked.connect(lambda on: workspace.aids.switch(Aid.COLLISION_BOX, on))
         self.as_item.clicked.connect(lambda on: self._hold({AS_ITEM: on}))
         self.background.activated.connect(lambda place: self._hold({AS_ITEM: True, BACKGROUND: place}))
-        self.mode.activated.connect(lambda: self.overlay.set_mode(self.mode.currentData()))
         self.allow.clicked.connect(lambda: self._shelf.allow_hosts(self._listed))
         self.again.clicked.connect(lambda: self._shelf.reload())
         self.follow(self._show_entry, workspace.stage.shown)
@@ -74,6 +70,7 @@ class Page(PanelWidget):
         self._figure = figure = server.figure_of(preview.program) if server and preview else None
         config, backgrounds = figure and figure.config, figure.backgrounds if figure else ()
         self.facts.setText("\n".join(entry_facts(config)) if config else tr("No YAML entry is on show."))
+        self.other.setVisible(bool(server and server.other_plugins))
         self.edit.setVisible(config is not None)
         self.box.setVisible(bool(config and config.collision))
         self.as_item.setVisible(bool(config and config.model and (config.item_texture or backgrounds)))

@@ -19,6 +19,7 @@ from chaengines import (
     portal,
     yaml,
 )
+from fmm_servers import model, write_server
 from loopback import HOST
 from packs import geometry_json, image, write_files
 
@@ -85,9 +86,8 @@ CASES = [
     case("bad-index", 3, "b must be", client={INDEX: {"demo:portal": EFFECT, "b": 3}}),
     case("unindexed-particle", 5, "demo:portal", client={INDEX: {}}),
 ]
-TESTED_APART = (
-    "not-numeric project-too-large no-resources folder-case web-page download-failed not-downloaded"
-)
+TESTED_APART = """not-numeric project-too-large no-resources folder-case web-page download-failed
+not-downloaded other-plugin"""
 ECHOES = {"chaengine-unreadable": {"broken-json"}, "chaengine-maybe-encrypted": {"chaengine-encrypted"}}
 
 
@@ -156,3 +156,11 @@ def test_the_page_the_source_and_the_cases_agree():
     assert set(re.findall(r"^\| `([a-z-]+)` \| (\w+) \| .+ \| .+ \|$", page, re.M)) == declared
     tested = {it.values[0] for it in CASES} | {f"chaengine-{it}" for it in TESTED_APART.split()}
     assert tested == {name for name, _ in declared}
+
+
+def test_a_server_with_both_plugins_names_the_other(tmp_path):
+    install(tmp_path)
+    assert not open_project(tmp_path).check()
+    write_server(tmp_path, {"models/mob.bbmodel": model()})
+    assert [it.code for it in open_project(tmp_path).check()] == ["chaengine-other-plugin"]
+    assert [it.id for it in open_project(tmp_path, platform="fmm").subjects] == ["mob"]
