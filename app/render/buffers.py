@@ -1,6 +1,7 @@
 """What lives on the GPU. Meshes and images are uploaded once; only bone matrices are sent each frame."""
 
 import ctypes
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, Protocol, TypeVar
 
@@ -10,6 +11,7 @@ from ...engine.model.mesh import Mesh
 from ...engine.model.space import Flags, Floats
 from ...engine.model.texture import Texture
 from .gl import GL
+from .solids import face_planes
 
 
 class VertexArray:
@@ -42,7 +44,7 @@ class VertexArray:
     @classmethod
     def of_mesh(cls, mesh: Mesh) -> "VertexArray":
         return cls(
-            [mesh.positions, mesh.normals, mesh.uvs, mesh.bones[:, None], mesh.uv_limits], mesh.triangles
+            [mesh.positions, face_planes(mesh), mesh.uvs, mesh.bones[:, None], mesh.uv_limits], mesh.triangles
         )
 
     def draw(self, primitive: int) -> None:
@@ -92,10 +94,11 @@ class BoneBuffer:
     def __init__(self) -> None:
         self._buffer, self._texture = GL.glGenBuffers(1), GL.glGenTextures(1)
 
-    def bind(self, matrices: Floats, visible: Flags) -> None:
-        """To the active texture unit."""
+    def bind(self, matrices: Floats, visible: Flags, eyes: Floats | None) -> None:
+        """To the active texture unit. `eyes` are those of `eyes_of_solids`."""
         with np.errstate(all="ignore"):
-            rows = (matrices[:, :3] * visible[:, None, None]).astype(np.float32)
+            rows = (matrices * visible[:, None, None]).astype(np.float32)
+        rows[:, 3] = 0.0 if eyes is None else eyes
         GL.glBindBuffer(GL.GL_TEXTURE_BUFFER, self._buffer)
         GL.glBufferData(GL.GL_TEXTURE_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
         GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
@@ -127,9 +130,31 @@ class Uploads(Generic[Key, Uploaded]):
             self._kept.pop(next(iter(self._kept))).release()
         return uploaded
 
+    def drop(self, is_unwanted: Callable[[Key], bool]) -> None:
+        for key in list(filter(is_unwanted, self._kept)):
+            self._kept.pop(key).release()
+
     def __len__(self) -> int:
         return len(self._kept)
 
     def release(self) -> None:
         while self._kept:
             self._kept.popitem()[1].release()
+
+
+class WeakUploads(Generic[Key, Uploaded]):
+    """Also lets go of what nothing else holds: a texture knows its pack, so it would outlive a reload."""
+
+    def __init__(self, upload: Callable[[Key], Uploaded]) -> None:
+        self._upload = upload
+        self._uploads = Uploads(self._replace_the_dead)
+        self.release = self._uploads.release
+
+    def __getitem__(self, key: Key) -> Uploaded:
+        return self._uploads[weakref.ref(key)]
+
+    def _replace_the_dead(self, reference: weakref.ref[Key]) -> Uploaded:
+        self._uploads.drop(lambda other: other() is None)
+        key = reference()
+        assert key is not None
+        return self._upload(key)

@@ -13,7 +13,7 @@ from ...engine.model.space import UNITS_PER_BLOCK, Floats
 from ...engine.model.texture import Texture
 from ...engine.runtime.sprites import Sprites
 from .billboards import Eye, quad_axes
-from .buffers import Image, Uploads
+from .buffers import Image, Uploads, WeakUploads
 from .gl import GL
 from .materials import apply_states
 from .shader import Shader
@@ -32,7 +32,7 @@ _MATERIALS = {
 class ParticlePainter:
     """Every method needs its OpenGL context to be current."""
 
-    def __init__(self, images: Uploads[Texture, Image]) -> None:
+    def __init__(self, images: WeakUploads[Texture, Image]) -> None:
         self._images = images
         self._shaders = Uploads(partial(Shader, "particles"))
         self._array, self._buffer = GL.glGenVertexArrays(1), GL.glGenBuffers(1)

@@ -8,12 +8,13 @@ from ...engine.model.material import CUT_OUT
 from ...engine.model.space import Floats
 from ...engine.runtime.drawing.passes import SAMPLER_SLOTS
 from ...engine.runtime.frame import Draw, Frame
-from .buffers import BoneBuffer, Image, Uploads, VertexArray
+from .buffers import BoneBuffer, Image, Uploads, VertexArray, WeakUploads
 from .gl import GL
 from .grid import Grid
 from .materials import apply_states, shader_defines
 from .particles import ParticlePainter
 from .shader import Shader
+from .solids import eyes_of_solids
 from .style import Style
 
 NIGHT = 0.12
@@ -27,8 +28,8 @@ class Renderer:
         self._shaders = Uploads(partial(Shader, "entity"))
         self._bones = BoneBuffer()
         self._grid = Grid()
-        self._meshes = Uploads(VertexArray.of_mesh)
-        self._images = Uploads(Image)
+        self._meshes = WeakUploads(VertexArray.of_mesh)
+        self._images = WeakUploads(Image)
         self._particles = ParticlePainter(self._images)
 
     def draw(self, frame: Frame | None, view_projection: Floats, style: Style) -> None:
@@ -77,7 +78,7 @@ class Renderer:
         )
         apply_states(material)
         GL.glActiveTexture(GL.GL_TEXTURE0 + SAMPLER_SLOTS)
-        self._bones.bind(draw.posed.matrices, draw.visible)
+        self._bones.bind(draw.posed.matrices, draw.visible, eyes_of_solids(draw, view_projection))
         for slot, texture in reversed(list(enumerate(draw.textures))):
             GL.glActiveTexture(GL.GL_TEXTURE0 + slot)
             self._images[texture].bind(slot in material.repeats)
