@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..diagnostics import Source
+from ..language import tr
 from ..model.action import Command, Particle, Sound
 from ..runtime.events import Fired, Transitioned
 from ..runtime.nodes import ClipNode
@@ -49,12 +50,16 @@ def _transition(event: Transitioned, trial: Trial) -> Record:
         "to": entered.name,
     }
     if (condition := condition_taken(trial)) is None:
-        return record | {"reason": "forced", "exit": None, "condition": None} | _place(entered.source)
+        return record | {"reason": tr("forced"), "exit": None, "condition": None} | _place(entered.source)
     values = ", ".join(
-        f"{text} is {'not set' if value is None else shown(value)}"
+        tr("{name} is not set", name=text)
+        if value is None
+        else tr("{name} is {value}", name=text, value=shown(value))
         for text, value in condition.readings().items()
     )
-    reason = values if condition.text in condition.readings() else f"{condition.text} ({values or 'always'})"
+    reason = (
+        values if condition.text in condition.readings() else f"{condition.text} ({values or tr('always')})"
+    )
     details = {"reason": reason, "exit": event.exit + 1, "condition": _plain(condition)}
     return record | details | _place(left.transitions[event.exit].source)
 
@@ -67,11 +72,11 @@ def _fired(event: Fired) -> Record:
         kind, what = "command" if isinstance(action, Command) else "script", action.text
     if isinstance(event.by, ClipNode):
         cue = next(cue for cue in event.by.clip.cues if cue.action is action)
-        reason = f"the clip reached {cue.time:g} s"
+        reason = tr("the clip reached {time:g} s", time=cue.time)
     else:
         assert event.state is not None
         is_entry = any(action is it for it in event.state.on_entry)
-        reason = f"{'entering' if is_entry else 'leaving'} {event.state.name}"
+        reason = tr("entering {state}" if is_entry else "leaving {state}", state=event.state.name)
     return {"kind": kind, "what": what, "reason": reason} | _place(action.source)
 
 

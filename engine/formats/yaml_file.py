@@ -8,6 +8,7 @@ from typing import Any
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..diagnostics.source import JsonPath
+from ..language import tr
 from .tolerant_json import UNREADABLE_FILE
 
 BROKEN_YAML = Code("broken-yaml", "error", "the file is not valid YAML: {reason}", cause=("file",))
@@ -65,7 +66,7 @@ def load_yaml(file: File, problems: Problems) -> Yaml | None:
 
     try:
         if len(file.text) > MOST_CHARACTERS:
-            raise _Refused(f"it is longer than {MOST_CHARACTERS:,} characters", (1, 1))
+            raise _Refused(tr("it is longer than {most:,} characters", most=MOST_CHARACTERS), (1, 1))
         return _document(file)
     except UnreadableFile as error:
         problems.report(UNREADABLE_FILE, Source(file), reason=error)
@@ -112,7 +113,9 @@ class _Builder:
         source, kind = Source(self.file, path, key_at or _position(event.start_mark)), _kind(event)
         if kind == "Alias":
             if event.anchor not in self.anchors:
-                raise _Refused(f"nothing before '*{event.anchor}' has that name", source.position)
+                raise _Refused(
+                    tr("nothing before '*{anchor}' has that name", anchor=event.anchor), source.position
+                )
             shared, count, levels = self.anchors[event.anchor]
             self._spend(count, len(path) + levels, source)
             return Yaml(shared.value, source, shared.written)
@@ -150,9 +153,11 @@ class _Builder:
     def _spend(self, count: int, level: int, at: Source) -> None:
         self.count, self.deepest = self.count + count, max(self.deepest, level)
         if level > MOST_LEVELS:
-            raise _Refused(f"it is nested more than {MOST_LEVELS} deep", at.position)
+            raise _Refused(tr("it is nested more than {most} deep", most=MOST_LEVELS), at.position)
         if self.count > MOST_VALUES:
-            raise _Refused(f"with its aliases it holds more than {MOST_VALUES:,} values", at.position)
+            raise _Refused(
+                tr("with its aliases it holds more than {most:,} values", most=MOST_VALUES), at.position
+            )
 
 
 def _scalar(event: Any) -> str | float | bool | None:
@@ -174,7 +179,7 @@ def _position(mark: Any) -> tuple[int, int]:
 
 def _explained(reason: str) -> str:
     if "'\\t'" in reason:
-        return "indent with spaces, not tabs"
+        return tr("indent with spaces, not tabs")
     if "unknown escape" in reason:
-        return f"{reason}; inside double quotes, '\\' starts an escape"
+        return tr("{reason}; inside double quotes, '\\' starts an escape", reason=reason)
     return reason

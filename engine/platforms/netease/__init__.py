@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...diagnostics import Diagnostic, File, UnreadableFile
+from ...language import marked
 from ...project.library import Stack
 from ...project.platform import Opened, Platform
 from ...project.sources import disk_file
@@ -30,7 +31,7 @@ _MOST_SNIFFED = 60
 
 class NetEase(Platform):
     name = "netease"
-    title = "NetEase"
+    title = marked("NetEase")
     lone_suffixes = (".py",)
     scenario_options = ("added", "switched_off", "switched_on", "model")
 
