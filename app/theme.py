@@ -139,9 +139,9 @@ def apply_theme(application: QApplication, chosen: Theme = DARK) -> None:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """One of the Material Design icons, in the colour of text unless another is given."""
-    from .icon_font import icon_font
+    from .icon_font import font_icon
 
-    return icon_font().icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line)
+    return font_icon(name, colour or theme.text, theme.line)
 
 
 def own_icon() -> QIcon:

@@ -1,24 +1,23 @@
 """Painting many marks, spans and samples with few calls. The cost follows the pixels, not the run."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyqtgraph
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from ....engine.model.space import Floats
 from ...theme import theme
-
-pg: Any = pyqtgraph
-
 
 DIAMOND = ((0, -1), (1, 0), (0, 1), (-1, 0))
 TRIANGLE = ((-0.9, -0.9), (0.9, -0.9), (0, 1))
 
 _FAR = 1e5
 _MOST_SMOOTH_POINTS = 1500
+_PATH_ELEMENT = np.dtype([("is_joined", ">i4"), ("x", ">f8"), ("y", ">f8")])
+"""As Qt streams it."""
 
 
 class Area(NamedTuple):
@@ -70,11 +69,18 @@ def limits(*series: Floats) -> tuple[float, float]:
     return low - room, high + room
 
 
+def round_values(low: float, high: float, most: float) -> list[float]:
+    least = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
 def draw_line(painter: QPainter, xs: Floats, ys: Floats, colour: str) -> None:
     """It breaks off at NaN."""
     xs, ys = _thinned(xs, ys)
     if np.isfinite(ys).any():
-        path = pg.arrayToQPath(xs, ys, connect="finite")
+        path = _path(xs, ys)
         painter.strokePath(path, QPen(QColor(colour), 1.4 if len(xs) < _MOST_SMOOTH_POINTS else 1.0))
 
 
@@ -82,12 +88,12 @@ def fill_to(painter: QPainter, xs: Floats, ys: Floats, level: float, colour: QCo
     """The room between a line and a level. Where the line is NaN there is none."""
     xs, ys = _thinned(xs, np.nan_to_num(ys, nan=level))
     if len(xs):
-        path: QPainterPath = pg.arrayToQPath(np.r_[xs[0], xs, xs[-1]], np.r_[level, ys, level])
+        path = _path(np.r_[xs[0], xs, xs[-1]], np.r_[level, ys, level])
         painter.fillPath(path, colour)
 
 
 def fill_between(painter: QPainter, xs: Floats, tops: Floats, bottoms: Floats, colour: QColor) -> None:
-    painter.fillPath(pg.arrayToQPath(np.r_[xs, xs[::-1]], np.r_[tops, bottoms[::-1]]), colour)
+    painter.fillPath(_path(np.r_[xs, xs[::-1]], np.r_[tops, bottoms[::-1]]), colour)
 
 
 def draw_marks(
@@ -113,6 +119,17 @@ def draw_text(
     fitted = painter.fontMetrics().elidedText(" ".join(text[:400].split()), elide, int(rect.width()))
     painter.setPen(QColor(colour))
     painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter, fitted)
+
+
+def _path(xs: Floats, ys: Floats) -> QPainterPath:
+    """It breaks off at NaN. Read from bytes, which spares a call for each point."""
+    kept = np.flatnonzero(np.isfinite(xs) & np.isfinite(ys))
+    elements = np.empty(len(kept), _PATH_ELEMENT)
+    elements["is_joined"], elements["x"], elements["y"] = np.diff(kept, prepend=-2) == 1, xs[kept], ys[kept]
+    last_start_and_fill_rule = bytes(8)
+    data = QByteArray(len(kept).to_bytes(4, "big") + elements.tobytes() + last_start_and_fill_rule)
+    _ = QDataStream(data) >> (path := QPainterPath())
+    return path
 
 
 def _thinned(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,6 @@
 """Where the lanes lie, which are selected, and how they are painted: as rows, or as curves."""
 
 import functools
-import math
 from collections.abc import Collection, Hashable, Iterator, Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from ....engine.debug.edits import KeyPlace
 from ...text import tr
 from ...theme import icon, theme
-from .drawing import Area, Curve, draw_line, draw_marks, draw_text, limits, tinted
+from .drawing import Area, Curve, draw_line, draw_marks, draw_text, limits, round_values, tinted
 from .lanes import Lane
 from .lanes.inputs import InputLane
 from .lanes.lane import number
@@ -141,7 +140,7 @@ class Sheet:
             )
             return
         low, high = limits(*(curve.within(area) for curve in self._curves))
-        for value in _round_values(low, high, max(rect.height() / 24, 2)):
+        for value in round_values(low, high, max(rect.height() / 24, 2)):
             y = round(float(area.y(value, low, high, _CURVE_MARGIN))) + 0.5
             painter.setPen(tinted(theme.line, 110 if value else 255))
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
@@ -159,13 +158,6 @@ def _told_apart(curves: list[Curve]) -> list[Curve]:
     for curve in curves:
         taken.append(next((it for it in (curve.colour, *theme.curves) if it not in taken), curve.colour))
     return [curve._replace(colour=colour) for curve, colour in zip(curves, taken, strict=True)]
-
-
-def _round_values(low: float, high: float, most: float) -> list[float]:
-    least = (high - low) / most
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
-    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 @functools.cache
