@@ -11,6 +11,7 @@ import click
 from ...engine.language import translated
 from ..languages import LANGUAGES, VARIABLE, use_language, wanted_language
 from ..settings import Settings
+from .click_words import translate_click
 
 _OPTION = click.Option(
     ["--language"],
@@ -26,12 +27,16 @@ def choose_language(arguments: Sequence[str]) -> None:
     for name, value in itertools.pairwise(words):
         if name == "--language" and value in LANGUAGES:
             os.environ[VARIABLE] = value  # for the window, and for the processes that draw
-    use_language(wanted_language(Settings()))
+    use_language(language := wanted_language(Settings()))
+    if language != "en":
+        translate_click()
 
 
 def in_language(command: click.Command) -> click.Command:
     shown = copy.copy(command)
     shown.help = translated(inspect.cleandoc(command.help or ""))
+    if "。" in shown.help:  # click looks for the first sentence's end as English writes it
+        shown.short_help = shown.help.partition("。")[0] + "。"
     shown.params = [copy.copy(it) for it in (*command.params, _OPTION)]
     for option in shown.params:
         if isinstance(option, click.Option) and option.help:
