@@ -1,5 +1,6 @@
 """Windowless drawing for tests. PyOpenGL picks its platform at import, so it gets a process of its own."""
 
+import contextlib
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -20,9 +21,10 @@ class RenderProcess(ProcessPoolExecutor):
         """`bonescope render`, with no display. `patches` are `{dotted name: value}`, for this call only."""
         return self.command("render", *arguments, patches=patches, **options)
 
-    def command(self, *arguments, patches=None, **options):
+    def command(self, *arguments, patches=None, folder=".", **options):
         """Any command that draws."""
-        return self.submit(_render, words(arguments, options), without_display(), patches or {}).result(120)
+        call = words(arguments, options), without_display(), patches or {}, folder
+        return self.submit(_render, *call).result(120)
 
     def picture(self, output, *arguments, **options):
         outcome = self.run(*arguments, output=output, **options)
@@ -36,8 +38,8 @@ def read_picture(path):
         return np.asarray(picture.convert("RGBA")).astype(int)
 
 
-def _render(arguments, environment, patches):
-    with mock.patch.dict(os.environ, environment, clear=True):
+def _render(arguments, environment, patches, folder):
+    with mock.patch.dict(os.environ, environment, clear=True), contextlib.chdir(folder):
         if patches:
             from bonescope.app.render.windowless import make_context_current
 

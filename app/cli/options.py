@@ -13,6 +13,7 @@ from ...engine.diagnostics import nearest
 from ...engine.language import suggesting, tr
 from ...engine.molang import MolangError, compile_expression
 from ...engine.molang.names import is_foreign
+from ...engine.platform_names import PLATFORMS
 from ..settings import Settings
 from .assignments import Assignment, AssignmentType, finite_number
 from .scenarios import expand_scenario, given_scenario, report_loose, scenario_values
@@ -273,7 +274,7 @@ def source_options(required: bool = True) -> Decorator:
         click.option("--no-vanilla", is_flag=True, help="Use none, even if one is remembered."),
         click.option(
             "--platform",
-            type=click.Choice(("bedrock", "netease", "fmm", "chaengine")),
+            type=click.Choice(PLATFORMS),
             help="Where the pack is meant to run.",
         ),
         click.option("--allow-network", is_flag=True, help="Download what the files name by address."),

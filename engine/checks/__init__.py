@@ -1,32 +1,32 @@
 """Diagnostics that the readers do not give: those that look across files, reason, or play."""
 
+import pkgutil
+
 from ..diagnostics import Problems
 from ..model.clip import Clip
 from ..model.controller import Controller
 from ..model.geometry import Geometry
 from ..model.render_controller import RenderController
 from ..runtime.program import Program
-from .effects import check_effects
-from .motion import check_blends, check_motion
-from .names import check_bone_names, check_bones, check_resources, check_variables
-from .playback import check_commands, check_one_shots
-from .queries import check_entity_queries, check_expressions
-from .rehearsal import rehearse
-from .sounds import check_sounds
+from .motion import check_motion
+from .names import check_bone_names
+from .playback import check_one_shots
+from .queries import check_expressions
 from .states import check_states
 
-_CHECKS = (
-    check_resources,
-    check_bones,
-    check_effects,
-    check_sounds,
-    check_entity_queries,
-    check_variables,
-    check_one_shots,
-    check_commands,
-    check_blends,
-    rehearse,
+CHECKS = (
+    "names:check_resources",
+    "names:check_bones",
+    "effects:check_effects",
+    "sounds:check_sounds",
+    "queries:check_entity_queries",
+    "names:check_variables",
+    "playback:check_one_shots",
+    "playback:check_commands",
+    "motion:check_blends",
+    "rehearsal:rehearse",
 )
+"""Of a client entity, as `module:function`. Each takes its `Program`."""
 
 
 def check_program(program: Program, on_server: bool = False) -> None:
@@ -34,8 +34,11 @@ def check_program(program: Program, on_server: bool = False) -> None:
     entity = program.entity
     expressions = (*entity.initialize, *entity.parent_setup, *program.frame_expressions())
     check_expressions(expressions, program.definitions.problems, on_server)
-    for check in (check_one_shots,) if on_server else _CHECKS:
-        check(program)
+    if on_server:
+        check_one_shots(program)
+    else:
+        for check in CHECKS:
+            pkgutil.resolve_name(f"{__name__}.{check}")(program)
 
 
 def check_definition(built: object, problems: Problems, is_bedrock: bool, on_server: bool = False) -> None:

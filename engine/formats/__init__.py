@@ -1,7 +1,6 @@
 """Bytes -> model. A format lists what a file defines, and builds a definition only when it is asked for."""
 
-import importlib
-from collections.abc import Iterable
+import pkgutil
 
 from ..diagnostics import File
 from .entry import Entry, Kind, Reading
@@ -18,11 +17,7 @@ FORMATS = {
 
 def list_file(file: File, reading: Reading) -> list[Entry]:
     for lister in FORMATS[file.suffix]:
-        module, _, function = lister.partition(":")
-        entries: Iterable[Entry] = getattr(importlib.import_module(f".{module}", __name__), function)(
-            file, reading
-        )
-        if listed := list(entries):
+        if listed := list(pkgutil.resolve_name(f"{__name__}.{lister}")(file, reading)):
             return listed
     return []
 

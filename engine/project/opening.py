@@ -10,12 +10,13 @@ from ..diagnostics import Problems
 from ..formats import FORMATS
 from ..formats.image import IMAGE_SUFFIXES
 from ..language import tr
+from ..platform_names import PLATFORMS
 from .arrangement import Arrangement
 from .finding import Found, find_packs
 from .library import Library, Stack
 from .manifest import MANIFEST_NAMES, Manifest
 from .pack import LooseFiles, Pack
-from .platform import BUILT, PLATFORM_NAMES, Opened, platform_named, recognised
+from .platform import Opened, all_platforms, platform_named, recognised
 from .project import Project
 from .sources import (
     ARCHIVE_SUFFIXES,
@@ -43,11 +44,11 @@ def open_project(
 
     Raises `OpenError` for a path that cannot be opened at all. Faults inside one become diagnostics.
     """
-    if platform not in (None, *PLATFORM_NAMES):
+    if platform not in (None, *PLATFORMS):
         raise ValueError(
             tr(
                 "the platform must be one of {names}, not {platform!r}",
-                names=", ".join(PLATFORM_NAMES),
+                names=", ".join(PLATFORMS),
                 platform=platform,
             )
         )
@@ -97,7 +98,7 @@ def _is_lone_file(path: Path) -> bool:
     if path.is_dir() or suffix in ARCHIVE_SUFFIXES or path.name.lower() in MANIFEST_NAMES:
         return False
     if suffix not in FORMATS and suffix not in IMAGE_SUFFIXES:
-        if any(suffix in platform_named(name).lone_suffixes for name in BUILT):
+        if any(suffix in platform.lone_suffixes for platform in all_platforms()):
             return True
         known = ", ".join((*ARCHIVE_SUFFIXES[:3], *FORMATS, *IMAGE_SUFFIXES))
         raise OpenError(

@@ -4,11 +4,12 @@ Each platform is a package under `engine/platforms`, which holds its subclass as
 """
 
 import importlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..diagnostics import Diagnostic, Problems
+from ..platform_names import PLATFORMS
 from ..runtime.program import Program
 from .downloads import Downloads
 from .library import Stack
@@ -16,10 +17,6 @@ from .sources import Tree
 
 if TYPE_CHECKING:
     from .project import Project
-
-PLATFORM_NAMES = ("bedrock", "netease", "fmm", "chaengine")
-BUILT: tuple[str, ...] = ("chaengine", "fmm", "netease")
-"""Those with a package, in the order in which they are asked whether they recognise a folder."""
 
 
 class Opened(NamedTuple):
@@ -73,8 +70,14 @@ class Platform:
 
 
 def platform_named(name: str) -> type[Platform]:
-    return importlib.import_module(f"...platforms.{name}", __name__).PLATFORM if name in BUILT else Platform
+    if name == Platform.name:
+        return Platform
+    return importlib.import_module(f"...platforms.{name}", __name__).PLATFORM
+
+
+def all_platforms() -> Iterator[type[Platform]]:
+    return map(platform_named, PLATFORMS)
 
 
 def recognised(opened: Opened) -> type[Platform]:
-    return next((it for it in map(platform_named, BUILT) if it.recognises(opened)), Platform)
+    return next((it for it in all_platforms() if it.recognises(opened)), Platform)

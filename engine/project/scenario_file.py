@@ -17,6 +17,7 @@ from ..language import tr
 from ..molang import MolangError, compile_expression
 from ..molang.evaluation import input_name
 from ..molang.rules import OPEN
+from ..platform_names import PLATFORMS
 from ..runtime.circumstances import SLOTS
 from ..runtime.inputs.pins import Formula, Key, Pins, PinValue
 from .arrangement import Arrangement
@@ -40,7 +41,6 @@ VERSION = 1
 DEMO = "<demo>"
 """Stands for the demo pack, wherever Bonescope is installed."""
 
-_PLATFORMS = ("bedrock", "netease", "fmm", "chaengine")
 _LARGEST_FILE = 32 * 2**20
 
 
@@ -153,7 +153,7 @@ class _Reading:
         readers: dict[str, Reader] = {
             "packs": lambda paths: tuple(map(self._path, read_of(list, paths))),
             "needs_vanilla": partial(read_of, bool),
-            "platform": partial(read_among, _PLATFORMS),
+            "platform": partial(read_among, PLATFORMS),
             "arrangement": self._arrangement,
             "subject": read_text,
             "kind": partial(read_among, ("entity", "attachable", "model", "particle")),
@@ -216,7 +216,7 @@ class _Reading:
             )
             return self._fields(written, (*at, platform), readers)
 
-        return self._fields(written, at, {name: partial(options, name) for name in _PLATFORMS})
+        return self._fields(written, at, {name: partial(options, name) for name in PLATFORMS})
 
     def _outfit(self, written: Any) -> Outfit:
         readers: dict[str, Reader] = {

@@ -5,7 +5,7 @@ import importlib.util
 
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
-from ....engine.project.platform import BUILT, platform_named
+from ....engine.project.platform import all_platforms, platform_named
 from ...text import tr
 from ...workspace import Workspace
 from ..widgets import PanelWidget, column, hint, label, row
@@ -20,7 +20,7 @@ class Panel(PanelWidget):
         self.choice.setAccessibleName(tr("Platform"))
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.choice.addItem("", None)
-        for platform in map(platform_named, ("bedrock", *BUILT)):
+        for platform in all_platforms():
             self.choice.addItem(tr(platform.title), platform.name)
         self._stack = QStackedWidget()
         self.setLayout(column(row(label(tr("Play as")), self.choice, stretch=1), self._stack, margin=4))
