@@ -84,7 +84,7 @@ class Workspace(QObject):
         elif choice and len(paths) == 1 and paths[0].suffix.lower() in IMAGE_SUFFIXES:
             self.choose(choice._replace(texture=paths[0]))
         else:
-            self.shelf.open([path.absolute() for path in paths])
+            self.scenarios.leave_for(paths)
 
     def open_demo(self) -> None:
         self.open([resource_path("demo")])
