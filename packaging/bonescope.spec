@@ -20,7 +20,7 @@ icons.make_icons(here.parent / "resources/icons/bonescope.svg", icon_folder)
 
 analysis = Analysis(
     [str(here / "start.py")],
-    hiddenimports=[*contents.own_modules(), *contents.IMPORTED_FROM_C],
+    hiddenimports=[*contents.own_modules(), *contents.UNSEEN_MODULES],
     # Several libraries read their own version as they are imported.
     datas=[*contents.own_data(), *copy_metadata("bonescope", recursive=True)],
     excludes=contents.UNUSED_MODULES,

@@ -5,12 +5,12 @@ import sys
 from importlib import metadata
 from pathlib import Path, PurePath
 
-IMPORTED_FROM_C = ["_cffi_backend"]
-"""By miniaudio, where PyInstaller cannot see it."""
+UNSEEN_MODULES = ["_cffi_backend", "qtawesome"]
+"""miniaudio imports the first from C. The second is only looked up, for its font."""
 
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtPrintSupport"),
-    *("pyqtgraph.examples", "pyqtgraph.opengl", "OpenGL.Tk", "OpenGL.GLUT"),
+    *("qtpy", "OpenGL.Tk", "OpenGL.GLUT"),
     *("PIL.ImageTk", "PIL._tkinter_finder", "PIL._avif", "numpy.f2py", "numpy.testing"),
     *("tkinter", "curses", "readline", "sqlite3", "setuptools", "pkg_resources", "pip"),
 ]

@@ -41,10 +41,11 @@ def imported_packages():
 def test_the_dependencies_are_exactly_what_is_imported():
     def packages_in(requirement):
         files = metadata.files(re.split("[>=]=", requirement)[0])
-        return {it.parts[0].removesuffix(".py") for it in files if it.suffix == ".py"}
+        return {it.parts[0].partition(".")[0] for it in files if it.suffix in (".py", ".so", ".pyd")}
 
     provided = {it: packages_in(it) for it in PROJECT["dependencies"]}
-    imported = set(imported_packages()) - sys.stdlib_module_names
+    indirect = {"qtawesome", "_ruamel_yaml"}  # its font is read; `ruamel.yaml.cyaml` needs it
+    imported = {*imported_packages(), *indirect} - sys.stdlib_module_names
     assert imported - set().union(*provided.values()) == set()
     assert [name for name, packages in provided.items() if packages.isdisjoint(imported)] == []
 
