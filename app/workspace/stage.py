@@ -17,6 +17,8 @@ from .playhead import Playhead
 from .worker import Progress, Worker
 
 _SLICE_MILLISECONDS = 10
+_FIRST_SLICE_MILLISECONDS = 40
+"""Most replays end within it. If they gave way, the window would be painted once without their frame."""
 _STEPS_BETWEEN_LOOKS = 20
 
 
@@ -116,13 +118,14 @@ class Stage(QObject):
 
     def _work_on_frame(self) -> None:
         """Replay for one slice of time, so that the window answers and a later seek can cancel this one."""
+        allowed = _SLICE_MILLISECONDS if self._playhead.is_waiting else _FIRST_SLICE_MILLISECONDS
         self._playhead.is_waiting = False
         if (preview := self.preview) is None:
             return
         spent = QElapsedTimer()
         spent.start()
         while not preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
-            if spent.hasExpired(_SLICE_MILLISECONDS):
+            if spent.hasExpired(allowed):
                 self._playhead.is_waiting = True
                 self._due.start()
                 return

@@ -86,7 +86,7 @@ def draw_line(painter: QPainter, xs: Floats, ys: Floats, colour: str) -> None:
 
 def fill_to(painter: QPainter, xs: Floats, ys: Floats, level: float, colour: QColor) -> None:
     """The room between a line and a level. Where the line is NaN there is none."""
-    xs, ys = _thinned(xs, np.nan_to_num(ys, nan=level))
+    xs, ys = _thinned(xs, np.where(np.isnan(ys), level, ys))
     if len(xs):
         path = _path(np.r_[xs[0], xs, xs[-1]], np.r_[level, ys, level])
         painter.fillPath(path, colour)
@@ -123,6 +123,9 @@ def draw_text(
 
 def _path(xs: Floats, ys: Floats) -> QPainterPath:
     """It breaks off at NaN. Read from bytes, which spares a call for each point."""
+    is_corner = np.ones(len(ys), bool)
+    is_corner[1:-1] = (ys[1:-1] != ys[:-2]) | (ys[1:-1] != ys[2:])  # most curves are mostly level
+    xs, ys = xs[is_corner], ys[is_corner]
     kept = np.flatnonzero(np.isfinite(xs) & np.isfinite(ys))
     elements = np.empty(len(kept), _PATH_ELEMENT)
     elements["is_joined"], elements["x"], elements["y"] = np.diff(kept, prepend=-2) == 1, xs[kept], ys[kept]

@@ -30,6 +30,7 @@ SNAPS = (60, 30, 24, 20, 10, 4)
 """In a second."""
 
 _SLICE_MILLISECONDS, _PAUSE_DURING_PLAY, _REDRAW_MILLISECONDS = 5, 8, 120
+_PAUSE_DURING_REPLAY = 40
 _STEPS_BETWEEN_LOOKS = 6
 _SAME_STOP = 1e-4
 
@@ -193,8 +194,11 @@ class Panel(PanelWidget):
             self._history = None
             self.ruler.show_lanes(())
             return
-        if not self.isVisible():
+        if not self.is_seen:
             self._stale.add(self._outdate)
+            return
+        if self._playhead.is_waiting and not self.ruler.editing.is_dragging:
+            self._due.start(_PAUSE_DURING_REPLAY)
             return
         if self._history is None or self._history.preview is not stage.preview:
             self._history, self._emitters, self._is_outdated = History(stage.preview), {}, True
