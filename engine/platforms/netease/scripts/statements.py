@@ -2,16 +2,18 @@
 
 import abc
 import enum
+import itertools
 from typing import Any
 
 from tree_sitter import Node
 
 from . import operations
 from .expressions import Evaluator
-from .syntax import part, parts, text_of
+from .syntax import part, parts, text_of, words_in
 from .values import UNKNOWN, Class, Function, Scope, agreed, items_of
 
 _BINDINGS = ("staticmethod", "classmethod", "property")
+_MOST_PASSES = 256
 
 
 class Exit(enum.Enum):
@@ -59,8 +61,7 @@ class Walker(Evaluator):
             case "for_statement":
                 return self._loop(node, scope)
             case "while_statement":
-                self.value(part(node, "condition"), scope)
-                self._branches([part(node, "body"), None], scope)
+                return self._repetition(node, scope)
             case "try_statement":
                 return self._attempt(node, scope)
             case "with_statement":
@@ -139,6 +140,25 @@ class Walker(Evaluator):
                 return left if left is Exit.RETURN else None
         otherwise = node.child_by_field_name("alternative")
         return self.block(otherwise and part(otherwise, "body"), scope)
+
+    def _repetition(self, node: Node, scope: Scope) -> Exit | None:
+        """Pass by pass while it counts. Otherwise one pass stands for any number."""
+        test, body = part(node, "condition"), part(node, "body")
+        names = words_in(test.text)
+        for passes in itertools.count(1):
+            if (holds := self.condition(test, scope)) is False:
+                return None
+            before = {name: scope.names.get(name) for name in names}
+            left = self.block(body, scope) if holds else self._branches([body, None], scope)
+            if left in (Exit.RETURN, Exit.BREAK):
+                return left if left is Exit.RETURN else None
+            counters = [name for name in names if scope.names.get(name) is not before[name]]
+            if not counters:
+                return None
+            if not holds or passes >= _MOST_PASSES:
+                scope.names.update(dict.fromkeys(counters, UNKNOWN))
+                self._branches([body, None], scope)
+                return None
 
     def _attempt(self, node: Node, scope: Scope) -> Exit | None:
         """Nothing is taken to raise."""

@@ -1,5 +1,6 @@
 """A script's syntax tree, and what can be read straight off it."""
 
+import bisect
 import functools
 import re
 from dataclasses import dataclass, field
@@ -13,6 +14,11 @@ _WORD = re.compile(rb"[A-Za-z_]\w*")
 _ESCAPE = re.compile(r"\\(\r?\n|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"', "\n": "", "\r\n": ""}
 _QUOTED = re.compile(r"""([A-Za-z]*)("{3}|'{3}|"|')(.*)\2""", re.DOTALL)
+_TOKEN = re.compile(
+    rb"""("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?"""  # strings
+    rb"|#[^\n]*|\\?\r?\n|[][(){}]|\b(?:async|await|nonlocal)\b",
+    re.DOTALL,
+)
 
 
 @dataclass(eq=False)
@@ -24,7 +30,15 @@ class Script:
 
     @functools.cached_property
     def root(self) -> Node:
-        return Parser(_language()).parse(self.content).root_node
+        parser = Parser(_language())
+        root = parser.parse(self.content).root_node
+        if root.has_error and not (second := parser.parse(_plainer(self.content)).root_node).has_error:
+            return second
+        return root
+
+    @functools.cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer(b"\n", self.content))]
 
     @functools.cached_property
     def words(self) -> frozenset[str]:
@@ -41,9 +55,9 @@ class Script:
         return "extraServerApi" in self.words and "extraClientApi" not in self.words
 
     def source_of(self, node: Node) -> Source:
-        line_start = self.content.rfind(b"\n", 0, node.start_byte) + 1
-        column = len(self.content[line_start : node.start_byte].decode("utf-8", "replace"))
-        return Source(self.file, position=(node.start_point[0] + 1, column + 1))
+        line = bisect.bisect(self._line_starts, node.start_byte)
+        column = len(self.content[self._line_starts[line - 1] : node.start_byte].decode("utf-8", "replace"))
+        return Source(self.file, position=(line, column + 1))
 
     def find(self, pattern: str) -> list[Node]:
         """The nodes that a tree-sitter query captures as `@it`, in order."""
@@ -93,6 +107,24 @@ def number_of(node: Node) -> float | None:
     except ValueError:
         return None
     return whole if whole < 2**128 else None
+
+
+def _plainer(content: bytes) -> bytes:
+    """The same Python 2 at the same offsets, without what the grammar stumbles over.
+
+    That is a line inside brackets that is indented less than its block, and Python 3's keywords as names.
+    """
+    depth = 0
+
+    def plain(found: re.Match[bytes]) -> bytes:
+        nonlocal depth
+        token = found[0]
+        depth += (token in b"([{") - (token in b")]}")
+        if depth > 0 and token[0] in b"#\\\r\n":
+            return b" " * len(token)
+        return token.upper() if token.isalpha() else token
+
+    return _TOKEN.sub(plain, content)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from tree_sitter import Node
@@ -10,7 +11,20 @@ from . import operations
 from .sites import Sites
 from .statements import Walker
 from .syntax import Script, part, parts, text_of
-from .values import UNKNOWN, Class, Function, Instance, Method, Package, Scope, Super, Unknown, agreed
+from .values import (
+    UNKNOWN,
+    Class,
+    Function,
+    Instance,
+    Method,
+    Package,
+    Partial,
+    Scope,
+    Super,
+    Unknown,
+    agreed,
+    items_of,
+)
 
 DEEPEST_CALLS = 24
 
@@ -86,10 +100,30 @@ class Tracer(Walker):
             else:
                 arguments += self.spread([it], scope)
         self._sites.visit(scope.script, node)
-        if isinstance(callee, Unknown):
-            self._sites.note(scope.script, node, callee, arguments, keywords, conditional=self.doubts > 0)
-        elif self._is_idle(node, callee, [*arguments, *keywords.values()]):
+        if self._is_idle(node, callee, [*arguments, *keywords.values()]):
             return UNKNOWN
+        return self._call_at(node, scope, callee, arguments, keywords)
+
+    def _call_at(
+        self, node: Node, scope: Scope, callee: Any, arguments: list[Any], keywords: dict[str, Any]
+    ) -> Any:
+        """What is handed to a timer, `map` or `partial` may itself be a method of the SDK."""
+        again = partial(self._call_at, node, scope)
+        match callee, arguments:
+            case Partial(function, given, named), _:
+                self.spend(1 + len(arguments) + len(given) + len(named))
+                return again(function, [*given, *arguments], named | keywords)
+            case Unknown("partial"), [function, *given]:
+                return Partial(function, given, keywords)
+            case Unknown("map"), [function, values]:
+                self.spend(len(items := items_of(values)))
+                return [again(function, [it], {}) for it in items]
+            case Unknown(name), [_, callback, *rest] if name in _TIMERS:
+                again(callback, rest, keywords)
+            case Unknown("ImportModule" | "import_module"), [str(dotted)]:
+                return self._package(dotted, scope.script)
+            case Unknown() as outside, _:
+                self._sites.note(scope.script, node, outside, arguments, keywords, self.doubts > 0)
         return self.call(callee, arguments, keywords)
 
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
@@ -116,12 +150,10 @@ class Tracer(Walker):
                 return Super(after, instance)
             case "getattr", [owner, str(name), *_]:
                 return self.attribute(owner, name)
-            case "map", [function, list() | tuple() as values]:
-                return [self.call(function, [it], {}) for it in values]
+            case "setattr", [Instance() | Class() as owner, str(name), value]:
+                owner.names[name] = value
             case "CreateComponent" | "GetComponent", [_, _, str(kind)]:
                 return Unknown(kind)
-            case name, [_, Function() | Method() as callback, *rest] if name in _TIMERS:
-                self.call(callback, rest, keywords)
         value = operations.bounded(operations.built_in, callee.name, arguments, keywords)
         return Unknown(callee.name) if value is UNKNOWN else value
 

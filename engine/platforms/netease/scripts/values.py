@@ -87,6 +87,13 @@ class Method:
     receiver: Any
 
 
+@dataclass(frozen=True, eq=False)
+class Partial:
+    function: Any
+    arguments: list[Any]
+    keywords: dict[str, Any]
+
+
 def is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, str | int | float)
 

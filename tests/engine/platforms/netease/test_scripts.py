@@ -33,6 +33,28 @@ WAYS = {
                                   u"animation." 'm.a')
         render.AddPlayerAnimation(animationName='''animation.m.b''', animationKey=r"b")
     """,
+    "a while that counts": """
+        at = 0
+        while at < 2:
+            render.AddPlayerAnimation("ab"[at], "animation.m." + "ab"[at])
+            at += 1
+    """,
+    "the SDK's method in a timer and a partial": """
+        game.AddTimer(0.1, render.AddPlayerAnimation, "a", "animation.m.a")
+        add = functools.partial(render.AddPlayerAnimation, "b")
+        map(add, ["animation.m.b"])
+    """,
+    "setattr": """
+        class Names: pass
+        for key in "ab": setattr(Names, key, "animation.m." + key)
+        for key in "ab": render.AddPlayerAnimation(key, getattr(Names, key))
+    """,
+    "a bracket's line left of its block, and async as a name": """
+        def add(key, async=False):
+            render.AddPlayerAnimation(key, ("animation." +  # it's (half
+          "m." + key))
+        add("a", async=True); add("b")
+    """,
     "python 2 statements": """
         print "loading", 10L, 0777
         try:
@@ -148,9 +170,20 @@ def test_a_way_of_building_calls(way):
     assert resolved(WAYS[way]) == [A, B]
 
 
+def test_a_call_keeps_its_line_after_one_that_the_grammar_stumbles_over():
+    (call,) = read("def f():\n    x = (1 +\n2)\n    render.RebuildPlayerRender()")
+    assert call.source.position == (HEADER.count("\n") + 4, 5)
+
+
+def test_a_while_of_unknown_length_is_listed_as_unresolved():
+    calls = read("at = 0\nwhile at < count():\n render.AddPlayerScriptAnimate('a%d' % at)\n at += 1")
+    assert [it.doubt for it in calls] == ["", "computed"]
+
+
 @pytest.mark.parametrize(
     ("statement", "name"),
     [
+        ("config = api.ImportModule('mod.config')", "config.NAME"),
         ("import config", "config.NAME"),
         ("from config import *", "NAME"),
         ("from .config import NAME as N", "N"),
