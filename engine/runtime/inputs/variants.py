@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..drawing.paint import DYE, SECOND_DYE, expressions_for
+from ..frame import Frame
 from ..preview import Preview
 from .controls import Control, Widget
 from .discovery import Role
@@ -45,6 +46,7 @@ class Variants:
         self.axes = [Axis(it.name, values, it.idle) for it in choosing if len(values := _values(it)) > 1]
         self._unset = {it.name for it in choosing if it.role is not Role.SENSED}
         """Left alone, these are not at their idle value, but what a script makes of them."""
+        self._unpinned = _at_rest(preview).values if self._unset else {}
         self.count = math.prod(len(axis.values) for axis in self.axes)
 
     def place(self, pins: Pins, time: float) -> int:
@@ -52,7 +54,8 @@ class Variants:
         place = 0
         for name, values, idle in reversed(self.axes):
             key = pins.key_at(name, time)
-            value = idle if key is None or key.value is None else key.value
+            unpinned = self._unpinned.get(name, idle) if name in self._unset else idle
+            value = unpinned if key is None or key.value is None else key.value
             place = place * len(values) + next((at for at, it in enumerate(values) if it == value), 0)
         return place
 
@@ -96,11 +99,15 @@ class Variants:
         return pins
 
 
-def _dyes_in_use(preview: Preview) -> set[str]:
-    """By what is drawn at rest, and not by a material that it merely declares."""
+def _at_rest(preview: Preview) -> Frame:
     resting = preview.fork()
     resting.pins = Pins()
-    read = expressions_for(draw.material for draw in resting.frame(0.0).draws)
+    return resting.frame(0.0)
+
+
+def _dyes_in_use(preview: Preview) -> set[str]:
+    """By what is drawn at rest, and not by a material that it merely declares."""
+    read = expressions_for(draw.material for draw in _at_rest(preview).draws)
     return {expression.text for expression in read} & {DYE, SECOND_DYE}
 
 

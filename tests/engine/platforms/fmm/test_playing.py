@@ -324,5 +324,6 @@ def test_the_editor_keeps_step_with_the_servers_state_and_leaves_out_the_hitbox(
 
 
 def test_each_state_of_a_bow_is_a_variant(tmp_path):
-    preview = server(tmp_path, bow_files()).preview("cool_bow_idle")
-    assert Variants(preview, controls_of(preview.inputs)).count == 4
+    preview = server(tmp_path, bow_files()).preview("cool_bow_draw_half")
+    variants = Variants(preview, controls_of(preview.inputs))
+    assert (variants.place(preview.pins, 0), variants.count) == (2, 4)
