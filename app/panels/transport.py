@@ -37,7 +37,7 @@ class Transport(QObject):
         self.redo = action(self, tr("Redo"), inputs.redo, "redo", "Ctrl+Y")
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
         self._audio = audio = workspace.audio
-        self.mute = action(self, tr("Mute"), audio.set_muted, keys="M", checked=audio.muted)
+        self.mute = action(self, tr("Mute the sound"), audio.set_muted, keys="M", checked=audio.muted)
         self._mute_tip = self.mute.toolTip()
         self.range_actions = [
             action(self, tr("Start the loop here"), playhead.loop_from_here, keys="Ctrl+Home"),
