@@ -23,6 +23,7 @@ from .installed import VanillaOffer
 from .layouts import Layouts
 from .menus import Menus
 from .reload_banner import ReloadBanner
+from .scenario_menus import confirm_leaving
 from .screenshot import ScreenshotDialog
 from .status import Banner, StatusBar
 
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
         self.viewport.setFocus()
 
         serve_sources(workspace)
+        workspace.scenarios.confirm_leaving = partial(confirm_leaving, self)
         workspace.refused.connect(self.banner.say)
         workspace.audio.noticed.connect(
             lambda text: self.statusBar().showMessage(text, 2 * _MESSAGE_MILLISECONDS)
@@ -137,9 +139,17 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.scenarios.expectations.unsaved_subjects:
+            event.ignore()
+            confirm_leaving(self, self._close_regardless)
+            return
         self.layouts.remember()
         self.workspace.close()
         super().closeEvent(event)
+
+    def _close_regardless(self) -> None:
+        self.workspace.scenarios.expectations.clear()
+        self.close()
 
     def _screenshot_dialog(self) -> ScreenshotDialog:
         dialog = ScreenshotDialog(self.workspace, self.viewport, self)

@@ -1,11 +1,13 @@
 """The menu entries for scenarios, and for editing inputs."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from ..panels.transport import Transport
 from ..panels.widgets import action
@@ -41,6 +43,27 @@ def edit_actions(window: "MainWindow") -> list[QAction]:
     return [transport.undo, transport.redo, paste, expect, listing]
 
 
+def confirm_leaving(window: "MainWindow", leave: Callable[[], object]) -> None:
+    """Calls `leave` once no expectation is unsaved, or the user has let them go. Returns at once."""
+    scenarios = window.workspace.scenarios
+    if not (unsaved := scenarios.expectations.unsaved_subjects):
+        leave()
+        return
+    box, roles = QMessageBox(window), QMessageBox.ButtonRole
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setWindowTitle(tr("Expectations"))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    subjects = ", ".join(subject for _, subject in unsaved)
+    box.setText(tr("The expectations of {subjects} are not saved.", subjects=subjects))
+    box.setDefaultButton(box.addButton(tr("Cancel"), roles.RejectRole))
+    box.addButton(tr("Discard them"), roles.DestructiveRole).clicked.connect(lambda: leave())
+    if scenarios.has_unsaved_expectations:
+        box.setDefaultButton(save := box.addButton(tr("Save scenario"), roles.AcceptRole))
+        save.clicked.connect(lambda: _save(window, then=partial(confirm_leaving, window, leave)))
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
 def _show_expectations(window: "MainWindow") -> "ExpectationsDialog":
     from .expectations import ExpectationsDialog
 
@@ -74,15 +97,19 @@ def _open(window: "MainWindow") -> None:
     dialog.open()
 
 
-def _save(window: "MainWindow") -> None:
+def _save(window: "MainWindow", *, then: Callable[[], object] = tuple) -> None:
     scenarios = window.workspace.scenarios
-    scenarios.save(scenarios.path) if scenarios.path else _save_as(window)
+    if scenarios.path is None or scenarios.tests_another_subject:
+        _save_as(window, then=then)
+    elif scenarios.save(scenarios.path):
+        then()
 
 
-def _save_as(window: "MainWindow") -> None:
+def _save_as(window: "MainWindow", *, then: Callable[[], object] = tuple) -> None:
     def save(file: str) -> None:
         has_suffix = file.lower().endswith(SCENARIO_SUFFIX)
-        window.workspace.scenarios.save(Path(file if has_suffix else file + SCENARIO_SUFFIX))
+        if window.workspace.scenarios.save(Path(file if has_suffix else file + SCENARIO_SUFFIX)):
+            then()
 
     dialog, choice = _dialog(window, tr("Save the scenario")), window.workspace.stage.choice
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -48,6 +48,7 @@ class Expectations(QObject):
         self.worker = Worker(self)
         self._workspace = workspace
         self._by_subject: dict[tuple[str, str] | None, tuple[Expectation, ...]] = {}
+        self._on_disk: dict[tuple[str, str] | None, tuple[Expectation, ...]] = {}
         self._unsaved: dict[Path, Pixels] = {}
         """Pictures, by a bare name that no file has."""
         workspace.inputs.changed.connect(self._forget_outcomes)
@@ -57,17 +58,29 @@ class Expectations(QObject):
     def items(self) -> tuple[Expectation, ...]:
         return self._by_subject.get(self._who, ())
 
+    @property
+    def unsaved_subjects(self) -> list[tuple[str, str]]:
+        """The kind and identifier of each whose expectations are not those of its file."""
+        return [who for who, own in self._by_subject.items() if who and own != self._on_disk.get(who, ())]
+
+    def accept_stored(self, items: Sequence[Expectation]) -> None:
+        """They are what a file holds."""
+        self._on_disk[self._who] = tuple(items)
+        self.replace(items)
+
     def replace(self, items: Sequence[Expectation]) -> None:
         if tuple(items) != self.items:
             self._by_subject[self._who] = tuple(items)
             self._forget_outcomes()
 
     def clear(self) -> None:
-        self._by_subject, self._unsaved = {}, {}
+        self._by_subject, self._on_disk, self._unsaved = {}, {}, {}
         self._forget_outcomes()
 
     def take_over(self, other: "Expectations") -> None:
+        """`other` is left with nothing to lose."""
         self._by_subject, self._unsaved = dict(other._by_subject), dict(other._unsaved)
+        self._on_disk, other._on_disk = other._on_disk, dict(other._by_subject)
 
     def offer(self, done: Callable[[Offer], None]) -> None:
         """Returns at once. States are followed over the loop, or else from the start to the playhead."""

@@ -1,7 +1,8 @@
 """Bringing the workspace to what a scenario says, and saving it as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,6 +53,8 @@ class Scenarios(QObject):
         self.path: Path | None = None
         """The file that was opened or saved last, for as long as its packs are the open ones."""
         self.expectations = Expectations(workspace)
+        self.confirm_leaving: Callable[[Callable[[], object]], object] = lambda leave: leave()
+        """Is given what would lose unsaved expectations. A window asks its user before it calls that."""
         self._workspace = workspace
         self._opening: _Opening | None = None
         self._shown = Scenario()
@@ -79,10 +82,12 @@ class Scenarios(QObject):
             ]
             self._workspace.refused.emit(" ".join(notes[:_MOST_NOTES]))
             return
-        self.expect(path, wanted, packs)
-        shelf = self._workspace.shelf
-        shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
-        shelf.open([pack.absolute() for pack in packs])
+        self.confirm_leaving(partial(self._open, path, wanted, packs))
+
+    def leave_for(self, paths: Sequence[Path]) -> None:
+        """Open packs with no scenario. Those that are open already keep their expectations."""
+        shelf, whole = self._workspace.shelf, tuple(path.absolute() for path in paths)
+        shelf.open(whole) if whole == shelf.paths else self.confirm_leaving(partial(shelf.open, whole))
 
     def expect(self, path: Path, wanted: Scenario, packs: Sequence[Path]) -> None:
         """Follow `wanted` once `packs` have been opened."""
@@ -104,7 +109,18 @@ class Scenarios(QObject):
 
     @property
     def has_unsaved_expectations(self) -> bool:
-        return self.expectations.items != (self._shown.expectations if self.path else ())
+        """Of the subject that is showing."""
+        choice = self._workspace.stage.choice
+        return choice is not None and choice.who in self.expectations.unsaved_subjects
+
+    @property
+    def tests_another_subject(self) -> bool:
+        """Saving to `path` would then drop the expectations that it holds."""
+        choice, shown = self._workspace.stage.choice, self._shown
+        return bool(self.path and shown.expectations) and (choice and choice.who) != (
+            shown.kind,
+            shown.subject,
+        )
 
     def current(self) -> Scenario:
         workspace = self._workspace
@@ -143,11 +159,17 @@ class Scenarios(QObject):
             reason = f"{path}: {error.strerror or error}" if isinstance(error, OSError) else error
             self._workspace.refused.emit(tr("The scenario was not saved. {reason}", reason=reason))
             return False
-        self.expectations.replace(stored)
+        self.expectations.accept_stored(stored)
         self.path, self._shown = path.absolute(), self.current()
         self.saved.emit(str(path))
         self.used.emit(self.path)
         return True
+
+    def _open(self, path: Path, wanted: Scenario, packs: Sequence[Path]) -> None:
+        self.expect(path, wanted, packs)
+        shelf = self._workspace.shelf
+        shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
+        shelf.open([pack.absolute() for pack in packs])
 
     def _on_opened(self, again: bool) -> None:
         workspace, opening = self._workspace, self._opening
@@ -210,7 +232,7 @@ class Scenarios(QObject):
             playhead.set_playing(playing)
             return
         assert opening.path is not None
-        self.expectations.replace(wanted.expectations)
+        self.expectations.accept_stored(wanted.expectations)
         self._shown = self.current()
         self._gone = {name for kind, name in wanted.loose if kind == "gone"}
         self.used.emit(self.path)

@@ -60,6 +60,9 @@ class StackEditor(QWidget):
 
     def add_pack(self, path: Path) -> None:
         """On top. The subject stays if it can."""
+        self._workspace.scenarios.confirm_leaving(lambda: self._add_pack(path))
+
+    def _add_pack(self, path: Path) -> None:
         workspace, shelf = self._workspace, self._shelf
         usual, showing = workspace.first_choice, workspace.stage.choice
 

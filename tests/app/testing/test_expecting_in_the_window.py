@@ -4,10 +4,12 @@ import json
 
 import pytest
 from driving import activate, click, click_item, press, seek, settle, wait_until
-from packs import turning, write_pack
+from packs import GEOMETRY, turning, write_pack
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bonescope.app.window.expectations import ExpectationsDialog, OfferDialog
+from bonescope.app.workspace.stage import Choice
 from bonescope.engine.debug.rigs import BoneRef
 from bonescope.engine.project.scenario_expectations import HasValue
 from bonescope.engine.project.scenario_file import read_scenario
@@ -99,5 +101,49 @@ def test_another_workspace_takes_over_all_that_is_unsaved(pack, make_workspace, 
     new.scenarios.take_over(old.scenarios)
     settle(new)
     assert (new.scenarios.current(), new.scenarios.path) == (old.scenarios.current(), old.scenarios.path)
+    assert (new.scenarios.has_unsaved_expectations, old.scenarios.has_unsaved_expectations) == (True, False)
     new.scenarios.save(tmp_path / "a.bonescope")
     assert len(read_scenario(tmp_path / "a.bonescope").expectations) == 1
+
+
+def answer(window, text):
+    (box,) = (it for it in window.findChildren(QMessageBox) if it.isVisible())
+    next(button for button in box.buttons() if button.text() == text).click()
+    settle(window.workspace)
+
+
+def test_closing_asks_about_unsaved_expectations(pack, make_window, tmp_path):
+    window = make_window(pack)
+    window.workspace.scenarios.save(path := tmp_path / "a.bonescope")
+    window.workspace.scenarios.expectations.replace([HasValue(0.0, LEAN, 0.0)])
+    window.close()
+    answer(window, "Cancel")
+    assert (window.isVisible(), len(read_scenario(path).expectations)) == (True, 0)
+    window.close()
+    answer(window, "Save scenario")
+    assert (window.isVisible(), len(read_scenario(path).expectations)) == (False, 1)
+
+
+@pytest.mark.parametrize("other", ["demo", "demo/scenarios/death.bonescope"])
+def test_opening_asks_about_those_of_a_subject_that_is_not_showing(pack, make_window, other):
+    workspace = (window := make_window(pack)).workspace
+    workspace.scenarios.expectations.replace([HasValue(0.0, LEAN, 0.0)])
+    workspace.choose(Choice(GEOMETRY, "model"))
+    settle(workspace)
+    workspace.open([resource_path(other)])
+    answer(window, "Cancel")
+    assert workspace.shelf.paths == (pack,)
+    workspace.open([resource_path(other)])
+    answer(window, "Discard them")
+    assert (workspace.shelf.paths != (pack,), workspace.scenarios.expectations.unsaved_subjects) == (True, [])
+
+
+def test_saving_another_subject_does_not_replace_a_test_unasked(pack, make_window, tmp_path):
+    workspace = (window := make_window(pack)).workspace
+    workspace.scenarios.expectations.replace([HasValue(0.0, LEAN, 0.0)])
+    workspace.scenarios.save(path := tmp_path / "a.bonescope")
+    workspace.choose(Choice(GEOMETRY, "model"))
+    settle(workspace)
+    press(window, "Ctrl+S")
+    assert len(read_scenario(path).expectations) == 1
+    window.findChild(QFileDialog).reject()
