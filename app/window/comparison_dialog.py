@@ -23,7 +23,7 @@ from ..processes import Died, Servant
 from ..text import tooltip, tr
 from ..workspace import Workspace
 from .job_dialog import JobDialog, button
-from .screenshot import as_image
+from .pictures import as_image
 
 _POLL_MILLISECONDS = 25
 _PICTURE_HEIGHT = 260

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -31,6 +31,7 @@ from ..text import marked, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
 from ..workspace.expectations import Offer
+from .pictures import as_image
 
 _GROUPS = {
     InState: marked("States"),
@@ -214,7 +215,5 @@ def _button(text: str, purpose: str, run: Callable[[], None]) -> QPushButton:
 
 
 def _pixmap(pixels: Pixels) -> QPixmap:
-    height, width, _ = pixels.shape
-    image = QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
     fit, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-    return QPixmap.fromImage(image).scaled(720, _PICTURE_HEIGHT, fit, smooth)
+    return QPixmap.fromImage(as_image(pixels)).scaled(720, _PICTURE_HEIGHT, fit, smooth)

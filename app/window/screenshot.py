@@ -1,12 +1,11 @@
 """Taking a picture of the viewport, for a file or the clipboard."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtGui import QBrush, QColor, QGuiApplication, QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QLabel, QSpinBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QPainter, QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QSpinBox, QWidget
 
 from ...engine.model.texture import Pixels
 from ..export.picture import LONGEST_SIDE, PICTURE_SUFFIXES, save_picture
@@ -15,15 +14,10 @@ from ..panels.widgets import column, label, row
 from ..render.errors import GraphicsError
 from ..render.style import TRANSPARENT
 from ..text import tr
-from ..theme import theme
 from ..workspace import Workspace
+from .pictures import FOLDER_SETTING, as_image, ask_where_to_save, chequer, free_path
 
 _PREVIEW = (480, 300)
-
-
-def as_image(pixels: Pixels) -> QImage:
-    height, width, _ = pixels.shape
-    return QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
 
 class ScreenshotDialog(QDialog):
@@ -80,7 +74,7 @@ class ScreenshotDialog(QDialog):
         except OSError as error:
             self.error.setText(tr("{path} could not be written: {reason}", path=path, reason=error.strerror))
         else:
-            self._workspace.settings.set("screenshot_folder", str(path.parent))
+            self._workspace.settings.set(FOLDER_SETTING, str(path.parent))
             self._finish(tr("Saved {path}", path=path))
 
     @property
@@ -109,29 +103,9 @@ class ScreenshotDialog(QDialog):
             self._preview.setPixmap(shown)
 
     def _ask_where(self) -> None:
-        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        folder = Path(self._workspace.settings.get("screenshot_folder", pictures))
-        choice = self._workspace.stage.choice
-        name = re.sub(r"[^\w-]+", "_", choice.subject.rpartition(":")[2] if choice else "screenshot")
-        dialog = QFileDialog(
-            self, tr("Save the screenshot"), str(folder if folder.is_dir() else Path.home()), "*.png"
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        dialog.selectFile(f"{name}.png")
-        dialog.fileSelected.connect(lambda path: self.save(Path(path)))
-        dialog.open()
+        ask_where_to_save(self, tr("Save the screenshot"), free_path(self._workspace, ".png"), self.save)
 
     def _finish(self, outcome: str) -> None:
         self._workspace.settings.set("screenshot_transparent", self.transparent.isChecked())
         self.outcome = outcome
         self.accept()
-
-
-def chequer() -> QBrush:
-    tile = QPixmap(16, 16)
-    tile.fill(QColor(theme.base))
-    with QPainter(tile) as painter:
-        for corner in (0, 8):
-            painter.fillRect(corner, corner, 8, 8, QColor(theme.raised))
-    return QBrush(tile)

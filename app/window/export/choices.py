@@ -3,13 +3,11 @@
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QColor
 
 from ....engine.runtime.lone_clip import pass_seconds
 from ...export.description import FILM_RATE, Export, Layout, View
 from ...export.formats import Format, format_of
-from ...export.names import FileNames
 from ...export.timing import last_key
 from ...render.style import TRANSPARENT
 from ...settings import Settings
@@ -29,7 +27,6 @@ KINDS: dict[str, tuple[str, Layout]] = {
     "gltf": (".gltf", "single"),
 }
 MEGABYTE = 1_000_000
-FOLDER_SETTING = "export_folder"
 
 _SETTING = "export"
 
@@ -120,21 +117,6 @@ class Choices:
 
 
 FOR_CHAT = Choices(width=400, height=400, megabytes=5.0)
-
-
-def export_folder(settings: Settings) -> Path:
-    pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-    named = (Path(it) for it in (settings.get(FOLDER_SETTING, ""), pictures) if it)
-    return next((folder for folder in named if folder.is_dir()), Path.home())
-
-
-def free_path(workspace: Workspace, ending: str) -> Path:
-    """Named after what is showing, in the folder of the last export. No file has it yet."""
-    choice, folder, names = workspace.stage.choice, export_folder(workspace.settings), FileNames()
-    parts = [choice.subject.rpartition(":")[2], (choice.animation or "").rpartition(".")[2]] if choice else []
-    while (path := folder / (names.new(*filter(None, parts)) + ending)).exists():
-        pass
-    return path
 
 
 def _chosen_loop(workspace: Workspace) -> tuple[float, float] | None:

@@ -12,7 +12,8 @@ from ...export.service import Ended, Job
 from ...processes import Opening
 from ...text import tr
 from ...workspace import Workspace
-from .choices import FOR_CHAT, free_path
+from ..pictures import free_path
+from .choices import FOR_CHAT
 from .dialog import ExportDialog
 from .meter import Meter
 from .runner import Runner

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QWidget
 
 from ...export.service import Advanced, Ended, Job, News, Planned
 from ...panels.widgets import column, label, row
 from ...text import tr
 from ...workspace import Workspace
-from .choices import FOLDER_SETTING, KINDS, Choices, free_path
+from ..pictures import FOLDER_SETTING, ask_where_to_save, free_path
+from .choices import KINDS, Choices
 from .form import Form
 from .meter import Meter
 from .runner import Runner
@@ -153,15 +154,8 @@ class ExportDialog(QDialog):
         self.save_button.setEnabled(self._is_possible and not self._desk.busy)
 
     def _ask_where(self) -> None:
-        ending = KINDS[self.form.choices.kind][0]
-        path = free_path(self._workspace, ending)
-        dialog = QFileDialog(self, tr("Save the export"), str(path.parent), f"*{ending}")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(ending[1:])
-        dialog.selectFile(path.name)
-        dialog.fileSelected.connect(lambda file: self.save(Path(file)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        offered = free_path(self._workspace, KINDS[self.form.choices.kind][0])
+        ask_where_to_save(self, tr("Save the export"), offered, self.save)
 
 
 def _paragraph() -> QLabel:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from ....engine.model.texture import Pixels
 from ...text import tr
 from ...theme import theme
-from ..screenshot import as_image, chequer
+from ..pictures import as_image, chequer
 
 ROOM = (400, 400)
 

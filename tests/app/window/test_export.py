@@ -7,9 +7,10 @@ from films import decoded, needs_ffmpeg
 from packs import turning, write_pack
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from bonescope.app.window.export.choices import FOLDER_SETTING, Choices
+from bonescope.app.window.export.choices import Choices
 from bonescope.app.window.export.desk import Desk
 from bonescope.app.window.export.form import Form
+from bonescope.app.window.pictures import FOLDER_SETTING
 
 SPIN = turning("body", "math.sin(query.anim_time * 900) * 60", animation_length=0.4, loop=True)
 
