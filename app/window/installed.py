@@ -15,7 +15,6 @@ from ..theme import theme
 from ..workspace import Workspace
 
 _OFFERED = "vanilla_offered"
-_SAMPLES_NAME = "Vanilla Resource Pack"
 """In the manifest of what Mojang publishes, which lacks some files of its own."""
 _MAY_BE_BORROWED = ("missing-animation", "missing-geometry", "missing-texture", "missing-render-controller")
 
@@ -75,7 +74,7 @@ class VanillaOffer(QFrame):
         workspace, shelf = self._workspace, self._workspace.shelf
         if not workspace.seeks_vanilla or shelf.vanilla is not None:
             return
-        if shelf.project and any(it.manifest.name == _SAMPLES_NAME for it in shelf.project.library.stack.all):
+        if shelf.project and shelf.project.library.stack.has_vanilla:
             return
         is_needed = any(problem.code in _MAY_BE_BORROWED for problem in shelf.problems)
         if not is_needed or workspace.settings.get(_OFFERED, False):

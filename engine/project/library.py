@@ -36,6 +36,8 @@ MISSING_TEXTURE = Code(
 MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 
+_SAMPLES_NAME = "Vanilla Resource Pack"
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -54,6 +56,11 @@ class Stack:
     @property
     def own(self) -> list[Pack]:
         return self.named + self.opened
+
+    @property
+    def has_vanilla(self) -> bool:
+        """As the base, or because Mojang's samples are themselves what was opened."""
+        return bool(self.base) or any(pack.manifest.name == _SAMPLES_NAME for pack in self.all)
 
     @property
     def all(self) -> list[Pack]:
@@ -175,7 +182,7 @@ class Library:
 
     def _report_missing(self, code: Code, reference: Reference, known: Iterable[str]) -> None:
         meant = nearest(reference.target, known)
-        hint = "" if self.stack.base or meant else tr(" (no vanilla pack is loaded)")
+        hint = "" if self.stack.has_vanilla or meant else tr(" (no vanilla pack is loaded)")
         self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)
 
 

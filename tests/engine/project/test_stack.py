@@ -117,3 +117,11 @@ def test_legacy_controllers_run_unless_there_is_an_animate_list(tmp_path, script
     controllers = {"move": {"states": {"default": {"animations": ["move"]}}}}
     project = open_pack(tmp_path, clips={"move": turning("arm", 10)}, controllers=controllers, entity=entity)
     assert turn(project.preview(), 0) == expected
+
+
+@pytest.mark.parametrize(("name", "is_blamed"), [("Vanilla Resource Pack", False), ("Mine", True)])
+def test_opening_vanilla_itself_does_not_ask_for_vanilla(tmp_path, name, is_blamed):
+    manifest = {"format_version": 2, "header": {"name": name}, "modules": [{"type": "resources"}]}
+    project = open_pack(tmp_path, files={"manifest.json": manifest, GEOMETRY_FILE: None})
+    (missing,) = (it for it in project.check() if it.code == "missing-geometry")
+    assert ("no vanilla pack" in missing.message) is is_blamed
