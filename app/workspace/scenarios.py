@@ -240,7 +240,7 @@ class Scenarios(QObject):
         notes = [it.note for it in (*wanted.loose, *wanted.unread_by(preview.inputs))]
         notes = [*notes[:_MOST_NOTES], tr("Saving keeps these entries.")] if notes else []
         if wanted.needs_vanilla and workspace.shelf.vanilla is None:
-            notes.append(tr("It was saved with a vanilla pack: choose yours in the File menu."))
+            notes.append(tr("It was saved with a vanilla pack: choose yours in the Settings menu."))
         if notes:
             workspace.refused.emit(f"{opening.path.name}: {' '.join(notes)}")
 
