@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.formats.image import IMAGE_SUFFIXES
 from ...engine.project import Project
 from ...engine.runtime.lone_clip import pass_seconds
+from ...engine.runtime.preview import Preview
 from ...resources import resource_path
 from ..scenario_files import is_scenario
 from ..settings import Settings
@@ -166,9 +167,7 @@ class Workspace(QObject):
         if is_new_run or (self._needs_check and not self._keeps_place):
             self._needs_framing = is_new_subject or self._needs_check
             self.playhead.start_run(self._pass_length)
-            self.playhead.set_playing(
-                preview is not None and (preview.is_effect or bool(preview.program.slots))
-            )
+            self.playhead.set_playing(preview is not None and _moves(preview))
         elif self._pass_length and self.playhead.loop_range == (0.0, was):
             self.playhead.fit_loop(self._pass_length)  # a save has changed the clip's length
 
@@ -208,6 +207,11 @@ def first_subject(project: Project) -> Choice | None:
     moving = (name for name in subject.animations if not name.startswith("display."))  # Java views are still
     animation = next(moving, None) if subject.kind == "model" else None
     return Choice(subject.id, subject.kind, animation)
+
+
+def _moves(preview: Preview) -> bool:
+    program = preview.program
+    return preview.is_effect or bool(program.slots) or any(it.program.slots for it in program.companions)
 
 
 def _still_there(project: Project, choice: Choice) -> bool:
