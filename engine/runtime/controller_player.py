@@ -9,7 +9,7 @@ from ..molang.values import single
 from .clip_player import ClipPlayer
 from .events import FORCED_EXIT, Transitioned
 from .layers import Branch, ControllerLayer
-from .nodes import ClipNode, ControllerNode, Slot
+from .nodes import ANIM_TIME, ClipNode, ControllerNode, Slot
 from .tick import INSTANT, Tick, Trial
 
 STATE_TIME = "query.state_time"
@@ -67,6 +67,11 @@ class Playlist:
 
     def any_finished(self) -> bool:
         return any(self.players[place].any_finished() for place in self.playing or ())
+
+    def clip_time(self) -> float:
+        """The clock of the last clip that played. The game leaves it behind for the transitions to read."""
+        players = (self.players[place] for place in reversed(self.playing or ()))
+        return next((it.time for it in players if isinstance(it, ClipPlayer)), 0.0)
 
     def controllers(self) -> Iterator["ControllerPlayer"]:
         """Every controller that has started, with those inside its current state."""
@@ -180,6 +185,9 @@ class ControllerPlayer:
         # A state with no exits is only here to be looked at, and its variables must draw no random number.
         scope = tick.scope if self.state.transitions else tick.scope.copy()
         shadowed = self._step_inside(visit, scope)
+        if self.node.tests_clip_time:
+            shadowed[ANIM_TIME] = scope.values[ANIM_TIME]
+            scope.supply(ANIM_TIME, single(visit.playlist.clip_time()))
         seen = None if tick.trials is None else scope.copy()
         if forced is None:
             for place, transition in enumerate(self.state.transitions):

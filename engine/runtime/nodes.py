@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..diagnostics import Source
@@ -50,3 +51,8 @@ class ControllerNode:
     """The most players that it can have running at once."""
     depth: int
     """The longest chain of controllers that starts with it."""
+
+    @cached_property
+    def tests_clip_time(self) -> bool:
+        exits = (it for state in self.controller.states for it in state.transitions)
+        return any(ANIM_TIME in it.condition.facts.queries for it in exits)

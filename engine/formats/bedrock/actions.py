@@ -1,6 +1,6 @@
 """Scripts, commands, sounds and particles, as clips, states and entities write them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...model.action import Action, Command, Particle, Sound
 from ...model.controller import Play
@@ -32,11 +32,11 @@ def read_particles(node: Node) -> Iterator[Action]:
             yield Particle(effect, item.source, item["locator"].text() or None, script, bound)
 
 
-def read_plays(node: Node) -> Iterator[Play]:
+def read_plays(node: Node, weigh: Callable[[Node], Expression | None] = Node.molang) -> Iterator[Play]:
     """A list of names, and of objects that give one or more names a weight."""
     for item in node.one_or_many():
         if isinstance(item.value, dict):
-            yield from (Play(name, weight.molang(), weight.source) for name, weight in item.members())
+            yield from (Play(name, weigh(weight), weight.source) for name, weight in item.members())
         elif name := item.text():
             yield Play(name, None, item.source)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from ...diagnostics import Code, nearest
 from ...model.controller import Controller, Polyline, State, StateVariable, Transition
+from ...molang import Expression, compile_expression, constant
 from ..entry import Entry, Find, Kind
 from ..node import Node
 from .actions import read_lines, read_particles, read_plays, read_sounds
@@ -36,7 +37,8 @@ def _build(identifier: str, node: Node, _: Find) -> Controller | None:
     if not written:
         node.report(NO_STATES, id=identifier)
         return None
-    places = {name.lower(): place for place, name in enumerate(written)}
+    exact = {name: place for place, name in enumerate(written)}
+    places = {name.lower(): place for name, place in exact.items()} | exact
     initial = node["initial_state"].text() or "default"
     if initial.lower() not in places:
         first = next(iter(written))
@@ -44,22 +46,43 @@ def _build(identifier: str, node: Node, _: Find) -> Controller | None:
             MISSING_INITIAL_STATE, nearest(initial, written), state=initial, first=first
         )
     states = tuple(_state(name, state, places) for name, state in written.items())
-    return Controller(identifier, node.source, states, places.get(initial.lower(), 0))
+    return Controller(identifier, node.source, states, _place(initial, places))
+
+
+def _place(name: str, places: dict[str, int]) -> int:
+    """Case only decides between two states that differ in nothing else."""
+    return places.get(name, places.get(name.lower(), 0))
 
 
 def _state(name: str, node: Node, places: dict[str, int]) -> State:
     effects = (*read_sounds(node["sound_effects"]), *read_particles(node["particle_effects"]))
+    variables = list(_variables(node["variables"]))
+    plays = tuple(read_plays(node["animations"], partial(_weight, node["parameters"], variables)))
     return State(
         name=name,
         source=node.source,
-        plays=tuple(read_plays(node["animations"])),
+        plays=plays,
         transitions=tuple(_transitions(node["transitions"], places)),
         on_entry=(*read_lines(node["on_entry"]), *effects),
         on_exit=tuple(read_lines(node["on_exit"])),
-        variables=tuple(_variables(node["variables"])),
+        variables=tuple(variables),
         fade=_fade(node["blend_transition"]),
         fades_by_shortest_path=node["blend_via_shortest_path"].flag(),
     )
+
+
+def _weight(parameters: Node, variables: list[StateVariable], written: Node) -> Expression | None:
+    """Format 1.8 gives a curve for each of the state's `parameters`. Each is added to `variables`."""
+    if not isinstance(written.value, list):
+        return written.molang()
+    factors = []
+    inputs = (item.molang() for item in parameters.one_or_many())
+    for points in written.items():
+        value = next(inputs, None) or constant(0.0, points.source)
+        if curve := _polyline(points, {}):
+            factors.append(name := f"variable.parameter_curve_{len(variables)}")
+            variables.append(StateVariable(name, value, curve))
+    return compile_expression(" * ".join(factors), source=written.source) if factors else None
 
 
 def _transitions(node: Node, places: dict[str, int]) -> Iterator[Transition]:
@@ -69,7 +92,7 @@ def _transitions(node: Node, places: dict[str, int]) -> Iterator[Transition]:
             if target.lower() not in places:
                 written.report(MISSING_STATE, nearest(target, places), state=target)
             elif condition:
-                yield Transition(places[target.lower()], condition, written.source)
+                yield Transition(_place(target, places), condition, written.source)
 
 
 def _variables(node: Node) -> Iterator[StateVariable]:

@@ -203,3 +203,32 @@ def test_absurd_nesting_is_cut_and_reported(tmp_path, machines, animate):
 def test_nested_blends_that_never_settle_do_not_multiply_without_end(tmp_path):
     restless = chain(12, to={"default": 1}, blend_transition=10)
     assert turns(project_of(tmp_path, restless, ["c0"]).preview(), 0.25) == [10]
+
+
+@pytest.mark.parametrize(
+    ("plays", "states"),
+    [
+        (["two_seconds"], ["default", "done"]),
+        (["looping", "two_seconds", {"second": "0"}], ["default", "done"]),
+        (["two_seconds", "looping"], ["default", "default"]),
+        ([], ["default", "default"]),
+    ],
+)
+def test_a_transition_reads_the_clock_of_the_last_clip_that_played(tmp_path, plays, states):
+    preview = start(tmp_path, default=state(*plays, to={"done": "q.anim_time >= 1.5"}), done=state())
+    assert [state_at(preview, time) for time in (1.45, 1.55)] == states
+
+
+def test_states_that_differ_only_in_case_stay_apart(tmp_path):
+    states = {"default": state(to={"Up": "1"}), "Up": state("ten", to={"UP": after(1)}), "up": state("fifty")}
+    assert turns(start(tmp_path, **states), 0.5, 1.5) == [10, 50]
+
+
+def test_format_1_8_weighs_by_a_curve_for_each_parameter(tmp_path):
+    curves = [{"0.0": 0, "2.0": 1}, {"0.0": 1, "1.0": 0.5}]
+    old = state({"fifty": curves}, {"ten": []}, parameters=["q.life_time", "q.is_baby"])
+    project = project_of(tmp_path, {"main": {"default": old}})
+    preview = project.preview()
+    preview.set("query.is_baby", 1, at=2.5)
+    assert turns(preview, 0, 1, 2.25, 3) == [10, 35, 60, 35]
+    assert not [it for it in project.check() if it.severity != "note"]
