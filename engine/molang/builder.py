@@ -5,15 +5,21 @@ from typing import Any
 from lark import Token, Tree
 
 from ..diagnostics import nearest
-from ..language import suggesting, tr
+from ..language import marked, suggesting, tr
 from . import tree
 from .errors import MolangError
-from .functions import ARGUMENT_QUERIES, MATH, PI, arity
+from .functions import ARGUMENT_QUERIES, MATH, PI, RADIANS, arity
 from .names import full_name, is_foreign, read_number
 from .rules import Rules
 from .tree import Node
 
 _STORES = ("variable", "temp", "context")
+_GECKOLIB_OPERATORS = {
+    "%": ("math.mod", marked("there is no '%'; use math.mod")),
+    "^": ("math.pow", marked("there is no '^'; use math.pow")),
+}
+"""The function that each stands for, and why the game refuses it."""
+_GECKOLIB_FACTORS = {"math.to_deg": 1 / RADIANS, "math.to_rad": RADIANS}
 
 
 class TreeBuilder:
@@ -74,9 +80,11 @@ class TreeBuilder:
         def join_while_as_tight_as(tightness: int) -> None:
             while waiting and self._rules.tightness(waiting[-1]) >= tightness:
                 right, left = operands.pop(), operands.pop()
-                operands.append(tree.Binary(waiting.pop(), left, right, start=left.start, end=right.end))
+                operands.append(_joined(waiting.pop(), left, right))
 
         for operator, operand in zip(parts[1::2], parts[2::2], strict=True):
+            if operator in _GECKOLIB_OPERATORS and not self._rules.geckolib_math:
+                raise MolangError(tr(_GECKOLIB_OPERATORS[operator][1]), _start(operator) + 1)
             join_while_as_tight_as(self._rules.tightness(operator))
             waiting.append(str(operator))
             operands.append(self._build(operand))
@@ -114,6 +122,8 @@ class TreeBuilder:
         members = tuple(parts[-1][1:].split(".")) if parts[-1].type == "MEMBERS" else ()
         if self._is_open(word) and f"math.{name}" not in MATH:
             return _spanning(tree.Query(name, arguments, members), word, parts[-1])
+        if self._rules.geckolib_math and not members and (node := _geckolib_call(name, arguments)):
+            return _spanning(node, word, parts[-1])
         if not arguments and name not in MATH:
             raise MolangError(tr("empty brackets are not allowed; write {name}", name=word), _start(word) + 1)
         if name.startswith("query.") and name not in ARGUMENT_QUERIES:
@@ -150,6 +160,18 @@ def _start(token: Token) -> int:
 def _spanning(node: Node, first: Token, last: Token) -> Node:
     node.start, node.end = _start(first), _start(last) + len(last)
     return node
+
+
+def _joined(operator: str, left: Node, right: Node) -> Node:
+    if operator in _GECKOLIB_OPERATORS:
+        return tree.Call(_GECKOLIB_OPERATORS[operator][0], (left, right), start=left.start, end=right.end)
+    return tree.Binary(operator, left, right, start=left.start, end=right.end)
+
+
+def _geckolib_call(name: str, arguments: tuple[Node, ...]) -> Node | None:
+    if name in _GECKOLIB_FACTORS and len(arguments) == 1:
+        return tree.Binary("*", arguments[0], tree.Number(_GECKOLIB_FACTORS[name]))
+    return tree.Number(PI) if name == "math.pi" and not arguments else None
 
 
 def _returned(statement: Node) -> Node:

@@ -24,8 +24,6 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CHARACTER_HINTS = {
     "'": marked("this string has no closing quote"),
     '"': marked("strings take single quotes"),
-    "%": marked("there is no '%'; use math.mod"),
-    "^": marked("there is no '^'; use math.pow"),
     "&": marked("there is no '&'; use '&&'"),
     "|": marked("there is no '|'; use '||'"),
     "#": marked("Molang has no comments"),

@@ -8,6 +8,7 @@ Version = tuple[int, int, int]
 _ARITHMETIC = (("+", "-"), ("*",), ("/",))
 _TODAY = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), *_ARITHMETIC)
 _BEFORE_1_18_20 = (("&&",), ("||",), ("!=",), ("<=",), (">",), (">=",), ("==",), ("<",), *_ARITHMETIC)
+_GECKOLIB = (*_TODAY[:-2], ("*", "/", "%"), ("^",))
 
 
 class Rules(NamedTuple):
@@ -22,6 +23,8 @@ class Rules(NamedTuple):
 
     As there, the last statement needs no ';', and then gives the value.
     """
+    geckolib_math: bool = False
+    """It adds `%`, `^`, `math.pi()`, `math.to_deg` and `math.to_rad`, and `/` is no tighter than `*`."""
 
     @classmethod
     def of(cls, version: Version | None) -> "Rules":
@@ -38,6 +41,7 @@ class Rules(NamedTuple):
     def tightness(self, operator: str) -> int:
         """Higher binds tighter."""
         levels = _TODAY if self.modern_precedence else _BEFORE_1_18_20
+        levels = _GECKOLIB if self.geckolib_math else levels
         return next(level for level, operators in enumerate(levels) if operator in operators)
 
 

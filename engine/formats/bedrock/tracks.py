@@ -14,6 +14,8 @@ BAD_KEY_TIME = Code("bad-key-time", "error", "the time '{time}' is not a number 
 _LERP_MODES = {"linear": Interpolation.LINEAR, "catmullrom": Interpolation.CATMULL_ROM}
 _AXES = {"x": 0, "y": 1, "z": 2}
 _KEY_FIELDS = frozenset(("pre", "post", "value", "vector"))
+_SKIPPED_BY_GECKOLIB = frozenset(("easing", "easingArgs", "lerp_mode"))
+"""Its exporter can leave these among the times."""
 
 _Key = tuple[float, Vector, Vector, bool, Interpolation, Easing | None]
 
@@ -44,6 +46,8 @@ def _keys(node: Node) -> Keys | None:
         time = as_number(written)
         if time is not None and (key := _plain_key(value, time)):
             keys[time] = key
+        elif written in _SKIPPED_BY_GECKOLIB and node.reading.rules.open_names:
+            continue
         elif key_time(written, node[written]) is not None and (key := _key(node[written], time or 0.0)):
             keys[key[0]] = key
             numeric = numeric and not any(isinstance(axis, Expression) for axis in key[1] + key[2])

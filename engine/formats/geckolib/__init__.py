@@ -35,7 +35,7 @@ def in_its_dialect(document: Node) -> Node:
         if _VECTOR_KEY.search(file.text):
             document["animations"].report(GECKOLIB_KEYS_IN_PACK)
         return document
-    rules = reading.rules._replace(open_names=True)
+    rules = reading.rules._replace(open_names=True, geckolib_math=True)
     return Node(document.value, document.source, reading._replace(rules=rules))
 
 

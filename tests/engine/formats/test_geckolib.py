@@ -165,3 +165,28 @@ def test_ysm_lists_what_goes_together(tmp_path):
     files |= {f"textures/{name}.png": image() for name in "abc"}
     project = open_project(write_files(tmp_path, files | {"ysm.json": index}))
     assert [texture_of(project.preview(it.id)) for it in project.subjects] == ["textures/b", "textures/c"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("1 + 2 * 7 % 4", 3),
+        ("14 % 8 / 2", 3),
+        ("2 * 3 ^ 2", 18),
+        ("q.anim_time * 10 % 3", 2),
+        ("math.to_deg(math.pi() * q.anim_time)", 90),
+        ("1 / math.to_rad(180 / math.pi)", 1),
+    ],
+)
+def test_geckolibs_own_math_plays_and_the_game_refuses_it(opened, text, wanted):
+    project, preview = opened({"vector": [text, 0, 0]})
+    assert angle(preview, 0.5) == pytest.approx(wanted, abs=1e-4)
+    assert "bad-molang" not in {it.code for it in project.check()}
+    with pytest.raises(MolangError):
+        evaluate(text)
+
+
+def test_an_easing_among_the_times_is_skipped(opened):
+    project, preview = opened({"0": [0, 0, 0], "1": [100, 0, 0], "easing": "easeInQuad", "easingArgs": []})
+    assert angle(preview, 0.5) == 50
+    assert "bad-key-time" not in {it.code for it in project.check()}
