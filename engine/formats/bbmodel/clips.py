@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...diagnostics import Code
+from ...diagnostics import Code, nearest
 from ...language import tr
 from ...model.clip import (
     Axis,
@@ -41,6 +41,9 @@ QUATERNION_KEYS = Code(
     "note",
     "in {animation}, {bone} asks for quaternion interpolation; it turns axis by axis",
 )
+UNKNOWN_CHANNEL = Code(
+    "unknown-channel", "warning", "in {animation}, the '{channel}' keys of {bone} are not played"
+)
 
 _INTERPOLATIONS = {
     "linear": Interpolation.LINEAR,
@@ -62,6 +65,8 @@ _BARE_WORD = re.compile(r"-?\s*([A-Za-z_]\w*)")
 def build_clip(document: Document, name: str, _: Find) -> Clip:
     node = document.animations[name]
     animators = list(read_animators(node))
+    for animator in animators:
+        _report_unknown_channels(name, animator)
     bones, tracks = [], []
     for bone, animator in _matched(document, name, [it for it in animators if not it.is_effects]):
         own = list(_TrackReader(document, name, bone).tracks(animator))
@@ -87,6 +92,16 @@ def build_clip(document: Document, name: str, _: Find) -> Clip:
         blend_weight=optional_molang(node["blend_weight"]),
         overrides_previous=node["override"].flag(),
     )
+
+
+def _report_unknown_channels(animation: str, animator: Animator) -> None:
+    """Plug-ins add channels of their own. Each is named once, at its first key."""
+    known = list(_CUE_READERS) if animator.is_effects else [channel.key for channel in Channel]
+    unknown = {it.channel: it for it in reversed(animator.keyframes) if it.channel not in known}
+    for channel, first in unknown.items():
+        first.node["channel"].report(
+            UNKNOWN_CHANNEL, nearest(channel, known), animation=animation, channel=channel, bone=animator.name
+        )
 
 
 def _matched(document: Document, animation: str, animators: list[Animator]) -> Iterator[tuple[str, Animator]]:

@@ -80,6 +80,7 @@ CASES = {
     "no-texture": (lambda it: project(textures=it), [], [texture()]),
     "bad-key-value": (keyed, "1 +", "1 + 1"),
     "orphaned-keys": (lambda it: keyed(bone=it), "leg", "arm"),
+    "unknown-channel": (lambda it: project(animations=[animation(key(0, (1, 0, 0), channel=it))]), "rotaton", "rotation"),
     "quaternion-keys": (lambda it: keyed(animator={"quaternion_interpolation": it}), True, False),
     "unlinked-animation": (playing, "gone", "main"),
     "geckolib-keys-in-pack": (lambda it: pack_files(clips={"a": {}}, files={CLIPS_FILE: clips_json({"a": turning("arm", {0: {it: [1, 0, 0]}})})}), "vector", "post"),
