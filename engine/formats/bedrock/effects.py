@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..entry import Entry, Kind
 from ..node import Node
 from .effect_components import build_effect
+from .entities import NO_IDENTIFIER
 
 
 def list_effects(document: Node) -> Iterator[Entry]:
@@ -12,3 +13,5 @@ def list_effects(document: Node) -> Iterator[Entry]:
     written = effect["description"]["identifier"]
     if identifier := written.text():
         yield Entry(Kind.PARTICLE, identifier, written.source, lambda _: build_effect(identifier, effect))
+    elif isinstance(effect.value, dict):
+        written.report(NO_IDENTIFIER, key="particle_effect")

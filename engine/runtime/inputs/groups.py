@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ....resources import read_table
 from ...molang.queries import query_info
+from ..particles.variables import supplied_variable
 from .controls import Control
 from .discovery import Role
 from .tables import engine_variable
@@ -42,6 +43,9 @@ def group_of(control: Control) -> Group:
     if control.role in (Role.SIMULATED, Role.COMPUTED):
         return Group.AUTOMATIC
     name = control.name.partition("(")[0]
+    # A variable of the same name in an entity is the pack's own, and has no description.
+    if control.description and supplied_variable(name):
+        return Group.STATE
     if not (query_info(name) or engine_variable(name)):
         return Group.INITIALISED if control.role is Role.INITIALISED else Group.OWN
     short = name.partition(".")[2]

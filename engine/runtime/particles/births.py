@@ -7,6 +7,7 @@ import numpy as np
 from ...model.effect import Effect, Shape
 from ...model.space import Floats
 from ...molang.lanes import Lanes, Seeds
+from .counters import count_births
 from .motion import follow_formulas
 from .spaces import Space
 from .swarm import (
@@ -36,6 +37,8 @@ _UP = np.array([[0.0], [1.0], [0.0]])
 def born(effect: Effect, scope: EmitterScope, seeds: Seeds, space: Space, box: Box | None) -> Swarm:
     """Fields are evaluated in the game's order, because one may set variables for the next."""
     swarm = Swarm.of(seeds)
+    counted = count_births(effect, scope, len(seeds))
+    swarm.own.update(counted.starts)
     rows, shape, lanes = swarm.rows, effect.shape, swarm.lanes(scope, -1)
     rows[RANDOMS] = [lanes.random(number) for number in range(4)]
     value_of(effect.particle_update, lanes)
@@ -58,6 +61,7 @@ def born(effect: Effect, scope: EmitterScope, seeds: Seeds, space: Space, box: B
     rows[SPIN_RATE] = value_of(effect.spin_rate, lanes)
     rows[LIFETIME] = value_of(effect.lifetime, lanes, FOR_EVER)
     follow_formulas(effect, rows, lanes, space)
+    scope.variables.update(counted.after)
     return swarm
 
 

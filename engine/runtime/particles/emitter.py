@@ -15,6 +15,7 @@ from ...molang.values import single
 from ..tick import INSTANT, STEP
 from . import limits
 from .births import Box, born
+from .counters import count_births
 from .motion import move
 from .spaces import Space
 from .swarm import LIFETIME, POSITION, VELOCITY, Swarm
@@ -130,7 +131,8 @@ class Emitter:
 
     def pass_over(self, count: int) -> None:
         """Leave out particles that nobody will see, so that the later ones are as they would have been."""
-        self._births += min(count, limits.MOST_PARTICLES)
+        self._births += (count := min(count, limits.MOST_PARTICLES))
+        self.scope.variables.update(count_births(self.effect, self.scope, count).after)
 
     def stop(self) -> None:
         """Its particles live on."""

@@ -7,6 +7,7 @@ import pytest
 from packs import line_of
 from particle_packs import EFFECT, EFFECT_FILE, alone, effect_json, open_effect, particles, positions, steady
 
+from bonescope.engine.runtime.inputs.groups import Group, grouped
 from bonescope.engine.runtime.particles import limits
 
 MANY = {"emitter_rate_instant": {"num_particles": 400}}
@@ -235,3 +236,40 @@ def test_bad_input_is_named_on_its_line_and_capped(tmp_path, fields, code, text,
 def test_the_longest_life_is_bounded_where_it_can_be(tmp_path, life, longest):
     project = open_effect(tmp_path, effect_json(**steady(life=life)))
     assert limits.longest_life(project.library.find_effect(EFFECT)) == longest
+
+
+@pytest.mark.parametrize(("creation", "last"), [("v.i = 0;", "v.i"), (None, "(v.i ?? 0)")])
+def test_a_counter_in_the_shape_passes_from_birth_to_birth(tmp_path, creation, last):
+    preview = alone(
+        tmp_path,
+        emitter_initialization={"creation_expression": creation},
+        emitter_rate_instant={"num_particles": 3},
+        emitter_shape_point={"offset": [f"v.i = {last} + 1; v.own = v.own + 5; return v.i;", "v.own", 0]},
+        particle_appearance_billboard={"size": ["v.i", 1]},
+    )
+    assert positions(preview, 0.5) == [[1, 5, 0], [2, 5, 0], [3, 5, 0]]
+    assert [it["size"][0] for it in particles(preview, 0.5)] == [1, 2, 3]
+
+
+def test_a_counter_counts_the_births_that_a_seek_leaves_out(tmp_path):
+    preview = alone(
+        tmp_path,
+        **steady(rate=10, life=0.25),
+        emitter_initialization={"creation_expression": "v.i = 0;"},
+        emitter_shape_point={"offset": ["v.i = v.i + 1; return v.i;", 0, 0]},
+    )
+    assert [x for x, _, _ in positions(preview, 20.02)] == [198, 199, 200]
+
+
+def test_an_effect_with_a_blank_identifier_is_named(tmp_path):
+    (problem,) = open_effect(tmp_path, effect_json(), effect_json("")).check()
+    assert (problem.code, problem.line) == (
+        "no-identifier",
+        line_of(tmp_path / "particles/0.json", "identifier"),
+    )
+
+
+def test_what_the_game_supplies_is_not_listed_as_the_packs_own(tmp_path):
+    groups = grouped(alone(tmp_path, particle_initial_speed="v.entity_scale * v.mine").controls())
+    assert [it.name for it in groups[Group.OWN]] == ["variable.mine"]
+    assert [it.name for it in groups[Group.STATE]] == ["context.emitter_height", "variable.entity_scale"]
