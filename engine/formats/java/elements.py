@@ -40,7 +40,8 @@ def read_element(node: Node, variables: Variables, palette: Palette, blended: bo
             picture = variables.picture(face["texture"].text() or "missing", face)
             u1, v1, u2, v2 = face["uv"].numbers(4) or _projected(side, start, end)
             turns = int(face["rotation"].number() // 90 % 4)
-            faces[side] = Face((u1, v1, u2, v2), turns, palette.number(picture, style, BLOCK))
+            own = style._replace(blended=blended or variables.is_translucent(picture))
+            faces[side] = Face((u1, v1, u2, v2), turns, palette.number(picture, own, BLOCK))
 
     turn = node["rotation"]
     angles, pivot = _angles(turn), np.array(turn["origin"].vector(_MIDDLE))
@@ -67,10 +68,8 @@ def flat_layers(variables: Variables, palette: Palette, blended: bool) -> Iterat
         sheet, gap = _sheet(picture), number * _LAYER_GAP
         size = np.array([BLOCK + gap, -BLOCK - gap, -1 - gap])
         positions = (sheet.positions - 0.5) * size + _MIDDLE + SHIFT
-        yield (
-            name,
-            Triangles(positions, sheet.uvs, surface=palette.number(picture, Style(blended=blended), 1.0)),
-        )
+        style = Style(blended=blended or variables.is_translucent(picture))
+        yield name, Triangles(positions, sheet.uvs, surface=palette.number(picture, style, 1.0))
         number += 1
 
 

@@ -14,6 +14,7 @@ class Variables:
         self.values = lineage.merged("textures")
         self._model, self._palette = lineage.models[0], palette
         self._pictures: dict[str, Picture] = {}
+        self._translucent: set[Picture] = set()
         self._speller = Speller()
 
     def picture(self, variable: str, used_at: Node | None = None) -> Picture:
@@ -22,6 +23,10 @@ class Variables:
         if name not in self._pictures:
             self._pictures[name] = self._followed(name, used_at)
         return self._pictures[name]
+
+    def is_translucent(self, picture: Picture) -> bool:
+        """Whether a variable that gave it asks for blending."""
+        return picture in self._translucent
 
     def _followed(self, name: str, used_at: Node | None) -> Picture:
         seen = set()
@@ -33,7 +38,10 @@ class Variables:
                 return STAND_IN
             if not written.startswith("#"):
                 file = texture_at(value.reading.neighbours, value.source.file, written)
-                return self._palette.picture(file, written, value.source)
+                picture = self._palette.picture(file, written, value.source)
+                if value["force_translucent"].flag():
+                    self._translucent.add(picture)
+                return picture
             name, used_at = written[1:], value
         if used_at is None or is_built_in(used_at):
             used_at = self._model["parent"]

@@ -221,3 +221,37 @@ def test_the_obj_loader_takes_the_models_variables(opened):
     project = opened(model, files)
     assert bounds(project).tolist() == [[-8, 0, -8], [8, 16, 8]]
     assert tuple(shape(project).surfaces[0].texture.pixels[0, 0]) == RED
+
+
+@pytest.mark.parametrize(
+    ("parent", "variables", "heights", "boxes"),
+    [
+        ("block/slab", "top bottom side", [0, 8], 1),
+        ("block/slab_top", "top bottom side", [8, 16], 1),
+        ("block/stairs", "top bottom side", [0, 16], 2),
+        ("block/inner_stairs", "top bottom side", [0, 16], 3),
+        ("block/outer_stairs", "top bottom side", [0, 16], 2),
+        ("block/cube_top", "top side", [0, 16], 1),
+        ("block/cube_column_horizontal", "end side", [0, 16], 1),
+        ("block/orientable_vertical", "front side", [0, 16], 1),
+        ("block/leaves", "all", [0, 16], 1),
+        ("block/tinted_cross", "cross", [0, 16], 2),
+        ("block/crop", "crop", [-1, 15], 4),
+        ("block/carpet", "wool", [0, 1], 1),
+        ("block/pressure_plate_up", "texture", [0, 1], 1),
+        ("block/fence_post", "texture", [0, 16], 1),
+        ("item/handheld_rod", "layer0", [0, 16], 1),
+    ],
+)
+def test_the_parents_of_common_blocks_need_no_game_files(opened, parent, variables, heights, boxes):
+    project = opened({"parent": parent, "textures": dict.fromkeys(variables.split(), "mod:block/red")})
+    assert bounds(project)[:, 1] == pytest.approx(heights, abs=0.01)
+    assert len(shape(project).bones) == 1 + boxes
+    assert not project.check()
+
+
+@pytest.mark.parametrize("forced", [True, False])
+def test_a_sprite_can_ask_for_blending(opened, forced):
+    textures = {"a": "#glass", "glass": {"sprite": "mod:block/red", "force_translucent": forced}}
+    (surface,) = shape(opened({"textures": textures, "elements": [box()]})).surfaces
+    assert ("Blending" in surface.material.states) == forced
