@@ -1,6 +1,9 @@
 """The system's default audio device, through miniaudio."""
 
+import os
+import sys
 from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ...engine.language import tr
@@ -22,14 +25,15 @@ class Speakers:
         real = [it for it in miniaudio.Backend if it.name not in ("NULL", "CUSTOM")]
         next(feed := _feed(pull))
         try:
-            self._device = miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32,
-                CHANNELS,
-                SAMPLE_RATE,
-                PERIOD_MILLISECONDS,
-                backends=[miniaudio.Backend[name] for name in backends] or real,
-                app_name="Bonescope",
-            )
+            with _drivers_silenced():
+                self._device = miniaudio.PlaybackDevice(
+                    miniaudio.SampleFormat.FLOAT32,
+                    CHANNELS,
+                    SAMPLE_RATE,
+                    PERIOD_MILLISECONDS,
+                    backends=[miniaudio.Backend[name] for name in backends] or real,
+                    app_name="Bonescope",
+                )
             self._device.start(feed)
         except miniaudio.MiniaudioError as error:
             raise NoDevice(f"miniaudio: {error.args[0]}") from None
@@ -41,6 +45,22 @@ class Speakers:
 
     def close(self) -> None:
         self._device.close()
+
+
+@contextmanager
+def _drivers_silenced() -> Generator[None, None, None]:
+    """With no sound card, ALSA prints dozens of lines straight to the terminal. `NoDevice` says it once."""
+    if sys.platform != "linux" or sys.__stderr__ is None:
+        yield
+        return
+    terminal = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
 
 
 def _feed(pull: Pull) -> Generator[Any, int, None]:

@@ -1,14 +1,18 @@
 """Playback through a fake device, and through miniaudio's null one. No test reaches real speakers."""
 
+import os
+import sys
 import threading
 from functools import partial
 
+import miniaudio
 import numpy as np
 import pytest
 from driving import settle
 from packs import ENTITY, write_files
 from sounds import FakeDevice, block, bursts, keyed, sounding
 
+from bonescope.app.audio.output import NoDevice
 from bonescope.app.audio.speakers import Speakers
 from bonescope.app.workspace import Choice
 
@@ -145,3 +149,16 @@ def test_miniaudios_null_device_takes_the_samples(start):
     assert is_over.wait(30)
     workspace.audio.close()
     assert [it[1:] for it in bursts(np.concatenate(taken))] == [(0.1, 0.25)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's drivers write to the terminal")
+def test_a_drivers_complaints_stay_off_the_terminal(monkeypatch, capfd):
+    def without_a_card(*_, **__):
+        os.write(2, b"cannot find card")
+        raise miniaudio.MiniaudioError("no device")
+
+    monkeypatch.setattr(miniaudio, "PlaybackDevice", without_a_card)
+    with pytest.raises(NoDevice):
+        Speakers(np.zeros)
+    os.write(2, b"later")
+    assert capfd.readouterr().err == "later"
