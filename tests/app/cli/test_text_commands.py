@@ -199,3 +199,10 @@ def test_help_names_every_command():
     listed = bonescope("--help").stdout.partition("Commands:")[2]
     assert {"check", "eval", "list", "open", "pose", "render"} <= set(listed.split())
     assert bonescope("--version").stdout.startswith("Bonescope ")
+
+
+def test_listing_a_file_of_another_kind_is_refused(tmp_path):
+    (tmp_path / "notes.txt").write_text("hello")
+    status, table, problems = bonescope("list", tmp_path / "notes.txt")
+    assert (status, table) == (2, "")
+    assert "notes.txt" in problems
