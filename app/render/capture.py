@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...engine.language import tr
 from ...engine.model.space import Floats
 from ...engine.model.texture import Pixels
 from ...engine.runtime.frame import Frame
@@ -73,7 +74,13 @@ def _framebuffer(size: tuple[int, int], samples: int) -> Iterator[int]:
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, layout, *size)
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
         if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
-            raise GraphicsError(f"OpenGL cannot draw {size[0]}x{size[1]} pixels with {samples} samples")
+            raise GraphicsError(
+                tr(
+                    "OpenGL cannot draw {size} pixels with {samples} samples",
+                    size=f"{size[0]}x{size[1]}",
+                    samples=samples,
+                )
+            )
         yield framebuffer
     finally:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, before)

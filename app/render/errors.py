@@ -2,10 +2,12 @@
 
 import sys
 
-INSTALL_ADVICE = (
-    "install Mesa (Debian, Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri)"
+from ...engine.language import marked, tr
+
+_ADVICE = (
+    marked("install Mesa (Debian, Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri)")
     if sys.platform == "linux"
-    else "update your graphics driver"
+    else marked("update your graphics driver")
 )
 
 
@@ -13,7 +15,7 @@ class GraphicsError(Exception):
     """One line that says what is missing, and what to do."""
 
     def __init__(self, missing: str) -> None:
-        super().__init__(f"{missing}; {INSTALL_ADVICE}")
+        super().__init__(tr("{problem}; {fix}", problem=missing, fix=tr(_ADVICE)))
 
 
 class DisplayError(Exception):

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.language import marked, tr
 from .errors import GraphicsError
 from .gl_names import CONSTANTS, SIGNATURES
 
@@ -25,7 +26,7 @@ try:
 except (ImportError, AttributeError, OSError):
     _LIBRARY = None
 if _LIBRARY is None:
-    raise GraphicsError("no OpenGL library was found")
+    raise GraphicsError(marked("no OpenGL library was found"))
 
 
 class _Pointer:
@@ -112,7 +113,7 @@ class _OpenGL:
         exported = getattr(_LIBRARY, name, None)
         address = ctypes.cast(exported or _PLATFORM.getExtensionProcedure(name.encode()), ctypes.c_void_p)
         if not address.value:
-            raise GraphicsError("OpenGL 3.3 is not available")
+            raise GraphicsError(tr("OpenGL 3.3 is not available"))
         arguments, _, result = SIGNATURES[name].partition(">")
         prototype = _PLATFORM.functionTypeFor(_LIBRARY)(TYPES.get(result), *(TYPES[it] for it in arguments))
         function = prototype(address.value)

@@ -5,6 +5,7 @@ import sys
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
+from ...engine.language import tr
 from .errors import GraphicsError
 
 
@@ -33,8 +34,10 @@ def offscreen_context() -> tuple[QOpenGLContext, QOffscreenSurface]:
     surface.setFormat(surface_format())
     surface.create()
     if not context.create() or not context.makeCurrent(surface):
-        raise GraphicsError("OpenGL 3.3 is not available")
+        raise GraphicsError(tr("OpenGL 3.3 is not available"))
     got = context.format().majorVersion(), context.format().minorVersion()
     if got < (3, 3):
-        raise GraphicsError(f"OpenGL 3.3 is needed, and this machine has {got[0]}.{got[1]}")
+        raise GraphicsError(
+            tr("OpenGL 3.3 is needed, and this machine has {version}", version=f"{got[0]}.{got[1]}")
+        )
     return context, surface

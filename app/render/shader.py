@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ...engine.language import tr
 from ...shaders import shader_source
 from .errors import GraphicsError
 from .gl import GL
@@ -54,4 +55,10 @@ class Shader:
 
 def _refused(name: str, log: bytes | str) -> GraphicsError:
     text = log.decode(errors="replace") if isinstance(log, bytes) else log
-    return GraphicsError(f"the graphics driver refused the shader {name} ({' '.join(text.split())})")
+    return GraphicsError(
+        tr(
+            "the graphics driver refused the shader {name} ({reason})",
+            name=name,
+            reason=" ".join(text.split()),
+        )
+    )

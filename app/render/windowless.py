@@ -10,10 +10,10 @@ import os
 import sys
 from typing import Any
 
+from ...engine.language import tr
 from .errors import GraphicsError
 
 _SURFACELESS_PLATFORM = 0x31DD
-_NO_CONTEXT = "OpenGL 3.3 is not available"
 
 
 @functools.cache
@@ -29,7 +29,7 @@ def _egl_context() -> object:
     try:
         from OpenGL import EGL, error
     except (ImportError, AttributeError, OSError):
-        raise GraphicsError("no EGL library was found") from None
+        raise GraphicsError(tr("no EGL library was found")) from None
     egl: Any = EGL
     displays = (
         lambda: egl.eglGetPlatformDisplay(_SURFACELESS_PLATFORM, None, None),
@@ -41,7 +41,7 @@ def _egl_context() -> object:
                 return context
         except error.Error:
             continue
-    raise GraphicsError(_NO_CONTEXT)
+    raise GraphicsError(tr("OpenGL 3.3 is not available"))
 
 
 def _context_on(egl: Any, display: Any) -> object | None:
