@@ -14,7 +14,8 @@ def write_apng(footage: Footage, drafts: Drafts) -> None:
 
 def write_webp(footage: Footage, drafts: Drafts) -> None:
     # Without losses, `quality` is the effort. Flat texels come out smaller so than with losses.
-    _write(footage, drafts, format="WEBP", lossless=True, quality=40, method=1)
+    # Choosing key frames would encode most frames twice, and nobody seeks in a loop.
+    _write(footage, drafts, format="WEBP", lossless=True, quality=40, method=1, kmin=0, kmax=0)
 
 
 def _write(footage: Footage, drafts: Drafts, **options: Any) -> None:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.language import tr
+from ...engine.model.action import Particle, Sound
+from ...engine.model.clip import Loop
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Pins
 from ...engine.runtime.lone_clip import measured_period, pass_seconds
@@ -20,8 +22,9 @@ TURN = 4.0
 LONGEST = 86_400.0
 
 _SETTLING = 2.0
-"""Seconds by which a walk has its full stride, and first states have blended in."""
+"""Seconds by which a walk has its full stride, first states have blended in, and emitters are in flow."""
 _AFTER_LAST_KEY = 1.0
+_LONGEST_WITHOUT_KEYS = 60.0
 _PARTICLE_PROBE, _POSE_PROBE = 0.1, 1 / 30
 _NEAR_LOOP = (2.0, 6.0)
 """The shortest and the longest stretch that may stand in for a loop."""
@@ -82,15 +85,21 @@ def span_of(preview: Preview, wanted: Export) -> Span:
     return span
 
 
+def own_length(preview: Preview) -> float | None:
+    """Of one pass. Authors give Molang a length such as a day to keep it going, and that is none."""
+    seconds, clip = pass_seconds(preview), preview.clip
+    is_kept_going = clip and clip.length > _LONGEST_WITHOUT_KEYS and not any(clip.key_times) and not clip.cues
+    return None if is_kept_going else seconds
+
+
 def last_key(pins: Pins) -> float:
     return max((key.time for keys in pins.values() for key in keys), default=0.0)
 
 
 def _one_loop(preview: Preview, start: float | None, since: float) -> Span:
     first = start or 0.0
-    if seconds := pass_seconds(preview):
-        clip = preview.clip
-        if start is None and clip and clip.time_update and WALKING_SPEED in preview.pins:
+    if seconds := own_length(preview):
+        if start is None and _first_pass_differs(preview):
             first = seconds * math.ceil(_SETTLING / seconds)
         return Span(first, first + seconds)
     if (last := last_key(preview.pins)) > max(first, since):
@@ -98,10 +107,21 @@ def _one_loop(preview: Preview, start: float | None, since: float) -> Span:
     if start is None and since:
         first = since + _SETTLING
     if preview.frame(first).effect_reach:
+        may_wait = start is None and preview.frame(first + _SETTLING).particle_count
+        if may_wait and (in_full_flow := _while_particles_live(preview, first + _SETTLING)).is_guess:
+            return in_full_flow
         return _while_particles_live(preview, first)
     if (period := measured_period(preview, first)) is not None:
         return Span(first, first + (period or UNENDING))
     return _nearest_to_a_loop(preview, first, may_start_later=start is None)
+
+
+def _first_pass_differs(preview: Preview) -> bool:
+    """A walk is still gathering pace. Only a later pass has the sounds and particles that cross the seam."""
+    if (clip := preview.clip) is None:
+        return False
+    lingers = clip.loop is Loop.LOOP and any(isinstance(cue.action, Sound | Particle) for cue in clip.cues)
+    return lingers or (clip.time_update is not None and WALKING_SPEED in preview.pins)
 
 
 def _nearest_to_a_loop(preview: Preview, first: float, may_start_later: bool) -> Span:

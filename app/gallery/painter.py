@@ -11,11 +11,12 @@ from ...engine.language import tr
 from ...engine.molang.names import is_foreign
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.runtime.inputs.variants import Variants
-from ...engine.runtime.lone_clip import pass_seconds, set_walking
+from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
 from ..export.description import Export, ExportError
 from ..export.exporting import export
 from ..export.formats import format_of
+from ..export.timing import own_length
 from ..processes import Opening
 from ..render.errors import GraphicsError
 from .order import Card, Order, Result, matches
@@ -91,7 +92,7 @@ class Painter:
 
     def _drawn(self, card: Card, file: Path) -> Result:
         order, preview = self._order, self._preview(card)
-        halfway = [seconds / 2] if (seconds := pass_seconds(preview)) else []
+        halfway = [seconds / 2] if (seconds := own_length(preview)) else []
         moments = (*halfway, *_MOMENTS) if order.time is None else (order.time,)
         frames = map(preview.frame, moments)
         shown = next((it for it in frames if it.bounds is not None or it.particle_count), None)

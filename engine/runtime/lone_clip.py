@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from .inputs.controls import WALKING_SPEED
-from .inputs.pins import Pins
+from .inputs.discovery import Role
+from .inputs.pins import Formula, Pins
 from .layers import clip_layers
 from .preview import Preview
 from .tick import STEP
@@ -52,6 +53,8 @@ def pass_seconds(preview: Preview) -> float | None:
 
 def measured_period(preview: Preview, start: float = 0.0) -> float | None:
     """After how long the motion repeats, for Molang that has no length. 0 if nothing moves."""
+    if _cannot_move(preview):
+        return 0.0
 
     def pose(time: float) -> np.ndarray:
         return preview.frame(start + time).body.pose.flat
@@ -78,6 +81,23 @@ def measured_period(preview: Preview, start: float = 0.0) -> float | None:
             if left < _SAME_POSE * farthest:
                 return time
     return None
+
+
+def _cannot_move(preview: Preview) -> bool:
+    """The lone clip reads nothing that changes. Most clips with no length are such poses."""
+    clip, inputs = preview.clip, preview.inputs
+    if clip is None or clip.length or clip.start_delay or preview.program.companions:
+        return False
+    readers = [shape.facts for shape in {expression.shape for expression in clip.expressions()}]
+    variables = (name for facts in readers for name in facts.reads | facts.optional_reads)
+    return (
+        all(facts.pure and not facts.open_queries and not facts.remote for facts in readers)
+        and not any(map(inputs.is_assigned, variables))
+        and all(it.role in (Role.SENSED, Role.OPTIONAL) for it in inputs.read_by(readers).values())
+        and not any(
+            key.time or isinstance(key.value, Formula) for own in preview.pins.values() for key in own
+        )
+    )
 
 
 def _least(function: Callable[[float], float], low: float, width: float) -> tuple[float, float]:

@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....engine.model.clip import Loop
 from ....engine.model.geometry import Geometry
 from ....engine.model.space import Flags, Floats
 from ....engine.runtime.frame import Draw, Frame
 from ....engine.runtime.inputs.pins import Pins
-from ....engine.runtime.lone_clip import measured_period, pass_seconds, set_walking
+from ....engine.runtime.lone_clip import measured_period, set_walking
 from ....engine.runtime.preview import Preview
 from ....engine.runtime.skeleton import Pose, skeleton_of
-from ..timing import UNENDING
+from ..timing import UNENDING, own_length
 
 MOST_SAMPLES = 20_000
 """In one take. A longer one is sampled more coarsely."""
+_BEFORE_SEAM = 1e-5
 
 
 class Take(NamedTuple):
@@ -33,13 +35,18 @@ class Take(NamedTuple):
         count = min(math.ceil((self.end - self.start) * rate - 1e-6), MOST_SAMPLES)
         return np.linspace(self.start, self.end, max(count, 0) + 1)
 
+    def frame(self, time: float) -> Frame:
+        """A loop's end shows its last key. Its first again would be swept back to within one sample."""
+        is_loop = (clip := self.preview.clip) is not None and clip.loop is Loop.LOOP and any(clip.key_times)
+        return self.preview.frame(max(min(time, self.end - _BEFORE_SEAM), self.start) if is_loop else time)
+
 
 def clip_takes(names: Iterable[str], preview_of: Callable[[str], Preview], pins: Pins) -> Iterator[Take]:
     """One pass of each clip, alone. Names that stand for a controller or for nothing are passed over."""
     for name in names:
         if (preview := preview_of(name)).clip is not None:
             preview.pins = set_walking(preview, Pins({**preview.pins, **pins}))
-            seconds = pass_seconds(preview) or measured_period(preview)
+            seconds = own_length(preview) or measured_period(preview)
             yield Take(name, preview, 0.0, UNENDING if seconds is None else seconds)
 
 
@@ -112,4 +119,4 @@ def _quaternions(bases: Floats) -> Floats:
     found = np.linalg.eigh(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))[1][..., -1]
     before = np.concatenate([np.broadcast_to((0.0, 0.0, 0.0, 1.0), found[:1].shape), found[:-1]])
     signs = np.cumprod(np.where((found * before).sum(axis=-1) < 0, -1.0, 1.0), axis=0)
-    return np.asarray(found * signs[..., None], float)
+    return np.clip(found * signs[..., None], -1.0, 1.0)  # rounding can pass 1, which the format forbids

@@ -39,7 +39,7 @@ def save_gltf(
     for take in takes:
         sampled.append([])
         for time in take.times(rate):
-            sampled[-1].append(sample_of(take.preview.frame(time), parts))
+            sampled[-1].append(sample_of(take.frame(time), parts))
             done += 1
             if progress is not None:
                 progress(done, total)

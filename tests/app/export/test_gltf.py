@@ -11,6 +11,7 @@ from PIL import Image
 from pygltflib import GLTF2, NEAREST
 
 from bonescope.app.export.gltf import Take, clip_takes, save_gltf
+from bonescope.app.export.gltf.baking import _quaternions
 from bonescope.engine import open_project
 from bonescope.engine.runtime.inputs.pins import Pins
 from bonescope.resources import resource_path
@@ -149,3 +150,16 @@ def test_cancelling_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         save_gltf(path, ENTITY, preview.frame(0), [Take("run", preview, 0, 1)], 10, cancel)
     assert path.read_text() == "old"
+
+
+def test_rounding_never_takes_a_quaternion_past_one():
+    noise = np.random.default_rng(0).normal(scale=1e-9, size=(1, 2000, 3, 3))
+    assert np.abs(_quaternions(np.identity(3) + noise)).max() == 1
+
+
+def test_a_loop_that_jumps_back_ends_on_its_last_key(tmp_path):
+    belt = {"loop": True, "bones": {"arm": {"position": {"0": [0, 0, 0], "1": [0, 16, 0]}}}}
+    export(open_pack(tmp_path / "pack", clips={"belt": belt}), path := tmp_path / "mob.glb", ENTITY)
+    reader = Reader(path)
+    first, last = (reader.matrix(reader.named("arm")[0], "belt", time)[1, 3] for time in (0, 1))
+    assert last - first == pytest.approx(1, abs=1e-3)

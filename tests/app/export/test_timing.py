@@ -1,10 +1,14 @@
 from pathlib import Path
 
 import pytest
-from packs import open_pack, turn, turning
+from packs import open_pack, turn, turning, write_files
+from particle_packs import EFFECT, effect_json, steady
+from sounds import bursts, sounding
 
 from bonescope.app.export.description import Export
 from bonescope.app.export.timing import UNENDING, Span, Timing, span_of
+from bonescope.engine import open_project
+from bonescope.engine.runtime.sound.mixing import mix_sound
 
 
 def span(preview, **fields):
@@ -56,3 +60,25 @@ def test_keys_that_are_past_give_way_to_the_loop_that_follows_them(tmp_path):
     preview = open_pack(tmp_path, clips=clips).preview()
     preview.set("query.is_sitting", 1, at=7)
     assert span(preview, since=7.0) == (9, pytest.approx(10.5, abs=1e-3), False)
+
+
+def test_the_tail_of_a_sound_wraps_round_the_seam(tmp_path):
+    clip = {"loop": True, "animation_length": 1, "sound_effects": {"0.98": {"effect": "tick"}}}
+    preview = open_project([write_files(tmp_path, sounding(clip))]).preview(animation="tap")
+    start, end, _ = span(preview)
+    tail, head = bursts(mix_sound(preview, start, end))
+    assert (end - start, tail[0], head[0] + head[1]) == pytest.approx((1, 0, 1), abs=0.002)
+
+
+def test_an_endless_effect_is_filmed_in_full_flow(tmp_path):
+    files = {"particles/e.json": effect_json(**steady(), emitter_lifetime_expression={})}
+    preview = open_pack(tmp_path, files=files).preview(EFFECT)
+    start, end, _ = span(preview)
+    assert preview.frame(start).particle_count == pytest.approx(preview.frame(end).particle_count, abs=1)
+    assert span(preview, start=0.0).start == 0
+
+
+def test_molang_that_is_kept_going_for_a_day_loops_by_its_period(tmp_path):
+    sway = turning("arm", "math.sin(q.anim_time * 240) * 30", loop=True, animation_length=86399.9)
+    preview = open_pack(tmp_path, clips={"sway": sway}).preview(animation="sway")
+    assert span(preview) == (0, pytest.approx(1.5, abs=1e-3), False)
