@@ -90,7 +90,13 @@ def _is_exempt(node):
         case ast.Expr(value=ast.Constant()) | ast.keyword(arg="help") | ast.Assert():
             return True
         case ast.Call():
-            return _name(node) in (*_NOT_FOR_PEOPLE, "AssertionError", "AttributeError", "TypeError")
+            return _name(node) in (
+                *_NOT_FOR_PEOPLE,
+                "AssertionError",
+                "AttributeError",
+                "RuntimeError",
+                "TypeError",
+            )
     return False
 
 

@@ -15,6 +15,7 @@ WORDS = (
     marked("Commands"),
     marked("default: {default}"),
     marked("required"),
+    marked("env var: {var}"),
     marked("Show this message and exit."),
     marked("Show the version and exit."),
     marked("Aborted!"),

@@ -15,6 +15,11 @@ from ..theme import DARK, LIGHT, THEMES, Theme, apply_theme
 
 _THEME = "theme"
 _SCHEMES = {"dark": Qt.ColorScheme.Dark, "light": Qt.ColorScheme.Light}
+_CHINESE_FONTS = {
+    "zh_CN": ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"),
+    "zh_TW": ("Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC"),
+}
+"""Of Windows, macOS and Linux. A system in another language may fall back on Japanese shapes."""
 
 
 def wanted_theme(settings: Settings) -> Theme:
@@ -29,6 +34,10 @@ def apply_appearance(application: QApplication, settings: Settings) -> None:
     application.styleHints().setColorScheme(_SCHEMES.get(settings.get(_THEME, ""), Qt.ColorScheme.Unknown))
     apply_theme(application, wanted_theme(settings))
     languages.use_language(language := languages.wanted_language(settings))
+    font = application.font()
+    font.setFamilies([font.families()[0], *_CHINESE_FONTS.get(language, ())])
+    if font != application.font():
+        application.setFont(font)
     standard_buttons = application.findChild(QTranslator) or QTranslator(application)
     application.removeTranslator(standard_buttons)
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

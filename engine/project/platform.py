@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..diagnostics import Diagnostic, Problems
+from ..language import marked
 from ..platform_names import PLATFORMS
 from ..runtime.program import Program
 from .downloads import Downloads
@@ -36,7 +37,7 @@ class Platform:
     """Plain Bedrock, which changes nothing."""
 
     name: ClassVar[str] = "bedrock"
-    title: ClassVar[str] = "Bedrock"
+    title: ClassVar[str] = marked("Bedrock")
     lone_suffixes: ClassVar[tuple[str, ...]] = ()
     """Endings of files that it can be opened by, besides those that every platform reads."""
     scenario_options: ClassVar[tuple[str, ...]] = ()
