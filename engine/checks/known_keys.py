@@ -68,6 +68,70 @@ _RENDER_CONTROLLER = _keys(
     **dict.fromkeys(("color", "overlay_color", "is_hurt_color", "on_fire_color"), _COLOUR),
 )
 
+_SHAPE = "offset direction surface_only"
+_LIFE_EVENTS = "creation_event expiration_event timeline"
+_COMPONENTS = {
+    "emitter_initialization": _keys("creation_expression per_update_expression"),
+    "emitter_lifetime_once": _keys("active_time"),
+    "emitter_lifetime_looping": _keys("active_time sleep_time"),
+    "emitter_lifetime_expression": _keys("activation_expression expiration_expression"),
+    "emitter_lifetime_events": _keys(
+        f"{_LIFE_EVENTS} travel_distance_events", looping_travel_distance_events=_keys("distance effects")
+    ),
+    "emitter_rate_instant": _keys("num_particles"),
+    "emitter_rate_steady": _keys("spawn_rate max_particles"),
+    "emitter_rate_manual": _keys("max_particles"),
+    "emitter_local_space": _keys("position rotation velocity"),
+    "emitter_shape_point": _keys(_SHAPE),
+    "emitter_shape_custom": _keys(_SHAPE),
+    "emitter_shape_entity_aabb": _keys(_SHAPE),
+    "emitter_shape_sphere": _keys(f"{_SHAPE} radius"),
+    "emitter_shape_box": _keys(f"{_SHAPE} half_dimensions"),
+    "emitter_shape_disc": _keys(f"{_SHAPE} radius plane_normal"),
+    "particle_initial_spin": _keys("rotation rotation_rate"),
+    "particle_initialization": _keys("per_update_expression per_render_expression"),
+    "particle_lifetime_expression": _keys("max_lifetime expiration_expression"),
+    "particle_lifetime_events": _keys(_LIFE_EVENTS),
+    "particle_motion_dynamic": _keys(
+        "linear_acceleration linear_drag_coefficient rotation_acceleration rotation_drag_coefficient"
+    ),
+    "particle_motion_parametric": _keys("relative_position direction rotation"),
+    "particle_motion_collision": _keys(
+        "enabled collision_radius coefficient_of_restitution collision_drag expire_on_contact",
+        events=_keys("event min_speed"),
+    ),
+    "particle_appearance_billboard": _keys(
+        "size facing_camera_mode",
+        direction=_keys("mode min_speed_threshold custom_direction"),
+        uv=_keys(
+            "texture_width texture_height uv uv_size",
+            flipbook=_keys("base_UV size_UV step_UV frames_per_second max_frame stretch_to_lifetime loop"),
+        ),
+    ),
+    "particle_appearance_tinting": _keys("", color=_keys("gradient interpolant")),
+}
+
+
+def _event(levels: int) -> Layout:
+    inner = _event(levels - 1) if levels else None
+    return _keys(
+        "expression log weight",
+        sequence=inner,
+        randomize=inner,
+        sound_effect=_keys("event_name"),
+        particle_effect=_keys("effect type pre_effect_expression"),
+    )
+
+
+_EFFECT = _keys(
+    "",
+    description=_keys("identifier", basic_render_parameters=_keys("material texture")),
+    curves={"*": _keys("type input horizontal_range nodes")},
+    events={"*": _event(levels=8)},
+    # The reader names an unknown component.
+    components={"*": None} | {f"minecraft:{name}": layout for name, layout in _COMPONENTS.items()},
+)
+
 ROOTS: dict[str, tuple[str, Layout]] = {
     "minecraft:client_entity": ("entity", _ENTITY),
     "minecraft:attachable": ("attachables", _ENTITY),
@@ -82,7 +146,7 @@ ROOTS: dict[str, tuple[str, Layout]] = {
     "animations": ("animations", {"*": _CLIP}),
     "animation_controllers": ("animation_controllers", {"*": _keys("initial_state", states={"*": _STATE})}),
     "render_controllers": ("render_controllers", {"*": _RENDER_CONTROLLER}),
-    "particle_effect": ("particles", None),
+    "particle_effect": ("particles", _EFFECT),
     "minecraft:entity": ("entities", None),
 }
 """By a file's root key: the folder in which the game looks for it, and its layout."""

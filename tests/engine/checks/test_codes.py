@@ -184,6 +184,8 @@ CASES = [
     # Shape
     Case("wrong-value", lambda it: clip({"loop": it}), "forever", "hold_on_last_frame", '"loop"'),
     Case("unknown-key", lambda it: clip({it: 1}), "animation_lenght", "animation_length", '"animation_lenght"', "'animation_length'?"),
+    Case("unknown-key", lambda it: {"files": {"particles/a.json": effect_json(particle_motion_dynamic={it: [0, 1, 0]})}}, "linear_accelaration", "linear_acceleration", '"linear_accelaration"', "'linear_acceleration'?"),
+    Case("unknown-key", lambda it: {"files": {"particles/a.json": effect_json(events={"a": {"sequence": [{it: "v.a = 1;"}]}})}}, "expresion", "expression", '"expresion"', "'expression'?"),
     Case("unknown-key", lambda it: {"scripts": {it: True}}, "offscreen", "should_update_bones_and_effects_offscreen", '"offscreen"'),
     Case("unknown-key", lambda it: clip({"bones": {"arm": {it: [0, 0, 0]}}}), "rotaton", "_comment", '"rotaton"', "'rotation'?"),
     Case("misplaced-key", lambda it: entity(**it), {"animate": []}, {"scripts": {"animate": []}}, '"animate"', "into 'scripts'"),
