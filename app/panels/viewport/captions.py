@@ -171,8 +171,10 @@ class LocatorNames(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.text))
+            ground = QColor(theme.base)
+            ground.setAlpha(200)
             for name, plate in self.plates():
-                painter.fillRect(plate, QColor(0, 0, 0, 150))
+                painter.fillRect(plate, ground)
                 painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, name)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from ....engine.debug import sketches, trails
 from ....engine.debug.rigs import BoneRef
@@ -12,6 +13,7 @@ from ....engine.runtime.frame import Draw, Frame
 from ...render.ghosts import ghost_draws
 from ...render.strokes import Stroke
 from ...render.style import Colour
+from ...theme import theme
 from ...workspace import Workspace
 from ...workspace.aids import Aid
 
@@ -22,7 +24,6 @@ _BONE: Colour = (0.95, 0.95, 0.95, 1.0)
 _PIVOT: Colour = (1.0, 0.85, 0.3, 1.0)
 _LOCATOR: Colour = (1.0, 0.5, 0.9, 1.0)
 _WIRE: Colour = (1.0, 1.0, 1.0, 0.6)
-_BOX: Colour = (0.4, 1.0, 0.85, 0.9)
 _RIM: Colour = (0.05, 0.05, 0.08, 0.8)
 _AXES: tuple[Colour, ...] = ((1.0, 0.3, 0.35, 1.0), (0.35, 0.9, 0.3, 1.0), (0.3, 0.5, 1.0, 1.0))
 _AXIS_LENGTH = 0.06
@@ -68,8 +69,10 @@ def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
         yield Stroke(edges, _WIRE, 1.2, on_top=False)
     box = sketches.collision_box(frame, preview.program) if preview and Aid.COLLISION_BOX in on else None
     if box is not None:
-        yield Stroke(box, (*_BOX[:3], 0.25), 1.0)
-        yield Stroke(box, _BOX, on_top=False)
+        teal = QColor(theme.teal)
+        colour = teal.redF(), teal.greenF(), teal.blueF()
+        yield Stroke(box, (*colour, 0.25), 1.0)
+        yield Stroke(box, (*colour, 1.0), on_top=False)
     if (bone := workspace.inspection.bone) is not None:
         edges = sketches.bone_outline(frame, bone)
         yield Stroke(edges, (*_SELECTED[:3], 0.35), 1.2)
