@@ -35,6 +35,13 @@ def window(make_window, tmp_path):
     return make_window(write_server(tmp_path, {"models/golem.bbmodel": golem()}))
 
 
+def test_opening_a_server_shows_the_page_and_its_marks_unasked(make_window, tmp_path):
+    window = make_window(layout="preview")
+    window.workspace.open([write_server(tmp_path, {"models/golem.bbmodel": golem()})])
+    wait_until(lambda: window.workspace.aids.ghost is not None)
+    assert Aid.COLLISION_BOX in window.workspace.aids.on
+
+
 def test_it_says_and_marks_what_the_names_mean(window):
     page, aids = page_of(window), window.workspace.aids
     assert {"Hitbox: 1 wide, 0.5 deep, 2 high", "Seats: m_back"} <= set(page.facts.text().splitlines())

@@ -6,6 +6,7 @@ from driving import click, click_item, panel, press, seek, settle, texts, type_i
 from packs import channel, image, write_files, write_pack
 from PySide6.QtCore import QPoint, Qt
 
+from bonescope.app.workspace.stage import Choice
 from bonescope.engine.platforms.netease.reference import REFERENCES
 
 
@@ -106,3 +107,13 @@ def test_a_saved_script_is_read_again(open_page, tmp_path):
     write_addon(tmp_path / "addon", WAVE.replace('Animate("wave")', 'Animate("wave", "0.25")'))
     wait_until(lambda: any("0.25" in it.text(0) for group in rows(page.calls).values() for it in group))
     assert arm(workspace) == 10
+
+
+def test_an_attachable_with_no_animation_plays_because_its_holder_does(make_window, tmp_path):
+    description = {"identifier": "test:wand", "geometry": {"default": "geometry.humanoid.custom"}}
+    wand = {"format_version": "1.10.0", "minecraft:attachable": {"description": description}}
+    addon = write_addon(tmp_path, WAVE, files={"rp/attachables/wand.json": wand})
+    workspace = make_window(addon, playing=True).workspace
+    workspace.playhead.set_playing(False)
+    workspace.choose(Choice("test:wand", "attachable"))
+    wait_until(lambda: workspace.playhead.playing)
