@@ -35,7 +35,7 @@ def apply_appearance(application: QApplication, settings: Settings) -> None:
     apply_theme(application, wanted_theme(settings))
     languages.use_language(language := languages.wanted_language(settings))
     font = application.font()
-    font.setFamilies([font.families()[0], *_CHINESE_FONTS.get(language, ())])
+    font.setFamilies([font.family(), *_CHINESE_FONTS.get(language, ())])
     if font != application.font():
         application.setFont(font)
     standard_buttons = application.findChild(QTranslator) or QTranslator(application)
