@@ -94,6 +94,15 @@ def command(
         report_problems(project)
     for note in written.notes:
         warn(tr("note: {note}", note=note))
+    if format.is_film and not (wanted.turntable or wanted.frozen or preview.program.slots):
+        named = named.fitted_to(project)
+        subject = project.subject(named.subject, named.kind)
+        if subject.kind == "model" and subject.animations:
+            note = tr(
+                "A model stands at rest. Name a clip with --animation, such as {name}.",
+                name=subject.animations[0],
+            )
+            warn(tr("note: {note}", note=note))
 
 
 def _was_given(name: str) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 from ...engine.language import tr
 from ...engine.model.action import Particle, Sound
 from ...engine.model.clip import Loop
+from ...engine.runtime.frame import Frame
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Pins
-from ...engine.runtime.lone_clip import measured_period, pass_seconds
+from ...engine.runtime.lone_clip import LONGEST_PERIOD, measured_period, pass_seconds
 from ...engine.runtime.preview import Preview
 from .description import Export, ExportError
 
@@ -112,7 +113,7 @@ def _one_loop(preview: Preview, start: float | None, since: float) -> Span:
             return in_full_flow
         return _while_particles_live(preview, first)
     if (period := measured_period(preview, first)) is not None:
-        return Span(first, first + (period or UNENDING))
+        return Span(first, first + (period or _flipbook_seconds(preview.frame(first)) or UNENDING))
     return _nearest_to_a_loop(preview, first, may_start_later=start is None)
 
 
@@ -122,6 +123,13 @@ def _first_pass_differs(preview: Preview) -> bool:
         return False
     lingers = clip.loop is Loop.LOOP and any(isinstance(cue.action, Sound | Particle) for cue in clip.cues)
     return lingers or (clip.time_update is not None and WALKING_SPEED in preview.pins)
+
+
+def _flipbook_seconds(frame: Frame) -> float:
+    """One pass of the slowest animated texture. 0 if there is none."""
+    books = [surface.flipbook for surface in frame.body.geometry.surfaces]
+    books += (draw.textures[0].flipbook for draw in frame.draws)
+    return max((sum(it.seconds) for it in books if it and sum(it.seconds) <= LONGEST_PERIOD), default=0.0)
 
 
 def _nearest_to_a_loop(preview: Preview, first: float, may_start_later: bool) -> Span:

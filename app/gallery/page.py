@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import itertools
+import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -97,5 +98,10 @@ def _figure(result: Result) -> str:
         else:
             picture = f'<img src="{address}" alt="{name}" title="{escape(remark)}" loading="lazy">'
             shown = f'<a href="{address}">{picture}</a>'
-    caption = f"{escape(card.subject)} <small>{escape(card.detail)}</small>"
+    caption = f"{_breakable(card.subject)} <small>{_breakable(card.detail)}</small>"
     return f"<figure>{shown}<figcaption>{caption}</figcaption></figure>"
+
+
+def _breakable(name: str) -> str:
+    """A long identifier wraps between its words."""
+    return "<wbr>".join(map(escape, re.split(r"(?<=[:._/])(?=\w)", name)))

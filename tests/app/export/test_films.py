@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from films import FillingDisk, decoded, ffmpeg_output, needs_ffmpeg, probed, video_frames
-from packs import TEXTURE_FILE, bone, cube, image, turning, write_files, write_pack
+from packs import GEOMETRY, TEXTURE_FILE, bone, cube, image, turning, write_files, write_pack
 from particle_packs import EFFECT, effect_json, steady
 from PIL import Image
 from pygltflib import GLTF2
@@ -289,3 +289,10 @@ def test_a_full_disk_leaves_none_of_the_frames(render_process, pack, tmp_path):
     )
     assert (outcome.status, "No space left" in outcome.stderr, old.read_text()) == (2, True, "old")
     assert sorted(tmp_path.iterdir()) == [old, pack]
+
+
+def test_a_film_of_a_model_at_rest_says_how_to_move_it(export, pack):
+    export("rest.gif", pack, subject=GEOMETRY, end=0.1, **FIXED)
+    assert "--animation, such as animation." in export.said
+    export("mob.gif", pack, end=0.1, **FIXED)
+    assert "--animation" not in export.said

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from packs import open_pack, turn, turning, write_files
+from packs import TEXTURE_FILE, image, open_pack, turn, turning, write_files
 from particle_packs import EFFECT, effect_json, steady
 from sounds import bursts, sounding
 
@@ -82,3 +82,8 @@ def test_molang_that_is_kept_going_for_a_day_loops_by_its_period(tmp_path):
     sway = turning("arm", "math.sin(q.anim_time * 240) * 30", loop=True, animation_length=86399.9)
     preview = open_pack(tmp_path, clips={"sway": sway}).preview(animation="sway")
     assert span(preview) == (0, pytest.approx(1.5, abs=1e-3), False)
+
+
+def test_what_holds_still_loops_by_its_animated_texture(tmp_path):
+    files = {TEXTURE_FILE: image(size=(64, 192)), f"{TEXTURE_FILE}.mcmeta": {"animation": {"frametime": 10}}}
+    assert span(open_pack(tmp_path, files=files).preview()) == (0, pytest.approx(1.5), False)
