@@ -37,6 +37,8 @@ class _Engine(QIconEngine):
         painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        if size.isEmpty():
+            return QPixmap()
         width, height, is_disabled = key = size.width(), size.height(), mode == QIcon.Mode.Disabled
         if key not in self._pictures:
             self._pictures[key] = picture = QPixmap(size)

@@ -9,7 +9,6 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -29,6 +28,8 @@ _STALE_SECONDS = 7 * 86_400
 
 
 def about_this_copy() -> str:
+    from importlib import metadata
+
     version = metadata.version("bonescope")
     return f"Bonescope {version}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
 

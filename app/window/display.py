@@ -14,6 +14,7 @@ from ..render.errors import DisplayError
 from ..render.qt_context import choose_opengl, offscreen_context
 from ..theme import own_icon
 
+_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 _X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
     "libxcb-image0 libxcb-render-util0"
@@ -43,10 +44,17 @@ def start_application() -> QApplication:
 def _collect_garbage_here(application: QApplication) -> None:
     """Python collects cycles on whichever thread is allocating, and Qt objects must die on their own."""
 
+    kept = 2 * sys.getallocatedblocks()  # the window and its first pack are still to come
+
     def collect() -> None:
+        nonlocal kept
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
-            gc.collect(2 if all(due) else int(due[1]))
+        # By the counts alone, several packs that were closed would pile up before a full collection.
+        if due[0] and sys.getallocatedblocks() > kept * _GROWTH_BEFORE_FULL_COLLECTION:
+            gc.collect()
+            kept = sys.getallocatedblocks()
+        elif due[0]:
+            gc.collect(int(due[1]))
 
     gc.disable()
     timer = QTimer(application, interval=500)

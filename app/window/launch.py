@@ -1,6 +1,7 @@
 """Opening the window with what the command line named."""
 
 import signal
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -18,6 +19,9 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     apply_appearance(application, settings)
     workspace = Workspace(settings)
     workspace.audio.open_output = open_speakers
+    # Checking and decoding would share Python's lock with the first picture and the panels.
+    workspace.shelf.checker.go_ahead = workspace.audio.loader.go_ahead = is_up = threading.Event()
+    workspace.closing.connect(lambda: is_up.set())
     prepare(workspace)
     if paths:
         workspace.open(paths)
@@ -28,6 +32,7 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     from .session import Session
 
     session = Session(application, workspace)
+    session.window.panels_built.connect(lambda: is_up.set())
     if not paths:
         session.window.greet()
     with BugReporter(session).watching():

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
@@ -35,6 +35,7 @@ _MESSAGE_MILLISECONDS = 6000
 class MainWindow(QMainWindow):
     renewal_wanted = Signal()
     """The theme or the language has changed, or the user no longer trusts this window."""
+    panels_built = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -160,12 +161,11 @@ class MainWindow(QMainWindow):
     def _build_panels_once_shown(self) -> None:
         """The subject comes first: the panels' libraries take longer to import than it takes to load."""
         workspace = self.workspace
-        if workspace.stage.frame is not None or not (
-            workspace.shelf.loader.busy or workspace.stage.builder.busy
-        ):
+        if workspace.stage.frame is not None or (workspace.stage.settled and not workspace.shelf.loader.busy):
             self.viewport.frameSwapped.disconnect(self._build_panels_once_shown)
             for dock in self.docks.values():
                 dock.allow_building()
+            QTimer.singleShot(0, self, self.panels_built.emit)
 
     def _build_timeline(self) -> None:
         self.show_panel("timeline")

@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 
+_LONGEST_WAIT_SECONDS = 2.0
+
 
 class _Superseded(Exception):
     """Unwinds a job whose result nobody wants any more."""
@@ -23,6 +25,8 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.go_ahead: threading.Event | None = None
+        """Jobs wait for it, for a while."""
         self._ticket: object | None = None
         self._threads: list[threading.Thread] = []
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -57,6 +61,8 @@ class Worker(QObject):
             if finished * 50 // total != (finished - 1) * 50 // total:
                 self.progressed.emit(finished, total)
 
+        if self.go_ahead is not None:
+            self.go_ahead.wait(_LONGEST_WAIT_SECONDS)
         try:
             result = job(progress)
         except _Superseded:
