@@ -14,6 +14,8 @@ Who = tuple[str, str]
 
 _POLL_MILLISECONDS = 25
 _MOST_CRASHES = 3
+_IDLE_MILLISECONDS = 3000
+"""The process then ends: it holds half as much memory as the window."""
 
 
 class Thumbnails(QObject):
@@ -33,6 +35,8 @@ class Thumbnails(QObject):
         self._crashes = 0
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._receive)
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
+        self._idle.timeout.connect(self._stop)
         workspace.shelf.opened.connect(self._start_over)
         workspace.closing.connect(self.close)
         self._start_over()
@@ -57,6 +61,7 @@ class Thumbnails(QObject):
         if self._asked or who is None or self._opening is None or self._crashes >= _MOST_CRASHES:
             return
         self._asked = self._opening, who
+        self._idle.stop()
         try:
             self._servant = self._servant or Servant(Studio(cache_root()), gives_way=True)
             self._servant.ask((self._opening, *who))
@@ -76,6 +81,7 @@ class Thumbnails(QObject):
             self._crashes += 1
             self._stop()
         self._poll.stop()
+        self._idle.start()
         self._asked, (opening, who) = None, asked
         if opening is self._opening:
             self._done.add(who)
@@ -84,6 +90,7 @@ class Thumbnails(QObject):
 
     def _stop(self) -> None:
         self._poll.stop()
+        self._idle.stop()
         self._asked = None
         if self._servant is not None:
             self._servant.stop()
