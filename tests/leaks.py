@@ -1,0 +1,23 @@
+"""Counting what must not pile up as subjects come and go."""
+
+import gc
+
+from bonescope.engine.project import Project
+
+_HIGHEST_NAME = 1500
+
+
+def gpu_objects(viewport):
+    """As the driver counts them, by asking it about each name."""
+    from OpenGL import GL
+
+    viewport.makeCurrent()
+    kinds = GL.glIsBuffer, GL.glIsTexture, GL.glIsVertexArray, GL.glIsProgram, GL.glIsFramebuffer
+    count = sum(bool(exists(name)) for exists in kinds for name in range(1, _HIGHEST_NAME))
+    viewport.doneCurrent()
+    return count
+
+
+def projects():
+    gc.collect()
+    return sum(type(it) is Project for it in gc.get_objects())
