@@ -107,10 +107,14 @@ class Scope:
 
     def set_member(self, name: str, value: float) -> None:
         holder, path = split_members(name)
-        if name not in self.pinned and holder not in self.pinned:
-            store = self._store(name)
+        if holder in self.pinned:
+            return
+        store = self._store(name)
+        if name in self.pinned:
+            value = store[name]  # the struct must still appear, since a script may copy it whole
+        else:
             store.pop(name, None)
-            store[holder] = with_member(store.get(holder), path, value)
+        store[holder] = with_member(store.get(holder), path, value)
 
     def ask(self, name: str, *arguments: float) -> float:
         """A query whose arguments are only known now."""

@@ -200,3 +200,11 @@ def test_controls_fit_how_each_input_is_used(showing):
     }
     assert controls["query.mod.mode"].high >= 3 and controls["query.mod.heat"].high > 40
     assert controls["query.property('a:b')"].choices == ("red",)
+
+
+def test_a_pinned_member_goes_along_when_its_struct_is_copied(tmp_path):
+    scripts = {"pre_animation": ["v.aim.x = 1; v.copy = v.aim;"]}
+    preview = open_pack(tmp_path, clips={"a": turning("arm", "v.copy.x")}, scripts=scripts).preview()
+    preview.set("variable.aim.x", 7)
+    assert turn(preview, 0.5) == 7
+    assert preview.frame(0.5).to_dict()["variables"]["variable.aim.x"] == 7
