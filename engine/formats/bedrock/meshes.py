@@ -1,6 +1,6 @@
 """A bone's `poly_mesh` and `texture_meshes`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -53,7 +53,7 @@ def _rows(node: Node, width: int) -> Floats:
     )
 
 
-def _polygons(node: Node, counts: tuple[float, float, float]) -> Iterator[list[tuple[float, ...]]]:
+def _polygons(node: Node, counts: tuple[float, float, float]) -> Iterator[Sequence[tuple[float, ...]]]:
     if isinstance(node.value, str) and (size := _CORNERS_IN_LIST.get(node.value)):
         starts = range(0, int(min(counts)) - size + 1, size)
         yield from ([(index,) * 3 for index in range(start, start + size)] for start in starts)
