@@ -69,6 +69,21 @@ def test_another_language_shows_the_same_run(session):
     assert Settings().get("language", "") == "zh_CN"
 
 
+def test_another_language_rewords_the_problems_that_were_found(session, tmp_path):
+    def messages():
+        project = session.window.workspace.shelf.project
+        return [it.message for it in project.check() if it.code == "wrong-value"] if project else []
+
+    session.window.workspace.open([write_pack(tmp_path / "other", clips={"wave": {"bones": []}})])
+    wait_until(messages)
+    settle(session.window.workspace)
+    assert messages() == ["'bones' must be an object, not []"]
+    old = session.window
+    command(old, "简体中文")()
+    wait_until(lambda: session.window is not old and messages())
+    assert messages() == ["“bones”必须是对象，而不是 []"]
+
+
 def luminance(colour):
     linear = (
         it / 12.92 if it < 0.04045 else ((it + 0.055) / 1.055) ** 2.4 for it in QColor(colour).getRgbF()
