@@ -1,9 +1,5 @@
 """Counting what must not pile up as subjects come and go."""
 
-import gc
-
-from bonescope.engine.project import Project
-
 _HIGHEST_NAME = 1500
 
 
@@ -16,8 +12,3 @@ def gpu_objects(viewport):
     count = sum(bool(exists(name)) for exists in kinds for name in range(1, _HIGHEST_NAME))
     viewport.doneCurrent()
     return count
-
-
-def projects():
-    gc.collect()
-    return sum(type(it) is Project for it in gc.get_objects())

@@ -1,7 +1,10 @@
 """What has been shown is let go of."""
 
-from driving import settle
-from leaks import gpu_objects, projects
+import gc
+import weakref
+
+from driving import settle, wait_until
+from leaks import gpu_objects
 from packs import turning, write_pack
 
 from bonescope.app.workspace import Choice
@@ -9,18 +12,23 @@ from bonescope.app.workspace import Choice
 
 def test_reloads_and_other_subjects_leave_nothing_behind(make_window, tmp_path):
     window = make_window(write_pack(tmp_path, clips={"wave": turning("arm", "query.anim_time * 10")}))
-    workspace = window.workspace
+    workspace, shelf = window.workspace, window.workspace.shelf
+    gpu_objects(window.viewport)  # PyOpenGL's import keeps a traceback, and so its caller's variables
 
-    def held_after_a_round():
-        workspace.shelf.reload()
+    def is_collected(*references):
+        gc.collect()
+        return not any(reference() for reference in references)
+
+    def gpu_objects_after_a_round():
+        before = weakref.ref(shelf.project), weakref.ref(shelf.project.library)
+        shelf.reload()
         settle(workspace)
-        projects()  # collects the last one, whose uploads go when the next are made
-        for subject in reversed(workspace.shelf.project.subjects):
+        for subject in reversed(shelf.project.subjects):
             workspace.choose(Choice(subject.id, subject.kind))
             settle(workspace)
             window.viewport.grabFramebuffer()
-        return projects(), gpu_objects(window.viewport)
+        wait_until(lambda: is_collected(*before))  # a cancelled job holds them until it notices
+        return gpu_objects(window.viewport)
 
-    first, second, third = (held_after_a_round() for _ in range(3))
-    assert third[0] <= first[0]
-    assert third[1] <= max(first[1], second[1])
+    counts = [gpu_objects_after_a_round() for _ in range(6)]
+    assert max(counts[3:]) <= counts[0] + 4  # one mesh and one image may await the next upload
