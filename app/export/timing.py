@@ -25,7 +25,7 @@ LONGEST = 86_400.0
 _SETTLING = 2.0
 """Seconds by which a walk has its full stride, first states have blended in, and emitters are in flow."""
 _AFTER_LAST_KEY = 1.0
-_LONGEST_WITHOUT_KEYS = 60.0
+_LONG_CLIP = 60.0
 _PARTICLE_PROBE, _POSE_PROBE = 0.1, 1 / 30
 _NEAR_LOOP = (2.0, 6.0)
 """The shortest and the longest stretch that may stand in for a loop."""
@@ -87,10 +87,11 @@ def span_of(preview: Preview, wanted: Export) -> Span:
 
 
 def own_length(preview: Preview) -> float | None:
-    """Of one pass. Authors give Molang a length such as a day to keep it going, and that is none."""
-    seconds, clip = pass_seconds(preview), preview.clip
-    is_kept_going = clip and clip.length > _LONGEST_WITHOUT_KEYS and not any(clip.key_times) and not clip.cues
-    return None if is_kept_going else seconds
+    """Of one pass. None also where a length, such as a day, only keeps Molang or an emitter going."""
+    if (clip := preview.clip) and clip.length > _LONG_CLIP:
+        has_later_keys = any(clip.key_times) or any(cue.time for cue in clip.cues)
+        return pass_seconds(preview) if has_later_keys else None
+    return pass_seconds(preview)
 
 
 def last_key(pins: Pins) -> float:
@@ -121,7 +122,8 @@ def _first_pass_differs(preview: Preview) -> bool:
     """A walk is still gathering pace. Only a later pass has the sounds and particles that cross the seam."""
     if (clip := preview.clip) is None:
         return False
-    lingers = clip.loop is Loop.LOOP and any(isinstance(cue.action, Sound | Particle) for cue in clip.cues)
+    comes_round = clip.loop is Loop.LOOP and clip.length <= _LONG_CLIP
+    lingers = comes_round and any(isinstance(cue.action, Sound | Particle) for cue in clip.cues)
     return lingers or (clip.time_update is not None and WALKING_SPEED in preview.pins)
 
 

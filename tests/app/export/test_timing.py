@@ -80,6 +80,7 @@ def test_an_endless_effect_is_filmed_in_full_flow(tmp_path):
 
 def test_molang_that_is_kept_going_for_a_day_loops_by_its_period(tmp_path):
     sway = turning("arm", "math.sin(q.anim_time * 240) * 30", loop=True, animation_length=86399.9)
+    sway["timeline"] = {"0": "v.started = 1;"}
     preview = open_pack(tmp_path, clips={"sway": sway}).preview(animation="sway")
     assert span(preview) == (0, pytest.approx(1.5, abs=1e-3), False)
 
