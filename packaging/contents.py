@@ -10,7 +10,7 @@ UNSEEN_MODULES = ["_cffi_backend", "qtawesome"]
 
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtPrintSupport"),
-    *("qtpy", "OpenGL.Tk", "OpenGL.GLUT"),
+    *("pyqtgraph.examples", "pyqtgraph.opengl", "qtpy", "OpenGL.Tk", "OpenGL.GLUT"),
     *("PIL.ImageTk", "PIL._tkinter_finder", "PIL._avif", "numpy.f2py", "numpy.testing"),
     *("tkinter", "curses", "readline", "sqlite3", "setuptools", "pkg_resources", "pip"),
 ]

@@ -4,20 +4,21 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyqtgraph
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from ....engine.model.space import Floats
 from ...theme import theme
+
+pg: Any = pyqtgraph
 
 DIAMOND = ((0, -1), (1, 0), (0, 1), (-1, 0))
 TRIANGLE = ((-0.9, -0.9), (0.9, -0.9), (0, 1))
 
 _FAR = 1e5
 _MOST_SMOOTH_POINTS = 1500
-_PATH_ELEMENT = np.dtype([("is_joined", ">i4"), ("x", ">f8"), ("y", ">f8")])
-"""As Qt streams it."""
 
 
 class Area(NamedTuple):
@@ -122,17 +123,10 @@ def draw_text(
 
 
 def _path(xs: Floats, ys: Floats) -> QPainterPath:
-    """It breaks off at NaN. Read from bytes, which spares a call for each point."""
+    """It breaks off at NaN."""
     is_corner = np.ones(len(ys), bool)
     is_corner[1:-1] = (ys[1:-1] != ys[:-2]) | (ys[1:-1] != ys[2:])  # most curves are mostly level
-    xs, ys = xs[is_corner], ys[is_corner]
-    kept = np.flatnonzero(np.isfinite(xs) & np.isfinite(ys))
-    elements = np.empty(len(kept), _PATH_ELEMENT)
-    elements["is_joined"], elements["x"], elements["y"] = np.diff(kept, prepend=-2) == 1, xs[kept], ys[kept]
-    last_start_and_fill_rule = bytes(8)
-    data = QByteArray(len(kept).to_bytes(4, "big") + elements.tobytes() + last_start_and_fill_rule)
-    _ = QDataStream(data) >> (path := QPainterPath())
-    return path
+    return pg.arrayToQPath(xs[is_corner], ys[is_corner], connect="finite")
 
 
 def _thinned(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
