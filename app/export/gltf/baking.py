@@ -119,4 +119,5 @@ def _quaternions(bases: Floats) -> Floats:
     found = np.linalg.eigh(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))[1][..., -1]
     before = np.concatenate([np.broadcast_to((0.0, 0.0, 0.0, 1.0), found[:1].shape), found[:-1]])
     signs = np.cumprod(np.where((found * before).sum(axis=-1) < 0, -1.0, 1.0), axis=0)
-    return np.clip(found * signs[..., None], -1.0, 1.0)  # rounding can pass 1, which the format forbids
+    # Rounding can pass 1, which the format forbids.
+    return np.asarray(np.clip(found * signs[..., None], -1.0, 1.0), float)
