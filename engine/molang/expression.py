@@ -5,7 +5,8 @@ shape is parsed and compiled once.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..diagnostics import Source
 from .compiler import Factory, Run, compile_tree
@@ -45,6 +46,8 @@ class Expression:
     numbers: tuple[float, ...]
     source: Source | None
     run: Run
+    masked: Any = field(init=False, repr=False)
+    """Set by `compile_masked`. In a cache of its own it would keep the files of every reload."""
 
     @property
     def facts(self) -> Facts:

@@ -41,8 +41,15 @@ _AT_ONCE = AT_ONCE | {
 }
 
 
-@functools.lru_cache(maxsize=8192)
 def compile_masked(expression: Expression) -> Run:
+    try:
+        return expression.masked
+    except AttributeError:
+        object.__setattr__(expression, "masked", _compile(expression))
+        return expression.masked
+
+
+def _compile(expression: Expression) -> Run:
     if (fixed := expression.fixed_value) is not None:
         return lambda _: fixed
     body, source = _Masking(expression).value(expression.shape.root), expression.source

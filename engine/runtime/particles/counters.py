@@ -1,6 +1,5 @@
 """Variables that a shape carries from one birth to the next, as `v.i = v.i + 1` does to draw a line."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from ...model.effect import Effect
 from ...molang import Expression
 from ...molang.lanes import UNSET, Values
+from .remembering import once_an_effect
 from .variables import EmitterScope
 
 
@@ -36,7 +36,7 @@ def count_births(effect: Effect, scope: EmitterScope, births: int) -> Counted:
     return Counted(dict(zip(names, starts.T, strict=True)), after)
 
 
-@functools.lru_cache(maxsize=512)
+@once_an_effect
 def _counters(effect: Effect) -> tuple[tuple[str, ...], tuple[Expression, ...]]:
     """Those that the shape reads and assigns, and that have a first value: the emitter's, or after `??`."""
     shape = effect.shape

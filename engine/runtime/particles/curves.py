@@ -8,13 +8,14 @@ import numpy as np
 from ...model.effect import ChainNode, Curve, Effect
 from ...molang.lanes import Lanes, Values
 from ...molang.masked import compile_masked
+from .remembering import once_an_effect
 
 Reader = Callable[[Lanes], Values]
 
 _DEEPEST = 4
 
 
-@functools.lru_cache(maxsize=512)
+@once_an_effect
 def curve_readers(effect: Effect) -> Mapping[str, Reader]:
     return {name: functools.partial(_read, name, curve) for name, curve in effect.curves.items()}
 

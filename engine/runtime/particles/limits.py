@@ -1,12 +1,12 @@
 """The caps that bad input meets, and the bounds within which an effect can be proved to stay."""
 
-import functools
 import math
 
 from ...diagnostics import Code
 from ...model.effect import Effect
 from ...molang import Expression, tree
 from ..tick import STEP
+from .remembering import once_an_effect
 
 MOST_PARTICLES = 30_000
 MOST_EMITTERS = 100
@@ -28,13 +28,13 @@ _Range = tuple[float, float]
 _ANYTHING = (-math.inf, math.inf)
 
 
-@functools.lru_cache(maxsize=512)
+@once_an_effect
 def longest_life(effect: Effect) -> float:
     """Seconds that no particle of it outlives. Infinite where that cannot be told."""
     return max(_range_of(effect.lifetime)[1], 0.0)
 
 
-@functools.lru_cache(maxsize=512)
+@once_an_effect
 def memory_of(effect: Effect) -> float:
     """Seconds after which a particle has left no trace, so that a replay need not make it.
 
