@@ -101,12 +101,17 @@ theme = Theme(**asdict(DARK))
 _STYLE_SHEET = """
 QMainWindow::separator {{ background: {base}; width: 4px; height: 4px; }}
 QToolBar {{ border: none; padding: 2px; spacing: 2px; }}
+#tools QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 0 3px 6px; }}
+#tools QToolButton:hover {{ background: {raised}; }}
+#tools QToolButton:checked, #tools QToolButton:pressed {{ background: {raised}; border-color: {line}; }}
+#tools QToolButton:focus {{ border-color: {pinned}; }}
 QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked
     {{ border: 1px solid {muted}; background: {base}; width: 12px; height: 12px; }}
+QMenu {{ border: 1px solid {line}; }}
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """
 

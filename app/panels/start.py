@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton
 
 from ..game_folders import pack_folders, with_behaviour_packs
-from ..text import tooltip, tr
+from ..text import marked, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
 from .opening import ask_for_files, ask_for_folder
@@ -27,6 +27,7 @@ class Panel(PanelWidget):
         self.places.setStyleSheet("QListView { background: transparent; } QListView::item { padding: 3px; }")
         self.setLayout(column(self._drop_zone(), self.places, stretch=1, margin=8))
 
+        self.places.setIconSize(QSize(16, 16))
         self.places.itemClicked.connect(self._open)
         self.places.itemActivated.connect(self._open)
         self.follow(self._show_places, workspace.recent_changed)
@@ -58,7 +59,9 @@ class Panel(PanelWidget):
         if not recent:
             self._add_note(tr("What you open is listed here."))
         for folder in (folders := pack_folders()):
-            self._add_heading(f"{folder.game}: {folder.path.name}")
+            is_development = folder.path.name.startswith("development")
+            title = marked("{game}: development") if is_development else marked("{game}: installed")
+            self._add_heading(tr(title, game=folder.game)).setToolTip(tooltip(str(folder.path)))
             for pack in folder.packs:
                 self._add_place(
                     "folder-outline", [pack], partial(with_behaviour_packs, pack, folder.behaviours)
@@ -73,12 +76,13 @@ class Panel(PanelWidget):
         item.setForeground(self.palette().placeholderText())
         return item
 
-    def _add_heading(self, text: str) -> None:
+    def _add_heading(self, text: str) -> QListWidgetItem:
         item, font = self._add_note(text), self.font()
         font.setBold(True)
         item.setFont(font)
         item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         item.setSizeHint(self.fontMetrics().size(0, "x") * 2)
+        return item
 
     def _add_place(self, picture: str, shown: Sequence[Path], paths: Callable[[], Sequence[Path]]) -> None:
         self._paths[self.places.count()] = paths

@@ -11,6 +11,8 @@ from ..theme import icon, theme
 from ..workspace import Workspace
 from .widgets import action
 
+SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+
 
 class Transport(QObject):
     timeline_wanted = Signal()
@@ -52,6 +54,10 @@ class Transport(QObject):
             self.loop,
             self.record,
         ]
+        self.speeds = {
+            it: action(self, f"{it:.0%}", lambda _, it=it: playhead.set_speed(it), checked=False)
+            for it in SPEEDS
+        }
         ask = self._ask_timeline
         self.new_key = action(self, tr("Add a key"), ask(self.key_wanted), "rhombus-outline", "Q")
         self.timeline_actions = [
@@ -84,6 +90,8 @@ class Transport(QObject):
     def _show_mode(self) -> None:
         self.play.setIcon(self._icons[self._playhead.playing])
         self.loop.setChecked(self._playhead.looping)
+        for speed, choice in self.speeds.items():
+            choice.setChecked(speed == self._playhead.speed)
 
     def _show_audio(self) -> None:
         audio = self._audio

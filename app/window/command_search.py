@@ -59,6 +59,7 @@ class CommandSearch(QDialog):
         self.search = search_box(tr("Type what you want to do"))
         self.list = QTreeWidget(columnCount=3, accessibleName=tr("Commands"))
         self.list.setHeaderHidden(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setRootIsDecorated(False)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = self.list.header()

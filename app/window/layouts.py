@@ -20,6 +20,8 @@ class Layout(NamedTuple):
     widths: Mapping[str, float]
     heights: Mapping[str, float]
     """By place, as shares of the window."""
+    moved: Mapping[str, str] = {}
+    """The panels that are not in their usual place, and where they are."""
 
 
 LAYOUTS = {
@@ -27,7 +29,7 @@ LAYOUTS = {
         marked("Preview"),
         marked("Watch a subject and try its inputs"),
         "eye-outline",
-        ("browser", "start", "inputs", "outfit", "timeline"),
+        ("browser", "start", "packs", "inputs", "outfit", "timeline"),
         {"left": 0.19, "right": 0.26},
         {"bottom": 0.21},
     ),
@@ -35,15 +37,16 @@ LAYOUTS = {
         marked("Debug"),
         marked("Follow states, bones and variables"),
         "bug-outline",
-        ("browser", "packs", "inputs", "outfit", "states", "inspector", "problems", "timeline"),
-        {"left": 0.17, "right": 0.3},
-        {"right": 0.38, "lower right": 0.52, "bottom": 0.27},
+        ("inputs", "browser", "outfit", "packs", "start", "states", "inspector", "problems", "timeline"),
+        {"left": 0.25, "lower right": 0.32},
+        {"bottom": 0.28},
+        {"inputs": "left", "outfit": "left", "platform": "left"},
     ),
     "check": Layout(
         marked("Check"),
         marked("Read the problems, and see what the platform makes of it"),
         "clipboard-check-outline",
-        ("browser", "packs", "platform", "inputs", "problems", "timeline"),
+        ("browser", "packs", "start", "platform", "inputs", "problems", "timeline"),
         {"left": 0.17, "right": 0.36},
         {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
     ),
@@ -79,14 +82,14 @@ class Layouts(QObject):
     def reset(self) -> None:
         layout, window = LAYOUTS[self.current], self._window
         order = dict.fromkeys([*layout.panels, *self._docks])
-        fronts = {self._docks[name].spec.place: self._docks[name] for name in reversed(order)}
+        fronts = {self._place(self._docks[name]): self._docks[name] for name in reversed(order)}
         for dock in self._docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        for place in dict.fromkeys(dock.spec.place for dock in self._docks.values()):
+        for place in dict.fromkeys(map(self._place, self._docks.values())):
             window.addDockWidget(_AREAS.get(place, _Area.RightDockWidgetArea), fronts[place])
         for name in order:
-            if (dock := self._docks[name]) is not (front := fronts[dock.spec.place]):
+            if (dock := self._docks[name]) is not (front := fronts[self._place(dock)]):
                 window.tabifyDockWidget(front, dock)
             dock.setVisible(name in layout.panels)
         for dock in fronts.values():
@@ -101,12 +104,10 @@ class Layouts(QObject):
 
     def reveal(self, dock: Dock) -> None:
         """Qt would give a panel that opens beneath another as little room as it can."""
-        neighbours = (it for it in self._docks.values() if it.spec.place == dock.spec.place)
-        is_new_place = all(it.isHidden() for it in neighbours)
+        is_new_place = not self._open_in(place := self._place(dock))
         dock.show()
         dock.raise_()
-        if is_new_place and dock.spec.place == "lower right":
-            above = [it for it in self._docks.values() if it.spec.place == "right" and not it.isHidden()]
+        if is_new_place and place == "lower right" and (above := self._open_in("right")):
             whole = self._window.height()
             heights = [round(whole * share) for share in (_REVEALED, *(0.9 - _REVEALED for _ in above))]
             self._window.resizeDocks([dock, *above], heights, Qt.Orientation.Vertical)
@@ -115,6 +116,12 @@ class Layouts(QObject):
         self._store(self._window.saveState())
         self._settings.set(_CURRENT, self.current)
         self._settings.set(_GEOMETRY, _encoded(self._window.saveGeometry()))
+
+    def _place(self, dock: Dock) -> str:
+        return LAYOUTS[self.current].moved.get(dock.spec.name, dock.spec.place)
+
+    def _open_in(self, place: str) -> list[Dock]:
+        return [it for it in self._docks.values() if self._place(it) == place and not it.isHidden()]
 
     def _store(self, state: QByteArray) -> None:
         self._settings.change(_CHANGED, {}, lambda states: states | {self.current: _encoded(state)})

@@ -20,6 +20,7 @@ from ..theme import theme
 from ..workspace import Workspace
 from .docks import Dock
 from .installed import VanillaOffer
+from .keyboard import Keyboard
 from .layouts import Layouts
 from .menus import Menus
 from .reload_banner import ReloadBanner
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.setStatusBar(StatusBar(workspace, self.show_panel, choose_vanilla))
         self.setAcceptDrops(True)
+        self.keyboard = Keyboard(self)
         self.viewport.setFocus()
 
         serve_sources(workspace)
@@ -92,8 +94,7 @@ class MainWindow(QMainWindow):
         self.show_panel(name)
         panel = self.docks[name].panel
         panel.activateWindow()
-        panel.setFocus()
-        panel.focusNextChild()
+        self.keyboard.enter(panel)
 
     def greet(self) -> None:
         """Nothing has been opened yet. Whoever has closed the Start panel does not want it."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -109,6 +109,7 @@ class Menus:
         ):
             menu.addSeparator()
             menu.addActions(group)
+        menu.addMenu(tr("Playback speed")).addActions(list(transport.speeds.values()))
 
     def _fill_export(self, menu: QMenu) -> None:
         window = self._window
@@ -137,9 +138,8 @@ class Menus:
             menu.addAction(group.addAction(choice))
         menu.addAction(action(window, tr("Reset this layout"), layouts.reset))
         menu.addSeparator()
-        for number, (name, dock) in enumerate(window.docks.items(), 1):
-            keys = f"Alt+{number % 10}" if number <= 10 else ""
-            menu.addAction(action(window, tr(dock.spec.title), partial(window.focus_panel, name), keys=keys))
+        for number, name in enumerate(window.docks, 1):
+            menu.addAction(_PanelSwitch(window, name, f"Alt+{number % 10}" if number <= 10 else ""))
         menu.addSeparator()
         menu.addAction(action(window, tr("Full screen"), window.toggle_full_screen, keys="F11"))
         gap = QWidget()
@@ -167,6 +167,25 @@ class Menus:
         keys = action(window, tr("Mouse and keys"), partial(show_keys, window, self.all), keys="F1")
         menu.addActions([search, keys, action(window, tr("About Bonescope"), partial(show_about, window))])
         self._tools.addAction(search)
+
+
+class _PanelSwitch(QAction):
+    """Ticked while its panel is in view. Its key never closes the panel, but gives it the keyboard."""
+
+    def __init__(self, window: "MainWindow", name: str, keys: str) -> None:
+        dock = window.docks[name]
+        super().__init__(tr(dock.spec.title), window)
+        self._focus = partial(window.focus_panel, name)
+        self.setCheckable(True)
+        self.setShortcut(QKeySequence(keys))
+        dock.visibilityChanged.connect(self.setChecked)
+        self.triggered.connect(lambda is_wanted: self._focus() if is_wanted else dock.close())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Shortcut:
+            return super().event(event)
+        self._focus()
+        return True
 
 
 def _list_recent(menu: QMenu, workspace: Workspace) -> None:

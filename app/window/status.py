@@ -45,6 +45,9 @@ class StatusBar(QStatusBar):
         self.problems.setToolTip(tooltip(tr("Show the problems")))
         self.problems.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.light = LightSlider(workspace.view)
+        keeps_room = self.problems.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self.problems.setSizePolicy(keeps_room)
         for widget in (self._doing, self.progress, self.light, self.platform, self.vanilla, self.problems):
             self.addPermanentWidget(widget)
 
@@ -59,7 +62,6 @@ class StatusBar(QStatusBar):
             worker.progressed.connect(self._note_progress)
         self._shelf.opened.connect(self._show_project)
         self._shelf.problems_changed.connect(self._show_project)
-        self._show_work()
         self._show_project()
 
     def _show_work(self) -> None:
@@ -74,6 +76,8 @@ class StatusBar(QStatusBar):
         self.progress.setRange(0, self._steps[1])
         self.progress.setValue(self._steps[0])
         self._tick.start() if doing else self._tick.stop()
+        # "No problems" would be a guess until the check has ended.
+        self.problems.setVisible(bool(self._shelf.problems) or not doing)
 
     def _note_progress(self, done: int, total: int) -> None:
         self._steps = done, total
@@ -94,3 +98,4 @@ class StatusBar(QStatusBar):
             "Errors: {errors}   Warnings: {warnings}", errors=counts["error"], warnings=counts["warning"]
         )
         self.problems.setText(summary if worst else tr("No problems"))
+        self._show_work()

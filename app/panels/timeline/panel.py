@@ -14,7 +14,7 @@ from ....engine.runtime.tick import STEPS_PER_SECOND
 from ...text import tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Workspace
-from ..transport import Transport
+from ..transport import SPEEDS, Transport
 from ..volume import VolumeControl
 from ..widgets import PanelWidget, action, column, label, row
 from .canvas import OPEN_ENDED_SPAN
@@ -25,7 +25,6 @@ from .ruler import Ruler
 if TYPE_CHECKING:
     from ....engine.runtime.particles.spans import Span
 
-SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SNAPS = (60, 30, 24, 20, 10, 4)
 """In a second."""
 
@@ -103,9 +102,11 @@ class Panel(PanelWidget):
             self._playhead.seek(min(ahead, key=lambda stop: abs(stop - now)))
 
     def _make_plot_box(self) -> QLineEdit:
-        box = QLineEdit(placeholderText=tr("Plot a channel or Molang"))
-        box.setAccessibleName(box.placeholderText())
-        box.setToolTip(tooltip(tr("Such as head.rotation.x, v.attack_time or q.ground_speed > 1")))
+        box = QLineEdit(placeholderText=tr("Add a plot"))
+        box.setAccessibleName(tr("Plot a channel or Molang"))
+        box.setToolTip(
+            tooltip(box.accessibleName(), tr("Such as head.rotation.x, v.attack_time or q.ground_speed > 1"))
+        )
         box.addAction(icon("plus", theme.muted), QLineEdit.ActionPosition.LeadingPosition)
         box.setMinimumWidth(60)
         self._names = QStringListModel(self)

@@ -4,6 +4,7 @@ from packs import write_pack
 from PySide6.QtWidgets import QApplication
 
 from bonescope.app.settings import Settings
+from bonescope.app.window.command_search import commands_in
 
 
 def seen(window):
@@ -25,7 +26,8 @@ def test_a_newcomer_meets_few_panels_and_keys_bring_the_others(make_window, pack
     window = make_window(pack, layout=None)
     sees(window, "browser", "inputs")
     press(window, "Ctrl+2")
-    sees(window, "browser", "inputs", "states")
+    sees(window, "inputs", "states")
+    assert window.docks["states"].height() > window.viewport.height()
     press(window, "Ctrl+3")
     sees(window, "browser", "platform", "problems")
 
@@ -36,12 +38,12 @@ def test_each_layout_keeps_its_changes_until_it_is_reset(make_window, pack):
     sees(window, "browser", "inputs", "problems")
     assert window.docks["problems"].height() > window.docks["inputs"].height()
     press(window, "Ctrl+2")
-    window.docks["browser"].close()
-    window.docks["packs"].close()
+    for name in ("inputs", "browser", "outfit", "packs", "start"):
+        window.docks[name].close()
     window.close()
 
     window = make_window(pack, layout=None)
-    sees(window, "inputs", "states")
+    sees(window, "states")
     press(window, "Ctrl+1")
     sees(window, "browser", "inputs", "problems")
     window.layouts.reset()
@@ -80,3 +82,16 @@ def test_a_key_of_a_closed_timeline_opens_it(make_window, pack):
     press(window, "F3")
     assert "timeline" in seen(window)
     assert window.docks["timeline"].panel.ruler.sheet.shows_curves
+
+
+def test_the_window_menu_ticks_the_panels_in_view_and_a_key_never_closes_one(make_window, pack):
+    window = make_window(pack, layout="preview")
+    entry = next(it.action for it in commands_in(window.menus.all) if it.title == "Problems")
+    assert not entry.isChecked()
+    for _ in range(2):
+        press(window, entry.shortcut().toString())
+        assert "problems" in seen(window)
+        assert entry.isChecked()
+    entry.trigger()
+    assert "problems" not in seen(window)
+    assert not entry.isChecked()
