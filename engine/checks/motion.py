@@ -1,9 +1,10 @@
 """Motion that will not look as it was meant to."""
 
+import math
 from collections.abc import Iterator
 
 from ..diagnostics import Code, Problems, Source
-from ..model.clip import Channel, Clip, Keys, Loop, Track, Vector
+from ..model.clip import Channel, Clip, Keys, Loop, Track, Turns, Vector
 from ..molang import Expression, Scope
 from ..runtime.nodes import ANIM_TIME, ClipNode, ControllerNode, Slot
 from ..runtime.program import Program
@@ -64,18 +65,17 @@ def check_motion(clip: Clip, problems: Problems) -> None:
         return
     late = [(cue.time, cue.action.source) for cue in clip.cues if cue.time > clip.length + _ROUNDING]
     for track in clip.tracks:
-        if isinstance(keys := track.motion, Keys):
-            if keys.times[-1] > clip.length + _ROUNDING:
-                late.append((keys.times[-1], _key_source(track, keys.times[-1])))
-            elif clip.loop is Loop.LOOP and not clip.loop_delay and (jump := _seam(track, keys)):
-                problems.report(
-                    LOOP_SEAM,
-                    track.source,
-                    channel=track.channel.key,
-                    bone=track.bone,
-                    jump=f"{jump:.3g}",
-                    id=clip.id,
-                )
+        if isinstance(keys := track.motion, Keys) and keys.times[-1] > clip.length + _ROUNDING:
+            late.append((keys.times[-1], _key_source(track, keys.times[-1])))
+        elif clip.loop is Loop.LOOP and not clip.loop_delay and (jump := _seam(track, clip.length)):
+            problems.report(
+                LOOP_SEAM,
+                track.source,
+                channel=track.channel.key,
+                bone=track.bone,
+                jump=f"{jump:.3g}",
+                id=clip.id,
+            )
     for time, source in late:
         problems.report(
             KEY_PAST_END, source or clip.source, time=f"{time:g}", id=clip.id, length=f"{clip.length:g}"
@@ -92,21 +92,38 @@ def _key_source(track: Track, time: float) -> Source:
     return track.source.child(str(time))
 
 
-def _is_frozen(update: Expression) -> bool:
-    facts = update.facts
+def _reads_only(expression: Expression, *queries: str) -> bool:
+    facts = expression.facts
     is_sensing = facts.reads or facts.optional_reads or facts.open_queries or facts.resources
-    if is_sensing or not facts.pure or not facts.queries.keys() <= {ANIM_TIME, _DELTA_TIME}:
+    return facts.pure and not is_sensing and facts.queries.keys() <= set(queries)
+
+
+def _is_frozen(update: Expression) -> bool:
+    if not _reads_only(update, ANIM_TIME, _DELTA_TIME):
         return False
     first = update.run(Scope({ANIM_TIME: 0.0, _DELTA_TIME: STEP}))
     return update.run(Scope({ANIM_TIME: first, _DELTA_TIME: STEP})) == first
 
 
-def _seam(track: Track, keys: Keys) -> float:
-    """The jump from the last key to the first, if it can be seen and was not written as a jump."""
-    if keys.jumps[0] or keys.jumps[-1]:
-        return 0.0
-    pairs = zip(keys.post[0], keys.pre[-1], strict=True)
-    jumps = [abs(a - b) for a, b in pairs if isinstance(a, float) and isinstance(b, float)]
+def _value_at(axis: float | Expression, time: float) -> float:
+    """NaN where more than the clip's clock decides it."""
+    if not isinstance(axis, Expression):
+        return axis
+    is_known = _reads_only(axis, ANIM_TIME) and not axis.facts.uses_this
+    return float(axis.run(Scope({ANIM_TIME: time}))) if is_known else math.nan
+
+
+def _seam(track: Track, length: float) -> float:
+    """The jump from the end of a pass to the start, if it can be seen and was not written as a jump."""
+    match motion := track.motion:
+        case Keys() if not (motion.jumps[0] or motion.jumps[-1]):
+            pairs = zip(motion.post[0], motion.pre[-1], strict=True)
+        case Keys() | Turns():
+            return 0.0
+        case vector:
+            pairs = zip(vector, vector, strict=True)
+    gaps = (_value_at(first, 0.0) - _value_at(last, length) for first, last in pairs)
+    jumps = [abs(gap) for gap in gaps if math.isfinite(gap)]
     if track.channel is Channel.ROTATION:
         jumps = [abs((jump + 180) % 360 - 180) for jump in jumps]
     jump = max(jumps, default=0.0)

@@ -277,6 +277,7 @@ CASES = [
     Case("idle-particle-effect", lambda it: particle(emitter_rate_instant=it), None, {}),
     # Motion
     Case("loop-seam", lambda it: molang({0: 0, 1: it}), 40, 360, '"rotation"', "by 40"),
+    Case("loop-seam", lambda it: clip(turning("arm", f"math.sin(q.anim_time * {it}) * 40", animation_length=1)), 90, 360, '"rotation"', "by 40"),
     Case("key-past-end", lambda it: clip(turning("arm", {0: 0, it: 0}, animation_length=1)), 1.5, 1.0001, '"1.5"'),
     Case("long-way-blend", lambda it: blend("at350", blend_via_shortest_path=it), False, True, '"blend_transition"', "340"),
     Case("abrupt-exit", blend, "at90", "at0", '"a": {', "80"),
