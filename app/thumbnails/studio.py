@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.runtime.frame import Frame
+from ...engine.runtime.preview import Preview
 from ..export.description import View
 from ..export.footage import draw
 from ..export.picture import save_picture
@@ -17,6 +18,7 @@ SIZE = 128
 
 _POSED_AT = 0.5
 """Seconds, by which most entities have blended into their first state."""
+_EFFECT_TIMES = (0.05, 0.15, 0.3, 0.5, 1.0)
 
 
 class Studio:
@@ -31,8 +33,7 @@ class Studio:
             project, folder = self._opened(opening)
             file = file_for(folder, kind, subject)
             if not file.exists():
-                frame = project.preview(subject, kind).frame(_POSED_AT)
-                if frame.bounds is None:
+                if (frame := _telling_frame(project.preview(subject, kind))) is None:
                     return None
                 self._draw(frame, file)
         except (OpenError, SubjectError, GraphicsError, OSError):
@@ -48,3 +49,13 @@ class Studio:
     def _draw(self, frame: Frame, file: Path) -> None:
         camera = Camera(ortho=True).framing(outline(frame), 1.0, margin=1.02)
         save_picture(draw(frame, camera, View((SIZE, SIZE), samples=1)), file)
+
+
+def _telling_frame(preview: Preview) -> Frame | None:
+    """An effect is caught at the last of the moments at which it has most particles."""
+    if not preview.is_effect:
+        frame = preview.frame(_POSED_AT)
+        return None if frame.bounds is None else frame
+    preview.raise_emitter(1.0)
+    count, time = max((preview.frame(time).particle_count, time) for time in _EFFECT_TIMES)
+    return preview.frame(time) if count else None

@@ -76,9 +76,8 @@ class Guide(QObject):
             if isinstance(way, Way):
                 self._apply(way)
             if blend:
-                playhead.set_looping(True)
-                playhead.set_loop_range(
-                    blend.start - _AROUND_A_BLEND, blend.start + blend.seconds + _AROUND_A_BLEND
+                playhead.show_range(
+                    (blend.start - _AROUND_A_BLEND, blend.start + blend.seconds + _AROUND_A_BLEND)
                 )
                 playhead.seek(playhead.loop_range[0])
                 playhead.set_playing(True)

@@ -28,6 +28,7 @@ from .stage import Choice, Stage
 from .view import View
 
 MOST_RECENT = 10
+_MOST_PASSED_OVER = 24
 
 
 class Workspace(QObject):
@@ -200,10 +201,11 @@ class Workspace(QObject):
 
 
 def first_subject(project: Project) -> Choice | None:
-    """A model starts with the clip that fits it best, so that something moves."""
+    """So that something moves: the first entity with animations, or a model with its best clip."""
     if not project.subjects:
         return None
-    subject = project.subjects[0]
+    entities = (it for it in project.subjects[:_MOST_PASSED_OVER] if it.kind == "entity")
+    subject = next((it for it in entities if it.animations), project.subjects[0])
     moving = (name for name in subject.animations if not name.startswith("display."))  # Java views are still
     animation = next(moving, None) if subject.kind == "model" else None
     return Choice(subject.id, subject.kind, animation)

@@ -1,17 +1,19 @@
 """A button for each action that the subject reacts to."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
+from ....engine.runtime.drawing.paint import DYING_TIME, IS_HURT
 from ....engine.runtime.inputs.actions import Action, actions_for
 from ...text import marked, tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 from .input_row import short_name
 
-_COLUMNS = 7
+_FEWEST_COLUMNS, _MOST_COLUMNS = 5, 7
 _TITLES = {
     "idle": marked("Idle"),
     "walk": marked("Walk"),
@@ -37,10 +39,9 @@ class ActionBar(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(3)
-        for place in range(_COLUMNS):
-            self._grid.setColumnStretch(place, 1)
         self.setStyleSheet(
-            f"QToolButton:checked {{ background: {theme.selected}; border: none; border-radius: 2px; }}"
+            f"QToolButton:checked {{ background: {theme.selected}; color: palette(highlighted-text);"
+            " border: none; border-radius: 2px; }"
         )
 
     def list_actions(self) -> None:
@@ -48,16 +49,28 @@ class ActionBar(QWidget):
             self._grid.removeWidget(button)
             button.hide()
             button.deleteLater()
-        self._actions = actions_for([control.name for control in self._workspace.stage.controls])
+        self._actions = actions_for(self._input_names())
         self.buttons = {action.name: self._button(action) for action in self._actions}
+        count = len(self.buttons)
+        columns = max(count, _FEWEST_COLUMNS) if count <= _MOST_COLUMNS else math.ceil(count / 2)
+        for place in range(_MOST_COLUMNS):
+            self._grid.setColumnStretch(place, int(place < columns))
         for place, button in enumerate(self.buttons.values()):
-            self._grid.addWidget(button, *divmod(place, _COLUMNS))
+            self._grid.addWidget(button, *divmod(place, columns))
         self.setVisible(bool(self.buttons))
 
     def show_those_in_force(self) -> None:
         pins, time = self._workspace.inputs.pins, self._workspace.playhead.time
         for action in self._actions:
             self.buttons[action.name].setChecked(action.is_in_force(pins, time))
+
+    def _input_names(self) -> set[str]:
+        """The game neither reddens a projectile nor tips it over."""
+        stage = self._workspace.stage
+        names = {control.name for control in stage.controls}
+        behaviour = stage.preview.program.circumstances.behaviour if stage.preview else None
+        is_projectile = behaviour is not None and "minecraft:projectile" in behaviour.components
+        return names - {DYING_TIME, IS_HURT} if is_projectile else names
 
     def _button(self, action: Action) -> QToolButton:
         button = QToolButton()

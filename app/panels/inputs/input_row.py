@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontMetrics, QPalette
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from ....engine.language import translated
@@ -25,10 +25,11 @@ class InputRow(QWidget):
         self.control, self._inputs = control, inputs
         self._shown: tuple[object, ...] = ()
         self._name = label(title or _breakable(short_name(control.name)))
-        self._name.setWordWrap(True)
-        wrapping = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        wrapping.setHeightForWidth(True)
-        self._name.setSizePolicy(wrapping)
+        if not title:
+            self._name.setWordWrap(True)
+            wrapping = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            wrapping.setHeightForWidth(True)
+            self._name.setSizePolicy(wrapping)
         self._name.setToolTip(tooltip(control.name, translated(control.description)))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
@@ -42,7 +43,7 @@ class InputRow(QWidget):
         _colour(self._error, theme.error)
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)
-        line.setStretch(0, 1)
+        line.setStretch(0, 0 if title else 1)
         if control.widget is Widget.SWITCH:
             self.pulse_button = icon_button(
                 "flash-outline", tr("Switch on for a moment"), lambda: inputs.pulse(control.name)
@@ -52,6 +53,9 @@ class InputRow(QWidget):
         else:
             self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.setStretch(1, 1)
+        if title:  # room for it in bold, or the slider would move as it is grabbed
+            (bold := self.font()).setBold(True)
+            self._name.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title))
         self.setLayout(column(line, self.formula, self._error))
         self.formula.hide()
         self._error.hide()

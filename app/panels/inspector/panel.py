@@ -1,7 +1,7 @@
 """The inspector's pages. Only the one in front does any work."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from ...text import tr
 from ...workspace import Workspace
@@ -40,9 +40,11 @@ class Panel(PanelWidget):
         self.tabs.setCurrentWidget(self.bones)
 
     def _focus_prompt(self) -> None:
-        """Or what is typed next would be taken for the timeline's single keys."""
+        """Only the console takes the timeline's single keys. Qt would hand them to a page's search box."""
         if self.tabs.currentWidget() is self.console:
             self.console.setFocus()
+        elif isinstance(box := self.window().focusWidget(), QLineEdit) and self.isAncestorOf(box):
+            self.tabs.tabBar().setFocus()
 
     def _on_frame(self) -> None:
         if not self._playhead.playing:

@@ -1,13 +1,13 @@
 """The pane that says why, for the chosen state or arrow at the playhead."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ....engine.debug.breakpoints import Blend, OnEntering
 from ....engine.debug.explain import explain
 from ....engine.debug.reach import Obstacle, Way
 from ....engine.debug.routes import Target
-from ...text import tr
+from ...text import tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Workspace
 from ...workspace.guide import Outcome
@@ -41,6 +41,9 @@ class Details(QWidget):
         self.page = Page()
         self.page.setAccessibleName(tr("Why"))
         self.go_button = icon_button("map-marker-path", tr("Take me there"), self._go)
+        self.go_button.setText(tr("Take me there"))
+        self.go_button.setToolTip(tooltip(tr("Set the inputs that lead here, and go to that moment")))
+        self.go_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.loop_button = icon_button("repeat", tr("Replay this blend in a loop"), self._loop)
         self.pause_button = icon_button(
             "pause-circle-outline", tr("Pause on entering this state"), self._pause

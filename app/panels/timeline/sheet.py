@@ -76,6 +76,9 @@ class Sheet:
         if self.shows_curves:
             self._paint_curves(painter)
             return
+        if not self.lanes:
+            words = tr("No animation plays here. Pick another subject, or one of its animations.")
+            draw_text(painter, rect.adjusted(24, 0, 0, 0), words, theme.muted)
         for lane, row in self.rows():
             lane.paint(painter, self.area._replace(rect=row))
             if isinstance(lane, InputLane) and (times := [it.time for it in keys if it.name == lane.name]):

@@ -21,7 +21,7 @@ ON_FIRE: Colour = (0.8, 0.3, 0.0, 0.35)
 WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 
-_IS_HURT, _IS_BURNING = "query.hurt_time", "query.is_on_fire"
+IS_HURT, _IS_BURNING = "query.hurt_time", "query.is_on_fire"
 
 
 class Paint(NamedTuple):
@@ -54,7 +54,7 @@ def hex_colour(text: str) -> Colour | None:
 def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
     """What `paint_of` reads besides the render controller, so that it is found among the inputs."""
     defines = {define for material in materials for define in material.defines}
-    names = [_IS_HURT, _IS_BURNING, DYING_TIME, DEATH_ROLL]
+    names = [IS_HURT, _IS_BURNING, DYING_TIME, DEATH_ROLL]
     if defines & {"USE_COLOR_MASK", "COLOR_SECOND_TEXTURE", "MULTI_COLOR_TINT"}:
         names.append(DYE)
     if defines & {"MULTIPLICATIVE_TINT", "MULTI_COLOR_TINT"}:
@@ -64,7 +64,7 @@ def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
 
 def paint_of(controller: RenderController, scope: Scope) -> Paint:
     values = scope.values
-    if values.get(_IS_HURT, 0.0) > 0 or values.get(DYING_TIME, 0.0) > 0:
+    if values.get(IS_HURT, 0.0) > 0 or values.get(DYING_TIME, 0.0) > 0:
         overlay = _evaluated(controller.hurt_color, HURT, scope)
     elif values.get(_IS_BURNING):
         overlay = _evaluated(controller.fire_color, ON_FIRE, scope)

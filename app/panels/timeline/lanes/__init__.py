@@ -3,7 +3,7 @@
 from . import clips, dope_sheet, emitters, events, inputs, plots, sounds, states
 from .lane import Lane, Subject
 
-SOURCES = (plots, inputs, sounds, emitters, events, states, clips, dope_sheet)
+SOURCES = (plots, inputs, states, sounds, emitters, events, clips, dope_sheet)
 """From the top down."""
 
 

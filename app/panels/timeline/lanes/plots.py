@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from .....engine.debug.history import Excerpt
@@ -12,8 +13,10 @@ from .....engine.debug.plots import AxisProbe, Probe, probes_for
 from .....engine.model.geometry import Geometry
 from .....engine.molang import MolangError
 from ....theme import theme
-from ..drawing import Area, Curve, draw_line, draw_text, limits
+from ..drawing import Area, Curve, draw_line, draw_text, limits, tinted
 from .lane import Lane, Subject, number
+
+_LABEL_HEIGHT = 15
 
 
 def lanes(subject: Subject) -> Iterator[Lane]:
@@ -57,10 +60,12 @@ class PlotLane(Lane):
         low, high = limits(*(curve.within(area) for curve in curves))
         for curve in curves:
             draw_line(painter, area.x(curve.times), area.y(curve.values, low, high), curve.colour)
-        half = area.rect.height() - 15
         if any(np.isfinite(curve.values).any() for curve in curves):
-            draw_text(painter, area.rect.adjusted(0, 0, -4, -half), number(high), theme.muted, right=True)
-            draw_text(painter, area.rect.adjusted(0, half, -4, 0), number(low), theme.muted, right=True)
+            for value, top in ((high, area.rect.top()), (low, area.rect.bottom() - _LABEL_HEIGHT)):
+                width = painter.fontMetrics().horizontalAdvance(text := number(value)) + 4
+                plate = QRectF(area.rect.right() - width - 4, top, width, _LABEL_HEIGHT)
+                painter.fillRect(plate, tinted(theme.base, 215))
+                draw_text(painter, plate, text, theme.muted, right=True)
 
     def reading(self, time: float) -> str:
         return ", ".join(filter(None, (number(self._excerpt.at(probe, time)) for probe in self.probes)))
