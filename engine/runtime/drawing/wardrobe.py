@@ -25,6 +25,14 @@ UNDECLARED_RESOURCE = Code("undeclared-resource", "error", "{entity} declares no
 _KINDS = {"geometry": marked("geometry"), "texture": marked("texture"), "material": marked("material")}
 
 
+_PLAYER, _DEFAULT_SKIN = "minecraft:player", "textures/entity/steve"
+
+
+def _skin_of(entity: Entity) -> References:
+    """The game supplies a player's skin, so packs get away with declaring none."""
+    return {"default": Reference(_DEFAULT_SKIN, entity.source)} if entity.id == _PLAYER else {}
+
+
 class Wardrobe:
     def __init__(
         self,
@@ -38,7 +46,7 @@ class Wardrobe:
         self._definitions = definitions
         self._declared: Mapping[str, References] = {
             "geometry": {**entity.geometries, **(geometries or {})},
-            "texture": entity.textures,
+            "texture": {**_skin_of(entity), **entity.textures},
             "material": entity.materials,
         }
         self._geometries: dict[Reference, Geometry | None] = {}

@@ -172,3 +172,13 @@ def test_scrubbing_equals_playing(tmp_path, subject):
     ]
     assert variables(last)["drift"] > 10
     assert np.array_equal(last.vertices, sought.vertices)
+
+
+def test_a_player_that_declares_no_skin_wears_the_default_one(tmp_path):
+    entity = {"identifier": "minecraft:player", "textures": {"cape": "textures/cape"}}
+    files = {f"textures/{name}.png": image() for name in ("cape", "entity/steve")}
+    project = holder(tmp_path, files, entity)
+    assert project.preview(kind="entity").frame(0).to_dict()["passes"][0]["textures"] == [
+        "textures/entity/steve"
+    ]
+    assert "undeclared-resource" not in [it.code for it in project.check()]
