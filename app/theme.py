@@ -109,8 +109,16 @@ QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
-QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked
-    {{ border: 1px solid {muted}; background: {base}; width: 12px; height: 12px; }}
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator
+    {{ border: 1px solid {muted}; border-radius: 2px; background: {base}; width: 12px; height: 12px; }}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked
+    {{ border-color: {selected}; background: {selected}; image: url("{icons}/tick.svg"); }}
+QAbstractItemView::indicator:indeterminate {{ background: {selected}; image: url("{icons}/dash.svg"); }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{ background: {selected}; image: url("{icons}/dot.svg"); }}
+QCheckBox::indicator:disabled {{ border-color: {line}; }}
+QCheckBox::indicator:checked:disabled {{ background: {line}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenu {{ border: 1px solid {line}; }}
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """
@@ -139,7 +147,7 @@ def apply_theme(application: QApplication, chosen: Theme = DARK) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, part, faded)
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE_SHEET.format_map(vars(theme)))
+    application.setStyleSheet(_STYLE_SHEET.format(icons=resource_path("icons").as_posix(), **vars(theme)))
 
 
 def icon(name: str, colour: str = "") -> QIcon:

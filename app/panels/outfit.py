@@ -22,15 +22,10 @@ from ...engine.project.casting import WIDE, Outfit, default_slot, item_of
 from ...engine.runtime.circumstances import HANDS
 from ...engine.runtime.program import Program, Relation
 from ..text import marked, tooltip, tr
-from ..theme import theme
 from ..workspace import Workspace
 from ..workspace.view import FIRST_PERSON
 from .widgets import PanelWidget, column, hint, icon_button, row
 
-_VISIBLE_RADIO_BUTTONS = (
-    f"QRadioButton::indicator:unchecked {{ border: 1px solid {theme.muted}; border-radius: 7px;"
-    " width: 12px; height: 12px; }"
-)
 _SLOT_TITLES = {
     "main_hand": marked("Main hand"),
     "off_hand": marked("Off hand"),
@@ -53,6 +48,8 @@ class Panel(PanelWidget):
         )
         self.holder = _name_box(tr("Holder"), tr("Automatic"))
         self.slot, self.arms = QComboBox(), QComboBox()
+        self.slot.setAccessibleName(tr("Slot"))
+        self.arms.setAccessibleName(tr("Arms"))
         for slot, title in {None: marked("Automatic"), **_SLOT_TITLES}.items():
             self.slot.addItem(tr(title), slot)
         for slim, title in ((None, tr("As the skin has them")), (False, tr("Wide")), (True, tr("Slim"))):
@@ -61,8 +58,8 @@ class Panel(PanelWidget):
         self.skin = QPushButton()
         self.skin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clear_skin = icon_button("restore", tr("Use its own skin"), lambda: self.wear_skin(None))
-        self.setStyleSheet(_VISIBLE_RADIO_BUTTONS)
         self._views = row(self.third_person, self.first_person, None)
+        self._views.setSpacing(12)
 
         self._form = form = QFormLayout(content := QWidget())
         form.setContentsMargins(4, 4, 4, 4)

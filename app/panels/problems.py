@@ -158,6 +158,8 @@ class Panel(PanelWidget):
             note = ""
         elif self._shelf.checker.busy:
             note = tr("Checking…")
+        elif self._shelf.project is None:
+            note = tr("Open a pack to have it checked.")
         elif self._shelf.problems:
             note = tr("No problem passes the filters.")
         elif self._shelf.silenced:

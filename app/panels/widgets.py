@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, SignalInstance
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, SignalInstance
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QHBoxLayout,
     QLabel,
@@ -73,6 +74,25 @@ def hint(text: str = "") -> QLabel:
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     made.setMargin(12)
     return made
+
+
+class EmptyHint(QObject):
+    """What a list says while it shows no row."""
+
+    def __init__(self, view: QAbstractItemView, text: str) -> None:
+        super().__init__(view.viewport())
+        self.text = text
+        view.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and isinstance(watched, QWidget):
+            view = watched.parent()
+            if isinstance(view, QAbstractItemView) and not view.indexAt(QPoint(8, 8)).isValid():
+                with QPainter(watched) as painter:
+                    painter.setPen(theme.muted)
+                    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                    painter.drawText(watched.rect().adjusted(12, 0, -12, 0), flags, self.text)
+        return False
 
 
 def search_box(placeholder: str) -> QLineEdit:

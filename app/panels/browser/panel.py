@@ -10,7 +10,7 @@ from ....engine.project.casting import Outfit
 from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
-from ..widgets import PanelWidget, column, matches, search_box
+from ..widgets import EmptyHint, PanelWidget, column, matches, search_box
 from .pictures import Pictures
 from .variant_stepper import VariantStepper
 
@@ -33,11 +33,13 @@ class Panel(PanelWidget):
         self._outfits: dict[tuple[str, str], Outfit] = {}
         self.search = search_box(tr("Search subjects"))
         self.subjects = QTreeWidget()
+        EmptyHint(self.subjects, tr("No subject to list. Clear the search, or open a pack."))
         self.subjects.setHeaderHidden(True)
         self.subjects.setIndentation(12)
         self.subjects.setUniformRowHeights(True)
         self.animation_search = search_box(tr("Search animations"))
         self.animations = QListWidget()
+        EmptyHint(self.animations, tr("No animation to list. Clear the search, or pick a subject."))
         for view, name in ((self.subjects, tr("Subjects")), (self.animations, tr("Animations"))):
             view.setAccessibleName(name)
             view.setIconSize(QSize(16, 16))

@@ -51,7 +51,7 @@ class Pictures(QObject):
         item = self._view.itemAt(QPoint(self._view.viewport().width() // 2, 1))
         while item is not None and len(wanted) < _ROWS_WANTED:
             subject: Subject | None = item.data(0, SUBJECT)
-            if subject is not None and subject.kind != "particle":
+            if subject is not None:
                 wanted.append((subject.kind, subject.id))
             item = self._view.itemBelow(item)
         self._thumbnails.want(wanted)
@@ -65,5 +65,7 @@ class Pictures(QObject):
         item, file = self._items[who], str(self._files[who])
         if not (picture := QPixmap(file)).isNull():
             subject: Subject = item.data(0, SUBJECT)
-            item.setIcon(0, QIcon(picture))
+            thumbnail = QIcon(picture)
+            thumbnail.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints it
+            item.setIcon(0, thumbnail)
             item.setToolTip(0, f'<img src="{html.escape(file)}">{tooltip(subject.id, subject.file)}')

@@ -13,7 +13,7 @@ from ....engine.runtime.program import Program
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
-from ..widgets import column, matches, row, search_box
+from ..widgets import EmptyHint, column, matches, row, search_box
 from .movers import weight_text
 from .table import Line, Table
 
@@ -32,6 +32,7 @@ class ClipsPage(QWidget):
             workspace, (tr("Name"), tr("State or weight"), tr("Time")), (110, 50), switches=True
         )
         self.table.tree.setAccessibleName(tr("Clips and controllers"))
+        EmptyHint(self.table.tree, tr("No animation to list. Clear the search, or pick a subject."))
         self.setLayout(layout := column(row(self.search, self.playing_only, margin=3), self.table, stretch=1))
         layout.setSpacing(0)
         self.search.textChanged.connect(self.refresh)

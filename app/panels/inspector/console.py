@@ -24,7 +24,7 @@ class ConsolePage(QWidget):
         self._watched = ""
         """The last text that ran."""
         self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=_MOST_LINES)
-        self.log.setPlaceholderText(tr("Molang runs at the playhead, on a copy: it changes nothing."))
+        self.log.setPlaceholderText(tr("Type Molang below. It runs at the playhead, and changes nothing."))
         self.log.setAccessibleName(tr("Console"))
         self.log.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.log.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

@@ -22,7 +22,7 @@ from ....engine.project.sources import ARCHIVE_SUFFIXES
 from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
-from ..widgets import action, column, icon_button, label, row
+from ..widgets import EmptyHint, action, column, icon_button, label, row
 
 _PATH = Qt.ItemDataRole.UserRole
 
@@ -36,6 +36,7 @@ class StackEditor(QWidget):
         self._accepted: tuple[Project | None, Arrangement] = None, self._shelf.arrangement
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Packs"))
+        EmptyHint(self.list, tr("Open a pack, or add one with +."))
         self.list.setIconSize(QSize(14, 14))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.up = icon_button("arrow-up", tr("Move up"), lambda: self._move(-1))

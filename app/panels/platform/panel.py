@@ -48,5 +48,7 @@ class Panel(PanelWidget):
 
     def _page_of(self, name: str) -> QWidget:
         if importlib.util.find_spec(f".{name}", __package__) is None:
-            return hint(tr("This plays by the game's own rules."))
+            return hint(
+                tr("This plays by the game's own rules. For NetEase or a server plug-in, choose it above.")
+            )
         return importlib.import_module(f".{name}", __package__).Page(self._workspace)

@@ -15,6 +15,7 @@ from ....engine.runtime.controller_player import FORCED
 from ....engine.runtime.layers import Branch, ControllerLayer, Layer
 from ....engine.runtime.program import Relation
 from ...text import tr
+from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row
 from .bar import Breadcrumbs, PauseButton, why_paused
@@ -25,6 +26,8 @@ from .places import Places
 
 _SIDE_BY_SIDE = 640
 """From this width on, a panel that is wider than it is tall has the explanation beside the graph."""
+_SETTLED = 0.05
+"""Seconds, by which an initial state has handed over to the one that stays."""
 
 
 class _Focus(NamedTuple):
@@ -45,15 +48,16 @@ class Panel(PanelWidget):
         self._subject: tuple[str, str] | None = None
         self.view, self.details = GraphView(), Details(workspace)
         self.crumbs, self.pause_button = Breadcrumbs(), PauseButton(workspace.breakpoints)
-        self._hint, self._paused = hint(), ElidedLabel()
+        self._hint, self.note = hint(), ElidedLabel()
+        self._playing_first: set[str] = set()
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._split.addWidget(self.view)
         self._split.addWidget(self.details)
         self.details.hide()
-        self._paused.hide()
+        self._show_note(None)
         self._body = QWidget()
         bar = row(self.crumbs, self.pause_button, stretch=0)
-        self._body.setLayout(body := column(bar, self._paused, self._split, stretch=2))
+        self._body.setLayout(body := column(bar, self.note, self._split, stretch=2))
         body.setSpacing(0)
         self.setLayout(column(self._body, self._hint))
         # Opening the pane moves the graph, which must wait until no second click can follow.
@@ -109,16 +113,21 @@ class Panel(PanelWidget):
         self._workspace.guide.go_to(target)
 
     def _on_paused(self, hit: Hit) -> None:
-        self._paused_at = hit.time
-        self._paused.setText("  " + why_paused(hit.breakpoint))
-        self._paused.show()
+        self._show_note(hit)
         if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
             states = (Target(it, state) for it in self._machines for state in range(len(it.node.slots)))
             self.choose(next((it for it in states if on_entering(it) == hit.breakpoint), None))
 
     def _on_moved(self) -> None:
-        if self._workspace.playhead.time != self._paused_at:
-            self._paused.hide()
+        if self._paused_at not in (None, self._workspace.playhead.time):
+            self._show_note(None)
+
+    def _show_note(self, hit: Hit | None) -> None:
+        """The line is always there, so that a pause does not move the graph from under the mouse."""
+        self._paused_at = hit.time if hit else None
+        advice = tr("Click a state or an arrow to ask why. Right-click for more.")
+        self.note.setText("  " + (why_paused(hit.breakpoint) if hit else advice))
+        self.note.setStyleSheet(f"color: {theme.accent if hit else theme.muted}; padding-bottom: 3px")
 
     def _show_menu(self, machine: Machine, target: Target | None, at: QPoint) -> None:
         workspace, controller, menu = self._workspace, machine.node.controller, QMenu(self)
@@ -153,6 +162,10 @@ class Panel(PanelWidget):
         preview, choice = self._stage.preview, self._stage.choice
         is_same, self._subject = choice is not None and choice.who == self._subject, choice and choice.who
         self._machines = machines_of(preview.program) if preview else []
+        if preview and not is_same:
+            layers = _controller_layers(preview.fork().frame(_SETTLED).layers)
+            playing = {layer.node for layer in layers}
+            self._playing_first = {title_of(it) for it in self._machines if it.node in playing}
         focus, chosen = (self._focus, self.view.choice) if is_same else (None, None)
         again = focus and self._found_again(Target(focus.machine, focus.state or 0))
         self._focus = (
@@ -167,7 +180,7 @@ class Panel(PanelWidget):
         if preview and preview.clip and preview.program.entity.animations:
             self._hint.setText(tr("One clip is playing alone. Pick “Whole entity” to see the controllers."))
         else:
-            self._hint.setText(tr("No animation controller is playing."))
+            self._hint.setText(tr("No animation controller is playing. Pick an entity that has one."))
 
     def _found_again(self, old: Target) -> Target | None:
         machine = next((it for it in self._machines if title_of(it) == title_of(old.machine)), None)
@@ -194,8 +207,10 @@ class Panel(PanelWidget):
             trail = [(tr("All"), partial(self._drill, None))]
             trail += [(text, partial(self._drill, focus)) for text, focus in self._trail(self._focus)]
         self.crumbs.show_trail(trail)
-        # Those with one state have nothing to watch, so they go last.
-        ordered = sorted(shown, key=lambda it: len(it.node.slots) == 1)
+        # Those with one state have nothing to watch, so they go last, after those that start asleep.
+        ordered = sorted(
+            shown, key=lambda it: (len(it.node.slots) == 1, title_of(it) not in self._playing_first)
+        )
         self.view.show_diagrams([Diagram(it, self._places, self.font()) for it in ordered], keeps_place)
         self.view.choose(self.view.choice)
         self._mark_pauses()

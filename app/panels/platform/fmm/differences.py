@@ -33,7 +33,7 @@ class Differences(PanelWidget):
         self.rows.setMinimumHeight(6 * self.fontMetrics().height())
         self.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.rows.setAccessibleName(tr("Differences from the editor"))
-        self.rows.setHeaderLabels([tr("Bone"), tr("Animation"), tr("s"), tr("Units"), "°"])
+        self.rows.setHeaderLabels([tr("Bone"), tr("Animation"), tr("Time"), tr("Distance"), tr("Angle")])
         self.rows.headerItem().setToolTip(2, tr("When they are farthest apart, in seconds"))
         self.rows.headerItem().setToolTip(3, tr("How far apart they are then. 16 units are one block."))
         self.rows.headerItem().setToolTip(4, tr("The angle between them then"))
@@ -70,7 +70,7 @@ class Differences(PanelWidget):
             else tr("In every tick, the server poses it as the editor does.")
         )
         for it in self._found:
-            numbers = f"{it.time:.2f}", f"{it.distance:.1f}", f"{it.angle:.0f}"
+            numbers = f"{it.time:.2f}", f"{it.distance:.1f}", f"{it.angle:.0f}°"
             item = QTreeWidgetItem(self.rows, [it.bone, it.animation, *numbers])
             for place in range(2, 5):
                 item.setTextAlignment(place, _RIGHT)

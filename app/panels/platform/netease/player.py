@@ -32,7 +32,7 @@ from ....theme import icon, theme
 from ....workspace import Workspace
 from ....workspace.stage import Choice
 from ....workspace.worker import Worker
-from ...widgets import PanelWidget, column, icon_button, label, row
+from ...widgets import EmptyHint, PanelWidget, column, icon_button, label, row
 from .choices import open_addon, set_options, wanted_options
 from .overlay import Overlay
 
@@ -84,6 +84,9 @@ class PlayerModel(PanelWidget):
         self.faults.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.faults.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.faults.setAccessibleName(tr("Departures from the specification"))
+        EmptyHint(
+            self.faults, tr("Departures from the specification are listed here. Choose a model to check it.")
+        )
         form = QFormLayout()
         form.addRow(tr("Model"), self.model)
         form.addRow(tr("Skin"), row(self.skin, self.clear_skin, stretch=0))
