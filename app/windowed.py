@@ -1,7 +1,9 @@
-"""The entry point of a shortcut on the desktop. There is no terminal, so a refusal becomes a dialog."""
+"""The entry point of a desktop shortcut. With no terminal, a refusal or a bug becomes a dialog."""
 
 import os
 import sys
+import traceback
+from types import TracebackType
 
 import click
 
@@ -14,6 +16,7 @@ def main() -> None:
     for name in ("stdout", "stderr"):  # Windows gives a windowed program neither
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+    sys.excepthook = _report_bug
     try:
         command_line(prog_name="bonescope", standalone_mode=False)
     except click.ClickException as refusal:
@@ -30,22 +33,44 @@ def _explained(refusal: click.ClickException) -> str:
 
 
 def _show(text: str) -> None:
-    """Needs no OpenGL, whose absence is the likeliest refusal."""
+    if not _start_qt():
+        return
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QMessageBox
+
+    box = QMessageBox(QMessageBox.Icon.Critical, "Bonescope", text)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.exec()
+
+
+def _report_bug(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Until the window is up, which then reports its own."""
+    sys.excepthook = sys.__excepthook__
+    sys.excepthook(kind, error, trace)
+    if not isinstance(error, Exception) or not _start_qt():
+        return
+    from .window.bug_reports import ReportDialog
+
+    summary = tr("Bonescope could not start, because of a bug of its own. Please pass this report on.")
+    dialog = ReportDialog(None, summary, "".join(traceback.format_exception(error)))
+    dialog.carry_on.setText(tr("Close"))
+    dialog.exec()
+
+
+def _start_qt() -> bool:
+    """Whether a dialog can be shown. It needs no OpenGL, whose absence is the likeliest refusal."""
     try:
-        from PySide6.QtCore import Qt
-        from PySide6.QtWidgets import QApplication, QMessageBox
+        from PySide6.QtWidgets import QApplication
 
         from .theme import own_icon
         from .window.display import check_display
     except ImportError:
-        return
+        return False
     try:
         check_display()
     except DisplayError:
-        return
+        return False
     _ = QApplication.instance() or QApplication(["bonescope"])
-    box = QMessageBox(QMessageBox.Icon.Critical, "Bonescope", text)
-    box.setWindowIcon(own_icon())
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.exec()
+    QApplication.setWindowIcon(own_icon())
+    return True

@@ -22,6 +22,7 @@ from ..settings import settings_folder
 from ..text import tr
 
 if TYPE_CHECKING:
+    from .main_window import MainWindow
     from .session import Session
 
 _STALE_SECONDS = 7 * 86_400
@@ -35,7 +36,7 @@ def about_this_copy() -> str:
 
 
 class ReportDialog(QDialog):
-    def __init__(self, parent: QWidget, summary: str, details: str) -> None:
+    def __init__(self, parent: QWidget | None, summary: str, details: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Something went wrong"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -51,6 +52,18 @@ class ReportDialog(QDialog):
         self.resize(720, 420)
         self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
         self.carry_on.clicked.connect(self.accept)
+
+
+def bug_dialog(window: "MainWindow", details: str) -> ReportDialog:
+    summary = tr(
+        "This is a bug in Bonescope, not in your files. Your inputs are kept. "
+        "Please pass this report on. If the window now behaves oddly, reopen it."
+    )
+    dialog = ReportDialog(window, summary, details)
+    dialog.buttons.insertWidget(2, reopen := QPushButton(tr("Reopen the window")))
+    reopen.clicked.connect(dialog.accept)
+    reopen.clicked.connect(window.renewal_wanted)
+    return dialog
 
 
 class BugReporter(QObject):
@@ -92,15 +105,7 @@ class BugReporter(QObject):
         if shown := next((it for it in window.findChildren(ReportDialog) if it.isVisible()), None):
             shown.report.appendPlainText(details)
             return
-        summary = tr(
-            "This is a bug in Bonescope, not in your files. Your inputs are kept. "
-            "Please pass this report on. If the window now behaves oddly, reopen it."
-        )
-        dialog = ReportDialog(window, summary, details)
-        dialog.buttons.insertWidget(2, reopen := QPushButton(tr("Reopen the window")))
-        reopen.clicked.connect(dialog.accept)
-        reopen.clicked.connect(window.renewal_wanted)
-        dialog.open()
+        bug_dialog(window, details).open()
 
     def _show_earlier_crashes(self) -> None:
         if crashes := "\n".join(_take_crash_logs()):

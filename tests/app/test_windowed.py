@@ -40,3 +40,23 @@ def test_a_missing_file_is_named_with_advice(dialog_of):
 def test_old_opengl_is_named_with_advice(dialog_of):
     text = dialog_of(MESA_GL_VERSION_OVERRIDE="2.1", LIBGL_ALWAYS_SOFTWARE="1")
     assert "OpenGL 3.3" in text and "Mesa" in text and "drop your pack" not in text
+
+
+BUGGY_LAUNCH = """
+import pathlib
+from bonescope.app.window import bug_reports, session
+from bonescope.app.windowed import main
+
+file = pathlib.Path("report.txt")
+bug_reports.ReportDialog.exec = lambda it: file.write_text(it.report.toPlainText(), "utf-8")
+session.MainWindow = lambda workspace: 1 / 0
+main()
+"""
+
+
+def test_a_bug_before_the_window_opens_is_reported(has_display, qapp, tmp_path):
+    if not has_display:
+        pytest.skip("there is no display")
+    call = subprocess.run([sys.executable, "-c", BUGGY_LAUNCH], cwd=tmp_path, timeout=120)
+    assert "ZeroDivisionError" in (tmp_path / "report.txt").read_text("utf-8")
+    assert call.returncode == 1

@@ -1,0 +1,101 @@
+"""Every panel, menu and dialog, brought up one after another. Each stop is a name and a widget in view."""
+
+from driving import has_built_panels, panel, seek, settle, wait_until
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QTabWidget
+
+from bonescope.app.window.bug_reports import bug_dialog
+from bonescope.app.window.command_search import commands_in
+from bonescope.app.window.layouts import LAYOUTS
+from bonescope.app.window.scenario_menus import confirm_leaving
+from bonescope.engine.debug.rigs import BoneRef
+from bonescope.engine.language import tr
+from bonescope.engine.project.scenario_expectations import Never
+from bonescope.resources import resource_path
+
+PLATFORMS = {"netease": "netease/salute", "fmm": "fmm", "chaengine": "chaengine"}
+DIALOGS = (
+    "Export…",
+    "Screenshot…",
+    "Make a gallery…",
+    "Compare with another version…",
+    "Expectations…",
+    "Expect this frame…",
+    "Search commands…",
+    "Mouse and keys",
+    "Choose the editor…",
+    "About Bonescope",
+)
+
+
+def layouts(window):
+    for name in LAYOUTS:
+        window.layouts.switch(name)
+        wait_until(lambda: has_built_panels(window))
+        yield name, window
+
+
+def panels(window, names=None):
+    for name in names or window.docks:
+        found, dock = panel(window, name), window.docks[name]
+        tabs = next((it for it in found.findChildren(QTabWidget) if it.isVisible()), None)
+        if tabs is None:
+            yield name, dock
+            continue
+        for index in reversed(range(tabs.count())):
+            tabs.setCurrentIndex(index)
+            settle(window.workspace)
+            yield f"{name} {index + 1}", dock
+
+
+def platforms(window):
+    for name, folder in PLATFORMS.items():
+        show(window, resource_path(f"examples/{folder}"))
+        for page, dock in panels(window, ["platform"]):
+            yield f"{name} {page}", dock
+
+
+def menus(window):
+    for top in window.menus.all:
+        for menu in (top, *top.findChildren(QMenu)):
+            menu.popup(window.pos())
+            yield menu.title(), menu
+            menu.hide()
+
+
+def dialogs(window):
+    actions = {it.title: it.action for it in commands_in(window.menus.all)}
+    for title in DIALOGS:
+        actions[tr(title)].trigger()
+        if title == "Expect this frame…":
+            wait_until(QApplication.activeModalWidget)
+        yield from _topmost(title.rstrip("…"))
+    bug_dialog(window, "Traceback (most recent call last):\nZeroDivisionError: division by zero").open()
+    yield from _topmost("bug")
+    expectations = window.workspace.scenarios.expectations
+    expectations.replace([Never("controller.animation.ember.main", "sit")])
+    confirm_leaving(window, tuple)
+    yield from _topmost("unsaved")
+    expectations.clear()
+
+
+def show(window, path):
+    window.workspace.open([path])
+    settle(window.workspace)
+    window.workspace.playhead.set_playing(False)
+    seek(window.workspace, 0.5)
+
+
+def select_head(window):
+    window.workspace.inspection.select(BoneRef("head"))
+
+
+def _topmost(name):
+    def shown():
+        return [it for it in QApplication.topLevelWidgets() if isinstance(it, QDialog) and it.isVisible()]
+
+    wait_until(shown)
+    QCoreApplication.processEvents()
+    yield name, QApplication.activeModalWidget() or shown()[0]
+    for dialog in shown():
+        dialog.reject()
