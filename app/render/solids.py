@@ -100,11 +100,13 @@ def _are_opaque(rectangles: Floats, texture: Texture) -> Flags:
     has_hole = texture.pixels[..., 3] < 255
     if not has_hole.any():
         return np.ones(len(rectangles), bool)
-    is_inside = ((rectangles >= 0) & (rectangles <= 1)).all(axis=1)
+    is_inside = (rectangles.min(axis=1) >= 0) & (rectangles.max(axis=1) <= 1)
     texels = np.where(is_inside[:, None], rectangles, 0.0) * np.tile(texture.size, 2)
     has_area = (texels[:, 2:] - texels[:, :2] > 1e-3).all(axis=1)  # or it may read either neighbour
     left, top = np.floor(texels[:, :2] + 1e-6).astype(np.intp).T
     right, bottom = np.ceil(texels[:, 2:] - 1e-6).astype(np.intp).T
-    holes = np.pad(has_hole, (1, 0)).cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    holes = np.pad(has_hole, (1, 0)).astype(np.int32)
+    for axis in range(2):
+        np.cumsum(holes, axis, out=holes)
     count = holes[bottom, right] - holes[top, right] - holes[bottom, left] + holes[top, left]
     return is_inside & has_area & (count == 0)

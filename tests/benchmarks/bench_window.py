@@ -14,6 +14,7 @@ from pathlib import Path
 
 from displays import start_display
 from measuring import Figure, skipped
+from packs import manifest_json, write_files
 
 STARTS = 7
 PLAYER, MOB = "minecraft:player", "minecraft:wolf"
@@ -47,10 +48,16 @@ def figures(data):
     yield Figure("changed input to new picture, 5 s into the player's run", answer, "ms", 50)
 
     busy, calm, redraws, share = run(data, "rest", data.vanilla, "--subject", MOB)
-    yield Figure("memory (PSS) of all processes on a vanilla mob", calm, "MB", 300)
+    yield Figure("memory (PSS) of all processes on a mob, with the whole vanilla pack open", calm, "MB", 300)
     yield Figure("the most that it was while thumbnails were drawn", busy, "MB")
     yield Figure("redraws while paused and untouched", redraws, "", 0)
     yield Figure("processor time meanwhile", share, "% of a core", 1)
+    entity = next(data.vanilla.rglob("entity/wolf.entity.json"))
+    own = write_files(
+        data.scratch / "own", {"manifest.json": manifest_json(), "entity/wolf.json": entity.read_bytes()}
+    )
+    calm = run(data, "rest", own, "--vanilla", data.vanilla)[1]
+    yield Figure("memory on the same mob, in a pack of its own over vanilla", calm, "MB", 300)
 
     for what, call in (
         ("changes of subject", ("change", data.vanilla)),
