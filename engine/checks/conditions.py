@@ -4,12 +4,10 @@ Whatever is not logic, or a comparison with a literal, is an *unknown*. Conditio
 unknown at, between and beyond the literals that it is compared with, which covers every case.
 """
 
-import dataclasses
 import itertools
 import math
-import operator
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..molang import Expression, tree
 from ..molang.queries import query_info
@@ -19,30 +17,13 @@ MOST_CASES = 512
 Case = Mapping[Hashable, float | str]
 Test = Callable[[Case], bool]
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _LONGEST = 1000
-_POSITIONS = frozenset(("start", "end", "bracketed", "offset"))
 
 
 class Condition(NamedTuple):
     holds: Test
     unknowns: Mapping[Hashable, set[float | str]]
     """The literals that each is compared with."""
-
-
-def spelling(part: Any) -> Hashable:
-    """Equal for trees that differ only in spaces, brackets and short names."""
-    if isinstance(part, tree.Node):
-        names = (field.name for field in dataclasses.fields(part) if field.name not in _POSITIONS)
-        return type(part), *(spelling(getattr(part, name)) for name in names)
-    return tuple(map(spelling, part)) if isinstance(part, tuple) else part
 
 
 def condition_of(expression: Expression) -> Condition | None:
@@ -90,7 +71,7 @@ def _test(node: tree.Node, unknowns: dict[Hashable, set[float | str]]) -> Test:
             if word == "&&":
                 return lambda case: first(case) and second(case)
             return lambda case: first(case) or second(case)
-        case tree.Binary(sign, left, right) if sign in COMPARISONS and tree.literal(right) is not None:
+        case tree.Binary(sign, left, right) if sign in tree.COMPARISONS and tree.literal(right) is not None:
             return _compared(left, sign, tree.literal(right) or 0.0, unknowns)
     return _compared(node, "!=", 0.0, unknowns)
 
@@ -98,7 +79,7 @@ def _test(node: tree.Node, unknowns: dict[Hashable, set[float | str]]) -> Test:
 def _compared(
     node: tree.Node, sign: str, literal: float | str, unknowns: dict[Hashable, set[float | str]]
 ) -> Test:
-    unknown, compare = spelling(node), COMPARISONS[sign]
+    unknown, compare = tree.outline(node), tree.COMPARISONS[sign]
     info = query_info(node.name) if isinstance(node, tree.Query) else None
     is_flag = info is not None and info.type == "bool"
     unknowns.setdefault(unknown, set()).update(() if is_flag else [literal])

@@ -94,7 +94,7 @@ def _key_source(track: Track, time: float) -> Source:
 
 def _reads_only(expression: Expression, *queries: str) -> bool:
     facts = expression.facts
-    is_sensing = facts.reads or facts.optional_reads or facts.open_queries or facts.resources
+    is_sensing = facts.all_reads or facts.open_queries or facts.resources
     return facts.pure and not is_sensing and facts.queries.keys() <= set(queries)
 
 

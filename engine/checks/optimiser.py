@@ -6,7 +6,6 @@ from ..diagnostics import Code, Problems
 from ..language import tr
 from ..molang import Expression, tree
 from ..molang.tree import Binary, Call, Node, Number, Query, Variable
-from .conditions import COMPARISONS, spelling
 
 OPTIMISER_BUG = Code(
     "optimiser-bug",
@@ -34,9 +33,10 @@ def is_suspect(root: Node) -> bool:
 
 def check_optimiser(expression: Expression, problems: Problems) -> None:
     text, source = expression.text, expression.source
-    for node in tree.walk(expression.root) if source else ():
+    if source is None:
+        return
+    for node in tree.walk(expression.root):
         for fault, part in _faults(node, any_numbers=False):
-            assert source is not None
             at, written = source.inside(part.start), text[part.start : part.end]
             if fault:
                 problems.report(OPTIMISER_BUG, at, fault=fault, part=written)
@@ -64,13 +64,13 @@ def _are_twins(left: Node, right: Node, any_numbers: bool) -> bool:
     match left, right:
         case Call(name, (a, Number(x))), Call(other, (b, Number(y))) if name in _TWIN_CALLS:
             pass
-        case Binary(name, a, Number(x)), Binary(other, b, Number(y)) if name in COMPARISONS:
+        case Binary(name, a, Number(x)), Binary(other, b, Number(y)) if name in tree.COMPARISONS:
             pass
         case _:
             return False
     if name != other or not _varies(a) or max(a.end - a.start, b.end - b.start) > _LONGEST_PART:
         return False
-    return any_numbers or (x != y and spelling(a) == spelling(b))
+    return any_numbers or (x != y and tree.outline(a) == tree.outline(b))
 
 
 def _varies(node: Node) -> bool:

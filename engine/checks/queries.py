@@ -14,7 +14,6 @@ from ..molang.expression import Shape
 from ..molang.queries import MOD_PREFIX, is_known_query, nearest_query
 from ..molang.scope import reading_of
 from ..runtime.program import Program
-from .conditions import COMPARISONS
 from .optimiser import check_optimiser, is_suspect
 
 UNKNOWN_QUERY = Code(
@@ -109,16 +108,13 @@ def check_against_behaviour(program: Program, behaviour: Behaviour) -> None:
     written = _description(behaviour)
     # The game's own mobs set flags in code, and so do those that borrow their code.
     is_data_driven = not behaviour.id.startswith("minecraft:") and "runtime_identifier" not in written
-    for expression in (it for it in expressions if not it.facts.remote):
-        for use in expression.facts.queries.values() if expression.source else ():
-            assert expression.source is not None
+    for expression in expressions:
+        if expression.source is None or expression.facts.remote:
+            continue
+        for use in expression.facts.queries.values():
             at, components = expression.source.inside(reading_of(use.name)), _need(use.name).components
-            if (
-                is_data_driven
-                and components
-                and expression in conditions
-                and behaviour.components.isdisjoint(components)
-            ):
+            is_lacking = bool(components) and behaviour.components.isdisjoint(components)
+            if is_lacking and is_data_driven and expression in conditions:
                 problems.report(
                     MISSING_COMPONENT, at, name=use.name, entity=behaviour.id, component=components[0]
                 )
@@ -147,7 +143,7 @@ def _meets_a_large_number(expression: Expression, name: str) -> bool:
     if all(abs(number) < LARGEST_EXACT for number in expression.numbers):
         return False
     for node in tree.walk(expression.root):
-        if isinstance(node, tree.Binary) and node.operator in COMPARISONS:
+        if isinstance(node, tree.Binary) and node.operator in tree.COMPARISONS:
             for query, other in ((node.left, node.right), (node.right, node.left)):
                 number = tree.literal(other)
                 is_large = isinstance(number, float) and abs(number) >= LARGEST_EXACT

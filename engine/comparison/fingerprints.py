@@ -19,8 +19,7 @@ def fingerprint(value: object) -> Hashable:
         case float() | int() | str() | frozenset() | None:
             return value
         case Expression():
-            # Flat, since a tree may be nested deeper than a comparison of tuples can go.
-            return value.shape.rules.signed_division, *map(_own_fields, tree.walk(value.root))
+            return value.shape.rules.signed_division, tree.outline(value.root)
         case Texture():
             return fingerprint((value.pixels, value.flipbook))
         case Clip() if not any(it.facts.writes for it in value.track_expressions):
@@ -41,9 +40,3 @@ def fingerprint(value: object) -> Hashable:
 
 def _fields_of(value: Any) -> Hashable:
     return type(value), *(fingerprint(getattr(value, it.name)) for it in dataclasses.fields(value))
-
-
-def _own_fields(node: tree.Node) -> Hashable:
-    named = (getattr(node, it, None) for it in ("name", "operator", "array", "word", "members"))
-    literal = node.value if isinstance(node, tree.Number | tree.String) else None
-    return type(node), len(tree.children(node)), literal, *named

@@ -56,7 +56,7 @@ def _values(previews: Sequence[Preview]) -> Values:
     limits: defaultdict[str, set[float]] = defaultdict(set)
     for expression in (it for preview in previews for it in preview.inputs.expressions):
         for node in tree.walk(expression.root) if expression.facts.queries or expression.facts.reads else ():
-            if isinstance(node, tree.Binary) and node.operator in ("<", "<=", ">", ">=", "==", "!="):
+            if isinstance(node, tree.Binary) and node.operator in tree.COMPARISONS:
                 numbers = [it for it in map(tree.literal, tree.children(node)) if isinstance(it, float)]
                 for part in tree.walk(node):
                     if isinstance(part, tree.Query | tree.Variable):

@@ -181,18 +181,5 @@ def _follows(needed: tree.Node, fact: tree.Node) -> bool:
         case tree.Binary(">" | ">=" | "<" | "<=" as sign, left, limit), tree.Binary(known, same, bound):
             low, high = tree.literal(limit), tree.literal(bound)
             if known[0] == sign[0] and isinstance(low, float) and isinstance(high, float) and low != high:
-                return (low < high) == (sign[0] == ">") and _outline(left) == _outline(same)
-    return _outline(needed) == _outline(fact)
-
-
-def _outline(root: tree.Node) -> list[tuple[object, ...]]:
-    """Equal for trees that differ only in spelling and brackets."""
-    return [
-        (
-            type(node),
-            len(tree.children(node)),
-            tree.literal(node),
-            *(getattr(node, field, None) for field in ("name", "operator", "members", "array")),
-        )
-        for node in tree.walk(root)
-    ]
+                return (low < high) == (sign[0] == ">") and tree.outline(left) == tree.outline(same)
+    return tree.outline(needed) == tree.outline(fact)

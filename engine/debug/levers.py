@@ -4,14 +4,13 @@ What it finds are guesses: it hopes that clocks will come round. Only playing th
 """
 
 import itertools
-import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from ..molang import Expression, Rules, Scope, Struct, Text, from_python, tree
-from ..molang.facts import query_use
+from ..molang.facts import name_read_by
 from ..molang.functions import RANDOM
 from ..molang.values import single
 from ..runtime.inputs.controls import controls_of
@@ -21,14 +20,6 @@ from .conditions import operands, quiet_copy, runner
 Choice = Mapping[str, float]
 """Input -> value. It also lists those that must stay as they are."""
 
-_COMPARE: dict[str, Callable[[float, float], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
@@ -45,7 +36,7 @@ class Goal(NamedTuple):
     limit: float
 
     def met_by(self, value: float) -> bool:
-        return _COMPARE[self.operator](value, self.limit)
+        return tree.COMPARISONS[self.operator](value, self.limit)
 
 
 TRUE, FALSE = Goal("!=", 0.0), Goal("==", 0.0)
@@ -69,11 +60,8 @@ class _Assignment(NamedTuple):
 
 
 def _name_of(node: tree.Node) -> str | None:
-    if isinstance(node, tree.Arrow):
-        return _name_of(node.target)
-    if isinstance(node, tree.Query):
-        return use.key if (use := query_use(node)) else None
-    return node.name if isinstance(node, tree.Variable) else None
+    """Also of what is read from a holder."""
+    return name_read_by(node.target if isinstance(node, tree.Arrow) else node)
 
 
 class Wiring:
@@ -201,7 +189,7 @@ class Solver:
                     parts = [that(part, truth) for part in operands(node, sign)]
                     options += [parts] if truth == (sign == "&&") else [[part] for part in parts]
                 return options
-            case tree.Binary(sign, left, right) if sign in _COMPARE:
+            case tree.Binary(sign, left, right) if sign in tree.COMPARISONS:
                 for turned in (sign if truth else _OPPOSITE[sign] for truth in truths):
                     for side, other, asked in ((left, right, turned), (right, left, _MIRRORED[turned])):
                         if tree.literal(side) is None or tree.literal(other) is not None:
@@ -229,9 +217,8 @@ class Solver:
         now = self._scope.values.get(name)
         assignments = () if name in self._pinned else wiring.assignments.get(name, ())
         for value, rules, guards in assignments:
-            if isinstance(value, tree.Block | tree.This) or any(
-                isinstance(it, tree.This) for it in tree.walk(value)
-            ):
+            accumulates = any(isinstance(it, tree.This) for it in tree.walk(value))
+            if accumulates or isinstance(value, tree.Block):
                 yield from self._by_trying(wanted, chosen, hopes=False)
             else:
                 yield from self._all([*guards, Demand(value, rules, goal)], chosen, (*above, name))

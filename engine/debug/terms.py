@@ -55,7 +55,7 @@ def terms_in_force(track: Track, time: float) -> list[Term]:
 def readings(expression: Expression, scope: Scope) -> dict[str, float]:
     """The value of each query and variable that an expression reads, of those that are set."""
     facts = expression.facts
-    names = (*facts.queries, *sorted(facts.reads | facts.optional_reads))
+    names = (*facts.queries, *sorted(facts.all_reads))
     return {name: scope.values[name] for name in names if name in scope.values}
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..diagnostics import Source
 from ..molang import Expression, Scope, tree
+from ..molang.names import with_holders
 from ..molang.values import flattened
 from ..runtime.actor import Actor, Moment
 from ..runtime.frame import Frame
@@ -60,7 +61,7 @@ def mentions(preview: Preview) -> dict[str, Expression]:
     return {
         name: it
         for it in reversed(preview.inputs.expressions)
-        for name in it.facts.reads | it.facts.optional_reads | it.facts.writes
+        for name in it.facts.all_reads | it.facts.writes
         if name.startswith("variable.")
     }
 
@@ -73,9 +74,7 @@ def place_in(script: Expression, name: str) -> Source | None:
 
 def last_write(writes: Mapping[str, Write], name: str) -> Write | None:
     """Of the variable, or of a struct that holds it."""
-    parts = name.split(".")
-    holders = (".".join(parts[:end]) for end in range(2, len(parts) + 1))
-    found = (writes[holder] for holder in holders if holder in writes)
+    found = (writes[holder] for holder in with_holders(name) if holder in writes)
     return max(found, key=lambda write: (write.step, write.order), default=None)
 
 

@@ -9,14 +9,12 @@ from ..diagnostics import Code, Source
 from ..language import tr
 from ..model.space import Vec3
 from ..molang import Expression, MolangError, compile_expression, constant
-from ..molang.values import single
+from ..molang.values import LARGEST, single
 from .entry import Reading
 
 WRONG_VALUE = Code("wrong-value", "error", "'{key}' must be {wanted}, not {found}")
 BAD_MOLANG = Code("bad-molang", "error", '{reason} (column {column} of "{text}")', cause=("reason", "file"))
 
-LARGEST = 1e30
-"""Numbers beyond this cannot survive as the game's float32."""
 
 _QUOTED_AROUND = 40
 

@@ -1,34 +1,32 @@
-"""The second back end: one shape of expression, evaluated for many sets of numbers at once."""
+"""One shape of expression, evaluated for many sets of numbers at once."""
 
 import functools
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import tree
-from .compiler import specialised
+from .compiler import keeps_its_sign, specialised
 from .expression import Shape
 from .facts import query_use
 from .functions import MATH, RADIANS, ROUNDING, SMALLEST_DIVISOR
+from .lanes import Values
 from .scope import Scope
 from .tree import Node
 from .values import Text
-
-Lanes = Any
-"""One number for each member of the batch, or one float for all of them."""
 
 
 class Batch(NamedTuple):
     scope: Scope
     numbers: NDArray[np.float64]
     """(lifted numbers, members)"""
-    this: Lanes
+    this: Values
 
 
-BatchRun = Callable[[Batch], Lanes]
+BatchRun = Callable[[Batch], Values]
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 COMPARISONS = {
@@ -39,7 +37,7 @@ COMPARISONS = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-AT_ONCE: dict[Callable[..., float], Callable[..., Lanes]] = {
+AT_ONCE: dict[Callable[..., float], Callable[..., Values]] = {
     MATH["math.abs"]: np.abs,
     MATH["math.ceil"]: np.ceil,
     MATH["math.clamp"]: lambda value, low, high: np.where(
@@ -120,7 +118,7 @@ class _Vectoriser:
             return _applied(lambda a, b: join(a, b) * 1.0, left, right)
         if node.operator != "/":
             return _applied(ARITHMETIC[node.operator], left, right)
-        keeps_sign = self._shape.rules.signed_division or tree.literal(node.right) is not None
+        keeps_sign = keeps_its_sign(node.right, self._shape.rules)
         return _applied(_quotient, left, right if keeps_sign else _applied(np.abs, right))
 
     def _exact(self, node: Node) -> BatchRun:
@@ -137,7 +135,7 @@ class _Vectoriser:
         return _applied(lambda value: np.asarray(value, np.float32).astype(float), self.value(node))
 
 
-def _applied(function: Callable[..., Lanes], *parts: BatchRun) -> BatchRun:
+def _applied(function: Callable[..., Values], *parts: BatchRun) -> BatchRun:
     match parts:
         case (only,):
             return lambda batch: function(only(batch))
@@ -146,5 +144,5 @@ def _applied(function: Callable[..., Lanes], *parts: BatchRun) -> BatchRun:
     return lambda batch: function(*[part(batch) for part in parts])
 
 
-def _quotient(top: Lanes, bottom: Lanes) -> Lanes:
+def _quotient(top: Values, bottom: Values) -> Values:
     return np.where(np.abs(bottom) < SMALLEST_DIVISOR, 0.0, np.divide(top, bottom))

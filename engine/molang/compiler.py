@@ -213,7 +213,7 @@ class _Lowering:
         """The game reads the divisor first, and gives 0 when it is all but 0."""
         local, absolute = self._local(), self._global(abs)
         size = py.call(absolute, py.keep(local, self._value(divisor)))
-        keeps_sign = self._rules.signed_division or tree.literal(divisor) is not None
+        keeps_sign = keeps_its_sign(divisor, self._rules)
         emitted, top = self._apart(self._value, numerator)
         bottom = py.load(local) if keeps_sign else py.call(absolute, py.load(local))
         too_small = py.compare(size, ast.Lt(), py.const(SMALLEST_DIVISOR))
@@ -274,6 +274,10 @@ class _Lowering:
                 self._emitted.append(ast.Expr(result))
             case tree.Jump(word):
                 self._emitted.append(ast.Break() if word == "break" else ast.Continue())
+
+
+def keeps_its_sign(divisor: Node, rules: Rules) -> bool:
+    return rules.signed_division or tree.literal(divisor) is not None
 
 
 def specialised(call: tree.Call) -> tuple[Callable[..., float], tuple[Node, ...]]:

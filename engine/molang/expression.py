@@ -5,6 +5,7 @@ shape is parsed and compiled once.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,6 +89,11 @@ def constant(value: float, source: Source | None = None) -> Expression:
     """A number that stands where an expression may."""
     shape = compile_expression("0").shape
     return Expression(f"{value:g}", shape, (value,), source, shape.make(source, value))
+
+
+def distinct_facts(expressions: Iterable[Expression]) -> list[Facts]:
+    """Once for each shape, since a clip may hold thousands of one."""
+    return [shape.facts for shape in dict.fromkeys(expression.shape for expression in expressions)]
 
 
 def _shape_of(text: str, rules: Rules) -> Shape:

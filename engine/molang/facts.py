@@ -40,12 +40,23 @@ class Facts:
     self_contained: bool
     """It is pure and reads nothing: its value never changes."""
 
+    @property
+    def all_reads(self) -> frozenset[str]:
+        return self.reads | self.optional_reads
+
 
 def query_use(query: tree.Query) -> QueryUse | None:
     """The input that a query reads, or None when its arguments are computed."""
     literals = [tree.literal(argument) for argument in query.arguments]
     known = tuple(value for value in literals if value is not None)
     return QueryUse(query.name, known) if len(known) == len(literals) else None
+
+
+def name_read_by(node: tree.Node) -> str | None:
+    """The query or variable that a node is, under its name as an input."""
+    if isinstance(node, tree.Query):
+        return use.key if (use := query_use(node)) else None
+    return node.name if isinstance(node, tree.Variable) else None
 
 
 def facts_of(root: tree.Node) -> Facts:

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import tree
 from .batch import ARITHMETIC, AT_ONCE, COMPARISONS
-from .compiler import specialised
+from .compiler import keeps_its_sign, specialised
 from .expression import Expression
 from .facts import query_use
 from .functions import ARGUMENT_QUERIES, MATH, RADIANS, RANDOM, ROUNDING, SMALLEST_DIVISOR, mod_by_literal
@@ -162,11 +162,12 @@ class _Masking:
                 return self._on_scope(
                     lambda lanes, it, *rest: lanes.scope.reach(it, target.name, *rest), parts
                 )
-            case tree.Unary(sign, operand):
+            case tree.Unary("-", operand):
                 inner = self.value(operand)
-                return (
-                    (lambda lanes: -inner(lanes)) if sign == "-" else lambda lanes: (inner(lanes) == 0) * 1.0
-                )
+                return lambda lanes: -inner(lanes)
+            case tree.Unary("!", operand):
+                inner = self.value(operand)
+                return lambda lanes: (inner(lanes) == 0) * 1.0
             case tree.Binary():
                 return self._binary(node)
             case tree.Conditional() | tree.Fallback():
@@ -195,9 +196,9 @@ class _Masking:
         if isinstance(node, tree.Conditional):
             return _either(self.value(node.test), lower(node.yes), lower(node.no) if node.no else _zero)
         first, otherwise = lower(node.first), lower(node.otherwise)
-        if not isinstance(node.first, tree.Variable) or (name := node.first.name).count(".") > 1:
-            return _unless_unset(first, otherwise)
         guarded = _unless_unset(first, otherwise)
+        if not isinstance(node.first, tree.Variable) or (name := node.first.name).count(".") > 1:
+            return guarded
 
         def run(lanes: Lanes) -> Values:
             # A scope may make up a value for a name that is not set, and `??` must not see that.
@@ -216,12 +217,12 @@ class _Masking:
             def truth(lanes: Lanes) -> Values:
                 return (right(lanes) != 0) * 1.0
 
-            return (
-                _either(left, truth, _zero) if node.operator == "&&" else _either(left, lambda _: 1.0, truth)
-            )
+            if node.operator == "&&":
+                return _either(left, truth, _zero)
+            return _either(left, lambda _: 1.0, truth)
         if combine := ARITHMETIC.get(node.operator):
             return lambda lanes: combine(left(lanes), right(lanes))
-        keeps_sign = self._shape.rules.signed_division or tree.literal(node.right) is not None
+        keeps_sign = keeps_its_sign(node.right, self._shape.rules)
 
         def quotient(lanes: Lanes) -> Values:
             bottom = right(lanes)
@@ -259,11 +260,9 @@ class _Masking:
             return _called(ARGUMENT_QUERIES[node.name], None, [self._argument(it) for it in node.arguments])
         function, nodes = specialised(node)
         parts = [(self._exact if node.name in ROUNDING else self.value)(it) for it in nodes]
-        return (
-            self._random(node.name, parts)
-            if node.name in RANDOM
-            else _called(function, _AT_ONCE.get(function), parts)
-        )
+        if node.name in RANDOM:
+            return self._random(node.name, parts)
+        return _called(function, _AT_ONCE.get(function), parts)
 
     def _random(self, name: str, parts: list[Run]) -> Run:
         self._draws += 1
@@ -292,9 +291,8 @@ class _Masking:
 
         def run(lanes: Lanes) -> Values:
             if copied and (members := lanes.members_of(copied)):
-                for rest, member in list(members.items())[
-                    : max(_MOST_MEMBERS - len(lanes.members_of(name)), 0)
-                ]:
+                room = max(_MOST_MEMBERS - len(lanes.members_of(name)), 0)
+                for rest, member in list(members.items())[:room]:
                     lanes.write(name + rest, member)
                 return Struct({})
             lanes.write(name, result := value(lanes))

@@ -36,6 +36,12 @@ def split_members(name: str) -> tuple[str, tuple[str, ...]]:
     return f"{namespace}.{first}", tuple(members)
 
 
+def with_holders(name: str) -> list[str]:
+    """`variable.a.b` -> `variable.a`, `variable.a.b`"""
+    parts = name.split(".")
+    return [".".join(parts[:end]) for end in range(2, len(parts) + 1)]
+
+
 @functools.lru_cache(maxsize=4096)
 def read_number(digits: str) -> float:
     """As the game's lexer does: the whole part wraps at 32 bits, and only eight decimals count."""

@@ -1,10 +1,20 @@
 """The syntax tree. Names are full and in lower case: `v.X` is `variable.x`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
 
 ARITHMETIC = frozenset("+-*/")
 LOGIC = frozenset(("&&", "||"))
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": eq,
+    "!=": ne,
+    "<": lt,
+    "<=": le,
+    ">": gt,
+    ">=": ge,
+}
 RESOURCES = frozenset(("geometry", "texture", "material"))
 
 
@@ -170,3 +180,17 @@ def literal(node: Node) -> float | str | None:
         case Unary("-", Number(value)):
             return -value
     return None
+
+
+def outline(root: Node) -> Hashable:
+    """Equal for trees that differ only in spaces, brackets and short names.
+
+    It is flat, since a tree may be nested deeper than a comparison of tuples can go.
+    """
+    return tuple(map(_own_fields, walk(root)))
+
+
+def _own_fields(node: Node) -> Hashable:
+    value = node.value if isinstance(node, Number | String) else None
+    named = (getattr(node, it, None) for it in ("name", "operator", "array", "word", "members"))
+    return type(node), len(children(node)), value, *named

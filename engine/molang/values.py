@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from ctypes import c_float
 
+LARGEST = 1e30
+"""Numbers beyond this cannot survive as the game's float32."""
 _MOST_MEMBERS = 10_000
 
 

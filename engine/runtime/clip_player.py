@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model.clip import Loop
 from ..molang import Expression
-from ..molang.values import single
+from ..molang.values import LARGEST, single
 from .layers import ClipLayer, apply_layers
 from .nodes import ANIM_TIME, ClipNode
 from .skeleton import Pose, skeleton_of
@@ -57,11 +57,10 @@ class ClipPlayer:
                 return
             self.wait, elapsed = 0.0, max(-self.wait, 0.0)
 
-        now = (
-            self.time + elapsed
-            if clip.time_update is None
-            else self._updated(clip.time_update, tick, elapsed)
-        )
+        if clip.time_update is None:
+            now = self.time + elapsed
+        else:
+            now = self._updated(clip.time_update, tick, elapsed)
         if clip.length == 0:
             self.time, self.finished = now, True
             self._fire_until(tick, now)
@@ -80,7 +79,7 @@ class ClipPlayer:
         now = float(update.run(scope))
         scope.values[DELTA_TIME] = delta_time
         scope.supply(ANIM_TIME, 0.0)
-        if not abs(now) < 1e30:
+        if not abs(now) < LARGEST:
             return self.time
         if elapsed == STEP:
             self.rate = (now - self.time - self.lap * self.node.clip.length) / STEP
@@ -108,7 +107,8 @@ class ClipPlayer:
         # A clock that adds to its own wrapped time is back in lap 0 after every wrap.
         lap_before = 0.0
         if self.node.absolute_clock:
-            lap_before, self.lap = lap if self.fired_until == _NOT_STARTED else self.lap, lap
+            lap_before = lap if self.fired_until == _NOT_STARTED else self.lap
+            self.lap = lap
 
         if lap > lap_before:
             self.finished = True

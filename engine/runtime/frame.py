@@ -16,7 +16,7 @@ from ..model.mesh import Mesh, mesh_of
 from ..model.space import Flags, Floats, Vec3
 from ..model.texture import Texture
 from ..molang import Text
-from ..molang.values import flattened
+from ..molang.values import LARGEST, flattened
 from .drawing.paint import Paint
 from .layers import Layer
 from .skeleton import Pose
@@ -174,7 +174,7 @@ class Frame:
 
 def _plain(numbers: ArrayLike) -> Any:
     finite = np.nan_to_num(np.asarray(numbers, float), posinf=0.0, neginf=0.0)
-    return (np.round(np.clip(finite, -1e30, 1e30), 6) + 0.0).tolist()
+    return (np.round(np.clip(finite, -LARGEST, LARGEST), 6) + 0.0).tolist()
 
 
 def _shortest(value: float) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..molang.expression import distinct_facts
 from .inputs.controls import WALKING_SPEED
 from .inputs.discovery import Role
 from .inputs.pins import Formula, Pins
@@ -30,7 +31,7 @@ def set_walking(preview: Preview, pins: Pins) -> Pins:
     """
     if preview.clip is None or pins.key_at(WALKING_SPEED, 0.0) is not None:
         return pins
-    readers = [shape.facts for shape in {expression.shape for expression in preview.clip.expressions()}]
+    readers = distinct_facts(preview.clip.expressions())
     variables = {name for facts in readers for name in facts.reads}
     scripts = preview.program.entity.pre_animation
     readers += (script.facts for script in scripts if not variables.isdisjoint(script.facts.writes))
@@ -88,8 +89,8 @@ def _cannot_move(preview: Preview) -> bool:
     clip, inputs = preview.clip, preview.inputs
     if clip is None or clip.length or clip.start_delay or preview.program.companions:
         return False
-    readers = [shape.facts for shape in {expression.shape for expression in clip.expressions()}]
-    variables = (name for facts in readers for name in facts.reads | facts.optional_reads)
+    readers = distinct_facts(clip.expressions())
+    variables = (name for facts in readers for name in facts.all_reads)
     return (
         all(facts.pure and not facts.open_queries and not facts.remote for facts in readers)
         and not any(map(inputs.is_assigned, variables))

@@ -9,6 +9,7 @@ from ..diagnostics import Source
 from ..model.clip import Clip
 from ..model.controller import Controller
 from ..molang import Expression
+from ..molang.expression import distinct_facts
 from .binding import Bindings
 
 ANIM_TIME = "query.anim_time"
@@ -23,7 +24,7 @@ class ClipNode:
         self.cue_times = [cue.time for cue in clip.cues]
         self.place = zlib.crc32(name.encode("utf-8", "replace")) << 24
         """Where its channels' random numbers start, so that skipping them changes no others."""
-        facts = {expression.shape: expression.facts for expression in clip.track_expressions}.values()
+        facts = distinct_facts(clip.track_expressions)
         self.assigns = any(fact.writes for fact in facts)
         """Its channels write variables, so they cannot be skipped in a replay."""
         self.needs_pose = self.assigns and any(fact.uses_this for fact in facts)

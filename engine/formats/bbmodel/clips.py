@@ -21,9 +21,10 @@ from ...model.clip import (
 )
 from ...model.space import ANGLE_SIGNS, POINT_SIGNS
 from ...molang import Expression, MolangError, compile_expression
+from ...molang.values import LARGEST
 from ..entry import Find
 from ..geckolib.easings import read_easing
-from ..node import LARGEST, Node, as_number
+from ..node import Node, as_number
 from .actions import optional_molang, read_particle, read_script, read_sound
 from .animators import Animator, Keyframe, read_animators
 from .document import Document

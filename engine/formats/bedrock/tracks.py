@@ -6,8 +6,9 @@ from ...diagnostics import Code
 from ...language import tr
 from ...model.clip import Axis, Channel, Easing, Interpolation, Keys, Turns, Vector
 from ...molang import Expression
+from ...molang.values import LARGEST
 from ..geckolib.easings import read_easing
-from ..node import LARGEST, Node, as_number
+from ..node import Node, as_number
 
 BAD_KEY_TIME = Code("bad-key-time", "error", "the time '{time}' is not a number of seconds")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...diagnostics import Code, File, Problems, Source, UnreadableFile
-from ..node import LARGEST
+from ...molang.values import LARGEST
 from ..tolerant_json import UNREADABLE_FILE
 
 MOST_PROBLEMS = 20

@@ -8,6 +8,7 @@ from ....resources import read_table
 from ...model.material import Material
 from ...model.render_controller import Channels, RenderController
 from ...molang import Expression, Scope, Text, compile_expression
+from ...molang.values import LARGEST
 
 Colour = tuple[float, ...]
 """Red, green, blue and alpha, from 0 to 1."""
@@ -102,4 +103,4 @@ def _finite(expression: Expression | None, this: float, scope: Scope) -> float:
         return this
     scope.this = this
     value = float(expression.run(scope))
-    return value if abs(value) < 1e30 else this
+    return value if abs(value) < LARGEST else this

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from ...model.behaviour import Behaviour, Property
 from ...molang import Expression, Struct, Text, to_python, tree
+from ...molang.facts import name_read_by
 from ...molang.names import query_key
 from ..drawing.paint import DYE, SECOND_DYE, dyes
 from .discovery import Input, Inputs, Role
-from .influence import Influence, name_read_by
+from .influence import Influence
 
 WALKING_SPEED = "query.ground_speed"
 """Blocks per second. The walk queries are simulated from this one input."""

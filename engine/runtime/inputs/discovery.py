@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...molang import Expression, Scope, Text, compile_expression, from_python
+from ...molang.expression import distinct_facts
 from ...molang.facts import Facts, QueryUse
+from ...molang.names import with_holders
 from ...molang.queries import QueryInfo, query_info
 from ...molang.scope import OWNER
 from ..nodes import ClipNode
@@ -61,16 +63,16 @@ class Inputs:
         self.program = program
         self._supplies = Supplies(program.circumstances)
         self.expressions = (*program.entity.initialize, *program.frame_expressions())
-        every_frame = _distinct_facts(self.expressions[len(program.entity.initialize) :])
-        every_frame += _distinct_facts(_read_by_the_game(program))
-        at_start = _distinct_facts(program.entity.initialize)
+        every_frame = distinct_facts(self.expressions[len(program.entity.initialize) :])
+        every_frame += distinct_facts(_read_by_the_game(program))
+        at_start = distinct_facts(program.entity.initialize)
         self.reads_holder = any(facts.remote for facts in at_start + every_frame)
 
         states = (state for node in program.controllers for state in node.controller.states)
         self._changing = {name for facts in every_frame for name in facts.writes}
         self._changing |= {variable.name for state in states for variable in state.variables}
         self._assigned = self._changing | {name for facts in at_start for name in facts.writes}
-        self._struct_prefixes = {prefix for name in self._assigned for prefix in _prefixes(name)}
+        self._struct_prefixes = {prefix for name in self._assigned for prefix in with_holders(name)}
 
         self.by_name = self.read_by(at_start + every_frame)
         self.refreshed = [name for name in self._assigned if self._is_simulated(name)]
@@ -119,7 +121,7 @@ class Inputs:
 
     def is_assigned(self, name: str) -> bool:
         """Whether some script writes it, a struct that holds it, or a member of it."""
-        return name in self._struct_prefixes or not self._assigned.isdisjoint(_prefixes(name))
+        return name in self._struct_prefixes or not self._assigned.isdisjoint(with_holders(name))
 
     def simulation_order(self, inputs: Iterable[Input]) -> list[tuple[str, Expression]]:
         simulated = {item.name: item.simulation for item in inputs if item.simulation}
@@ -146,19 +148,14 @@ class Inputs:
         return name in self.by_name and self.by_name[name].role is Role.SIMULATED
 
     def _lends(self, item: Input, relation: Relation, borrower: "Inputs") -> bool:
-        is_sensed = item.role in (Role.SENSED, Role.SIMULATED) or any(
-            it.key == item.name for it in borrower.camera_queries
-        )
+        """Whether a companion takes one of its inputs from the subject."""
         if item.name.startswith("variable."):
             own = self.by_name.get(item.name)
             is_unset = own is not None and own.idle is None
-            return (
-                is_sensed
-                and relation is not Relation.SERVER
-                and not self.is_assigned(item.name)
-                and not is_unset
-            )
-        return is_sensed
+            if is_unset or relation is Relation.SERVER or self.is_assigned(item.name):
+                return False
+        is_camera = any(it.key == item.name for it in borrower.camera_queries)
+        return is_camera or item.role in (Role.SENSED, Role.SIMULATED)
 
     def _query(self, use: QueryUse) -> Input:
         info = query_info(use.name)
@@ -200,16 +197,6 @@ def _read_by_the_game(program: Program) -> list[Expression]:
     if program.item_slot is not None:
         return [compile_expression(name) for name in (FIRST_PERSON, "context.item_slot")]
     return [compile_expression(MODEL_SCALE)] if program.entity.geometries and program.entity.id else []
-
-
-def _distinct_facts(expressions: Iterable[Expression]) -> list[Facts]:
-    return [shape.facts for shape in dict.fromkeys(expression.shape for expression in expressions)]
-
-
-def _prefixes(name: str) -> list[str]:
-    """`variable.a.b` -> `variable.a`, `variable.a.b`"""
-    parts = name.split(".")
-    return [".".join(parts[:end]) for end in range(2, len(parts) + 1)]
 
 
 def _has_plain_clock(node: ClipNode) -> bool:

@@ -4,15 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ...molang import Expression, tree
-from ...molang.facts import query_use
+from ...molang.facts import name_read_by
 from ..program import Program
-
-
-def name_read_by(node: tree.Node) -> str | None:
-    """The query or variable that a node is, under its name as an input."""
-    if isinstance(node, tree.Query):
-        return use.key if (use := query_use(node)) else None
-    return node.name if isinstance(node, tree.Variable) else None
 
 
 class Influence:

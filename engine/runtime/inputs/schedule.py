@@ -103,7 +103,7 @@ def _readers_last(formulas: dict[str, Expression]) -> list[tuple[str, Expression
     sorter = graphlib.TopologicalSorter[str]()
     for name, formula in formulas.items():
         facts = formula.facts
-        read = {*facts.queries, *facts.reads, *facts.optional_reads} & formulas.keys()
+        read = {*facts.queries, *facts.all_reads} & formulas.keys()
         sorter.add(name, *sorted(read - {name}))
     try:
         return [(name, formulas[name]) for name in sorter.static_order()]

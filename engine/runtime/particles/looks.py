@@ -6,6 +6,7 @@ from ...model.effect import Billboard, Effect, Tint
 from ...model.space import Floats
 from ...model.texture import Texture
 from ...molang.lanes import Lanes
+from ...molang.values import LARGEST
 from ..sprites import Sprites
 from .curves import picked
 from .emitter import Emitter
@@ -43,7 +44,7 @@ def sprites_of(emitter: Emitter, space: Space, texture: Texture, step: int, walk
 def _accumulates(effect: Effect) -> bool:
     """The step has run `per_render_expression` already, and a counter in it must not count twice."""
     facts = effect.particle_render.facts if effect.particle_render else None
-    return facts is not None and not facts.writes.isdisjoint(facts.reads | facts.optional_reads)
+    return facts is not None and not facts.writes.isdisjoint(facts.all_reads)
 
 
 def _colours(tint: Tint | None, lanes: Lanes) -> Floats:
@@ -53,7 +54,7 @@ def _colours(tint: Tint | None, lanes: Lanes) -> Floats:
         colours = rows_of(tint.stops[0][1], lanes)
     else:
         places = [at for at, _ in tint.stops]
-        along = np.interp(np.fmax(value_of(tint.interpolant, lanes), -1e30), places, range(len(places)))
+        along = np.interp(np.fmax(value_of(tint.interpolant, lanes), -LARGEST), places, range(len(places)))
         first = np.minimum(along, len(places) - 2).astype(np.intp)
         colours, share = np.empty((4, len(lanes))), along - first
         for channel, row in enumerate(colours):
