@@ -72,14 +72,13 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
 
 def _identity(pack: Path) -> tuple[str, set[str]]:
     """Its UUID, and those of its dependencies. A broken manifest is reported when its pack is opened."""
-    from ..engine.diagnostics import Problems, Source
+    from ..engine.diagnostics import Problems
     from ..engine.formats.entry import Reading
     from ..engine.formats.node import Node
-    from ..engine.formats.tolerant_json import load_json
     from ..engine.molang import NEWEST
     from ..engine.project.sources import disk_file
 
     file, problems = disk_file(pack / _MANIFEST), Problems()
-    manifest = Node(load_json(file, problems), Source(file), Reading(NEWEST, problems))
+    manifest = Node.load(file, Reading(NEWEST, problems))
     needed = {uuid.lower() for it in manifest["dependencies"].objects() if (uuid := it["uuid"].text())}
     return (manifest["header"]["uuid"].text() or "").lower(), needed

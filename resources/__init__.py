@@ -1,6 +1,8 @@
 """Data that ships with Bonescope: the demo pack and the tables of game facts."""
 
 import csv
+import functools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 
@@ -9,7 +11,8 @@ def resource_path(name: str) -> Path:
     return Path(__file__).parent / name
 
 
-def read_table(name: str) -> list[dict[str, str]]:
+@functools.cache
+def read_table(name: str) -> Sequence[Mapping[str, str]]:
     """The rows of a tab-separated table, by column name. Lines that start with # are comments."""
     lines = resource_path(name).read_text("utf-8").splitlines()
     rows = (line for line in lines if line and not line.startswith("#"))

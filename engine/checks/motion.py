@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..diagnostics import Code, Problems, Source
 from ..model.clip import Channel, Clip, Keys, Loop, Track, Turns, Vector
+from ..model.space import short_way
 from ..molang import Expression, Scope
 from ..runtime.nodes import ANIM_TIME, ClipNode, ControllerNode, Slot
 from ..runtime.program import Program
@@ -125,7 +126,7 @@ def _seam(track: Track, length: float) -> float:
     gaps = (_value_at(first, 0.0) - _value_at(last, length) for first, last in pairs)
     jumps = [abs(gap) for gap in gaps if math.isfinite(gap)]
     if track.channel is Channel.ROTATION:
-        jumps = [abs((jump + 180) % 360 - 180) for jump in jumps]
+        jumps = [abs(short_way(jump)) for jump in jumps]
     jump = max(jumps, default=0.0)
     return jump if jump >= _VISIBLE_JUMPS[track.channel] else 0.0
 

@@ -9,6 +9,7 @@ import numpy as np
 from ..language import tr
 from ..model.action import Command, Particle, Sound
 from ..model.clip import Channel
+from ..model.space import short_way
 from ..runtime.events import Fired
 from ..runtime.frame import Frame
 from ..runtime.inputs.pins import Key, Pins
@@ -121,7 +122,7 @@ def _motion(old: Frame, new: Frame) -> Iterator[Change]:
         return
     before, after = map(list, zip(*pairs, strict=True))
     gaps = new.body.pose.offsets()[..., after] - old.body.pose.offsets()[..., before]
-    gaps[Channel.ROTATION] = (gaps[Channel.ROTATION] + 180) % 360 - 180
+    gaps[Channel.ROTATION] = short_way(gaps[Channel.ROTATION])
     for channel, by_bone in zip(Channel, np.abs(gaps).max(axis=1), strict=True):
         if (size := float(by_bone.max())) > _NOTICEABLE[channel]:
             name = bones[after[by_bone.argmax()]].name

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..model.mesh import Mesh, mesh_of
-from ..model.space import UNITS_PER_BLOCK, Floats, Indices
+from ..model.space import UNITS_PER_BLOCK, Floats, Indices, unit_rows
 from ..runtime.frame import Frame, Posed
 from ..runtime.program import Program
 from .rigs import BoneRef, Masking, branches, find_bone, rigged_draws, rigs_of
@@ -52,7 +52,7 @@ def bone_axes(frame: Frame, ref: BoneRef, length: float) -> Floats:
         return np.empty((0, 2, 3))
     matrix = found[0].matrices[found[1], :3] * np.reshape(frame.scale, (3, 1))
     axes = (matrix[:, :3] * (-1, 1, 1)).T
-    tips = matrix[:, 3] + axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-30) * length
+    tips = matrix[:, 3] + unit_rows(axes) * length
     return np.stack([np.broadcast_to(matrix[:, 3], (3, 3)), tips], axis=1)
 
 

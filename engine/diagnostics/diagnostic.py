@@ -27,6 +27,10 @@ class Code:
     cause: tuple[str, ...] | None = None
     """The arguments (or `file`) that repeats of one cause share. None means all but `entity`."""
 
+    def at(self, source: Source, suggestion: str | None = None, /, **arguments: object) -> "Diagnostic":
+        shown = tuple((name, _shortened(str(value))) for name, value in arguments.items())
+        return Diagnostic(self, source, shown, suggestion)
+
 
 @dataclass(frozen=True)
 class Diagnostic:
@@ -79,8 +83,7 @@ class Problems:
         self._by_file: dict[File, dict[Diagnostic, None]] = {}
 
     def report(self, code: Code, at: Source, suggestion: str | None = None, **arguments: object) -> None:
-        shown = tuple((name, _shortened(str(value))) for name, value in arguments.items())
-        self.extend([Diagnostic(code, at, shown, suggestion)])
+        self.extend([code.at(at, suggestion, **arguments)])
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         for diagnostic in diagnostics:

@@ -31,7 +31,15 @@ class File:
 
     @cached_property
     def name(self) -> str:
-        return self.path.replace("\\", "/").rpartition("/")[2]
+        return name_in(self.path)
+
+    @property
+    def posix_path(self) -> str:
+        return self.path.replace("\\", "/")
+
+    @property
+    def stem(self) -> str:
+        return self.name.rpartition(".")[0]
 
     @cached_property
     def suffix(self) -> str:
@@ -69,6 +77,11 @@ class Source(NamedTuple):
         from .locate import locate
 
         return locate(self.file, self.path, self.spot)
+
+
+def name_in(path: str) -> str:
+    """The last part of a path that was written on any system."""
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def decode(content: bytes) -> str:

@@ -22,7 +22,7 @@ def in_namespace(neighbours: Neighbours, origin: File, written: str, folder: str
 
 def lying_loose(neighbours: Neighbours, origin: File, written: str, ending: str) -> File | None:
     """For a model that was taken out of its `assets` folder: by the end of the path, then by the name."""
-    if _IN_ASSETS.search(origin.path.replace("\\", "/")):
+    if _IN_ASSETS.search(origin.posix_path):
         return None
     path = split_location(written)[1].removesuffix(ending) + ending
     found = (neighbours.ending_in(origin, tail) for tail in (path, path.rpartition("/")[2]))

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..diagnostics import Code, File, Problems, Source
+from ..diagnostics import Code, File, Problems
 from ..language import tr
+from ..model.clip import TICKS_PER_SECOND
 from ..model.texture import Flipbook, Pixels, Texture
 from ..molang import NEWEST
 from .entry import Reading
 from .node import Node
-from .tolerant_json import load_json
 
-TICKS_PER_SECOND = 20
 TALLEST_STRIP = 8192
 """Pixels. Fades get fewer steps to stay below it."""
 MOST_FADE_STEPS = 10
@@ -30,7 +29,7 @@ def with_frames(texture: Texture, mcmeta: File | None, problems: Problems) -> tu
     """The frames stacked from the top, and their timing. Without an animation, the texture as it is."""
     if mcmeta is None:
         return texture, None
-    animation = Node(load_json(mcmeta, problems), Source(mcmeta), Reading(NEWEST, problems))["animation"]
+    animation = Node.load(mcmeta, Reading(NEWEST, problems))["animation"]
     if not animation.is_object() or (frames := _cut(texture.pixels, animation)) is None:
         return texture, None
     showings = _showings(animation, len(frames))

@@ -5,12 +5,13 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..diagnostics import Code, Source
+from ..diagnostics import Code, File, Source
 from ..language import tr
 from ..model.space import Vec3
 from ..molang import Expression, MolangError, compile_expression, constant
 from ..molang.values import LARGEST, single
 from .entry import Reading
+from .tolerant_json import load_json
 
 WRONG_VALUE = Code("wrong-value", "error", "'{key}' must be {wanted}, not {found}")
 BAD_MOLANG = Code("bad-molang", "error", '{reason} (column {column} of "{text}")', cause=("reason", "file"))
@@ -27,6 +28,11 @@ class Node:
         """None where the key is absent."""
         self.source = source
         self.reading = reading
+
+    @classmethod
+    def load(cls, file: File, reading: Reading) -> "Node":
+        """A whole file. One that is not JSON is reported, and read as absent."""
+        return cls(load_json(file, reading.problems), Source(file), reading)
 
     @property
     def present(self) -> bool:

@@ -43,7 +43,7 @@ class Palette:
             problems.report(MISSING_IMAGE, named_at, id=name)
             return STAND_IN
         if file.path not in self._pictures:
-            texture = texture_from(file, file.name.rpartition(".")[0], problems)
+            texture = texture_from(file, file.stem, problems)
             mcmeta = neighbours.at(file, f"{file.name}.mcmeta")
             self._pictures[file.path] = Picture(*with_frames(texture, mcmeta, problems))
         return self._pictures[file.path]

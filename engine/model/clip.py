@@ -16,6 +16,8 @@ from .space import ORIGIN, Floats, Vec3
 Axis = float | Expression
 Vector = tuple[Axis, Axis, Axis]
 
+TICKS_PER_SECOND = 20
+"""The pace of a server, in both editions of the game."""
 _EASING_SAMPLES = 2201  # lands on every corner of the bounce curves
 
 

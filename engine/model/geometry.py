@@ -10,7 +10,7 @@ import numpy as np
 from ..diagnostics import Source
 from ..molang import Expression
 from .material import CUT_OUT, Material
-from .space import ORIGIN, Flags, Floats, Vec3
+from .space import ORIGIN, Flags, Floats, Vec3, shifted
 from .texture import Flipbook, Texture
 
 SIDES = ("north", "south", "east", "west", "up", "down")
@@ -42,6 +42,10 @@ class Cube(NamedTuple):
     inflate: float = 0.0
     pivot: Vec3 = ORIGIN
     rotation: Vec3 = ORIGIN
+
+    def moved(self, by: Vec3) -> "Cube":
+        low, high, pivot = (shifted(point, by) for point in (self.low, self.high, self.pivot))
+        return self._replace(low=low, high=high, pivot=pivot)
 
 
 class Triangles(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from .geometry import Bone, BoxUV, Cube, Face, Geometry, Triangles
-from .space import Floats, Indices, rotations
+from .space import Floats, Indices, face_normals, rotations, unit_rows
 
 # For each of `SIDES`, the corners that take (u1,v1), (u2,v1), (u2,v2), (u1,v2), as xyz: 0 low, 1 high.
 _CORNER_DIGITS = (
@@ -76,8 +76,7 @@ def _joined(meshes: list[Mesh]) -> Mesh:
 def _triangle_mesh(triangles: Triangles, bone: Bone, index: int) -> Mesh:
     positions, uvs, normals, _ = triangles
     if normals is None:
-        flat = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
-        normals = np.repeat(flat / np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), 1e-30), 3, axis=0)
+        normals = np.repeat(unit_rows(face_normals(positions)), 3, axis=0)
     bind_pose = rotations(bone.bind_pose)[0].T
     return Mesh(
         positions=(positions.reshape(-1, 3) - bone.pivot) @ bind_pose,

@@ -1,5 +1,7 @@
 """Model space: right-handed, Y up, 16 units a block, the face towards -Z. Angles are degrees."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,6 +9,7 @@ Vec3 = tuple[float, float, float]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Angles = TypeVar("Angles", float, Floats)
 
 ORIGIN: Vec3 = (0.0, 0.0, 0.0)
 UNITS_PER_BLOCK = 16.0
@@ -22,6 +25,25 @@ def flip_point(point: Vec3) -> Vec3:
 
 def flip_angles(angles: Vec3) -> Vec3:
     return -angles[0], -angles[1], angles[2]
+
+
+def shifted(point: Vec3, by: Vec3) -> Vec3:
+    return point[0] + by[0], point[1] + by[1], point[2] + by[2]
+
+
+def short_way(degrees: Angles) -> Angles:
+    """The same turn, from -180 to 180."""
+    return (degrees + 180) % 360 - 180
+
+
+def face_normals(triangles: Floats) -> Floats:
+    """(n, 3) for (n, 3, 3) corners. Each is twice as long as its triangle's area."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """(n, 3), each of length 1. A zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
 
 
 def fill_rotations(radians: Floats, out: Floats) -> None:
@@ -48,6 +70,12 @@ def rotations(degrees: ArrayLike) -> Floats:
     return out.transpose(2, 0, 1)
 
 
+def rotation_z_first(degrees: Vec3 | Floats) -> Floats:
+    """(3, 3), in the order of Java's display transforms and Blockbench's meshes."""
+    about_x, about_y, about_z = rotations(np.diag(degrees))
+    return about_x @ about_y @ about_z
+
+
 def euler_angles(matrix: Floats, near: ArrayLike = ORIGIN) -> Floats:
     """The angles of a (3, 3) rotation. Of the many sets that give it, the one closest to `near`."""
     near = np.asarray(near, float)
@@ -59,5 +87,5 @@ def euler_angles(matrix: Floats, near: ArrayLike = ORIGIN) -> Floats:
         z = np.radians(near[2])
         x = np.arctan2(-matrix[1, 2], matrix[1, 1]) + z * np.sign(y)
     both = np.degrees([(x, y, z), (x + np.pi, np.pi - y, z + np.pi)])
-    away = (both - near + 180) % 360 - 180
+    away = short_way(both - near)
     return near + away[np.abs(away).sum(axis=1).argmin()]

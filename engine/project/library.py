@@ -23,7 +23,7 @@ from ..model.render_controller import RenderController
 from ..model.sound import SoundDefinition
 from ..model.texture import Texture, missing_pixels
 from ..molang import Version
-from .pack import Pack
+from .pack import Pack, path_key
 from .sounds import SoundBank
 
 MISSING_ANIMATION = Code(
@@ -101,7 +101,11 @@ class Library:
 
     def texture_origins(self, path: str) -> list[tuple[Pack, File]]:
         """The image that wins, then each that it overrides."""
-        return [(pack, found[1]) for pack in self.stack.all if (found := pack.image(_texture_key(path)))]
+        return [
+            (pack, found[1])
+            for pack in self.stack.all
+            if (found := pack.image(path_key(path, IMAGE_SUFFIXES)))
+        ]
 
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
@@ -150,7 +154,7 @@ class Library:
         return Texture(reference.target, missing_pixels)
 
     def find_texture(self, path: str) -> Texture | None:
-        key = _texture_key(path)
+        key = path_key(path, IMAGE_SUFFIXES)
         if key not in self._textures:
             found = next((image for pack in self.stack.all if (image := pack.image(key))), None)
             if found is None:
@@ -184,8 +188,3 @@ class Library:
         meant = nearest(reference.target, known)
         hint = "" if self.stack.has_vanilla or meant else tr(" (no vanilla pack is loaded)")
         self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)
-
-
-def _texture_key(path: str) -> str:
-    key = path.replace("\\", "/").strip("/").lower()
-    return key.rpartition(".")[0] if key.endswith(IMAGE_SUFFIXES) else key

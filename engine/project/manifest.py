@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from ..diagnostics import File, Problems, Source
+from ..diagnostics import File, Problems
 from ..formats.entry import Reading
 from ..formats.node import Node
-from ..formats.tolerant_json import load_json
 from ..molang import NEWEST, Version, parse_version
 
 MANIFEST_NAMES = ("manifest.json", "pack_manifest.json")
@@ -44,7 +43,7 @@ class Manifest(NamedTuple):
 
 
 def read_manifest(file: File, problems: Problems) -> Manifest:
-    document = Node(load_json(file, problems), Source(file), Reading(NEWEST, problems))
+    document = Node.load(file, Reading(NEWEST, problems))
     if not isinstance(document.value, dict):
         return Manifest()
     header = document["header"]

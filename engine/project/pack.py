@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from ..diagnostics import Code, File, Problems, Source
+from ..diagnostics import Code, File, Problems
+from ..diagnostics.source import name_in
 from ..formats import FORMATS, Entry, Kind, Reading, list_file
 from ..formats.image import IMAGE_SUFFIXES
 from ..formats.node import Node
-from ..formats.tolerant_json import load_json
 from ..molang import Rules, Version
 from .manifest import Manifest
 from .neighbours import Nearby
@@ -40,6 +40,12 @@ def is_modellers_file(file: File) -> bool:
     return file.suffix in FORMATS and file.suffix not in _GAME_SUFFIXES
 
 
+def path_key(written: str, suffixes: tuple[str, ...]) -> str:
+    """How the game compares a texture's or a sound's path: in lower case, and without its ending."""
+    key = written.replace("\\", "/").strip("/").lower()
+    return key.rpartition(".")[0] if key.endswith(suffixes) else key
+
+
 class Pack:
     def __init__(self, path: str, files: Callable[[], Tree], manifest: Manifest, problems: Problems) -> None:
         self.path = path
@@ -56,7 +62,7 @@ class Pack:
     def name(self) -> str:
         """The manifest's, without colour codes, unless that is only a key into its translations."""
         name = re.sub("§.", "", self.manifest.name or "").strip()
-        return name if name and not name.startswith("pack.") else re.split(r"[/\\]", self.path)[-1]
+        return name if name and not name.startswith("pack.") else name_in(self.path)
 
     @cached_property
     def files(self) -> Tree:
@@ -69,9 +75,7 @@ class Pack:
     def image(self, key: str) -> tuple[str, File] | None:
         """An item of `images`. A texture set at that path stands for its colour layer."""
         if texture_set := self._texture_sets.get(key):
-            document = Node(
-                load_json(texture_set, self._reading.problems), Source(texture_set), self._reading
-            )
+            document = Node.load(texture_set, self._reading)
             colour = document["minecraft:texture_set"]["color"].value
             folder = key[: key.rfind("/") + 1]
             if isinstance(colour, str) and (found := self.images.get(folder + colour.lower())):
@@ -99,16 +103,13 @@ class Pack:
     def sources(self, kind: Kind) -> dict[str, File]:
         """The files that may define something of a kind."""
         folder = f"{FOLDERS[kind]}/"
-        return {
-            name: file
-            for name, file in self.files.items()
-            if file.suffix in FORMATS
-            and (
-                name[: len(folder)].lower() == folder
-                if file.suffix in _GAME_SUFFIXES
-                else kind is Kind.GEOMETRY
-            )
-        }
+
+        def may_define(name: str, file: File) -> bool:
+            if file.suffix in _GAME_SUFFIXES:
+                return name[: len(folder)].lower() == folder
+            return kind is Kind.GEOMETRY and file.suffix in FORMATS
+
+        return {name: file for name, file in self.files.items() if may_define(name, file)}
 
     def entries_in(self, file: File) -> list[Entry]:
         if file not in self._listed:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..diagnostics import Code, Diagnostic, File, Problems, Source, UnreadableFile, nearest
+from ..diagnostics.source import name_in
 from ..formats import Reading
 from ..formats.audio import AUDIO_SUFFIXES, ClosedFormat, decode_audio
 from ..formats.bedrock.sound_definitions import (
@@ -17,11 +18,11 @@ from ..formats.bedrock.sound_definitions import (
     read_sound_definition,
 )
 from ..formats.node import Node
-from ..formats.tolerant_json import load_json
 from ..model.action import Sound
 from ..model.sound import CHANNELS, SAMPLE_RATE, Decoded, Recording, SoundDefinition, Variant
 from ..molang.rules import NEWEST
 from .neighbours import Nearby
+from .pack import path_key
 
 if TYPE_CHECKING:
     from .library import Stack
@@ -93,8 +94,7 @@ class SoundBank:
         if file := file or next(filter(None, alike), None):
             recording = self._recording(file.name, file, sound.source)
         elif written:
-            name = posixpath.basename(written.replace("\\", "/"))
-            recording = self._absent(name, sound.source.child("file"), None, is_sure=True)
+            recording = self._absent(name_in(written), sound.source.child("file"), None, is_sure=True)
         else:
             return None
         return SoundDefinition(sound.effect, (Variant(recording),))
@@ -105,9 +105,7 @@ class SoundBank:
         for pack in reversed(self._stack.all):
             if file := pack.files.get(SOUND_DEFINITIONS):
                 problems = self._problems if pack in self._stack.own else Problems()
-                listed |= list_sounds(
-                    Node(load_json(file, problems), Source(file), Reading(NEWEST, problems))
-                )
+                listed |= list_sounds(Node.load(file, Reading(NEWEST, problems)))
         return listed
 
     @cached_property
@@ -117,7 +115,7 @@ class SoundBank:
         for pack in self._stack.all:
             audio = [pair for pair in pack.files.items() if pair[0].lower().endswith(AUDIO_SUFFIXES)]
             for name, file in sorted(audio, key=lambda pair: AUDIO_SUFFIXES.index(pair[1].suffix)):
-                files.setdefault(_key(name), file)
+                files.setdefault(path_key(name, AUDIO_SUFFIXES), file)
         return files
 
     @cached_property
@@ -132,14 +130,14 @@ class SoundBank:
         return Nearby(lambda: {it.path: it for pack in self._stack.own for it in pack.files.values()})
 
     def _in_packs(self, path: str, source: Source) -> Recording:
-        if file := self._files.get(key := _key(path)):
+        if file := self._files.get(key := path_key(path, AUDIO_SUFFIXES)):
             return self._recording(path, file, source)
         # A folder of which nothing is here is probably the game's own.
         others = self._folders.get(posixpath.dirname(key), ())
         return self._absent(path, source, nearest(key, others), is_sure=bool(others))
 
     def _absent(self, path: str, source: Source, meant: str | None, is_sure: bool) -> Recording:
-        fault = _fault(MISSING_SOUND_FILE, source, meant, path=path)
+        fault = MISSING_SOUND_FILE.at(source, meant, path=path)
         return Recording(
             path, lambda: self._reported(Decoded(_NOTHING, fault)), lambda: fault if is_sure else None
         )
@@ -172,18 +170,8 @@ def _decode(path: str, file: File, source: Source, most_frames: int) -> Decoded:
     try:
         pcm, is_cut = decode_audio(file, most_frames)
     except ClosedFormat:
-        return Decoded(_NOTHING, _fault(FSB_SOUND, source, path=path))
+        return Decoded(_NOTHING, FSB_SOUND.at(source, path=path))
     except UnreadableFile as error:
-        return Decoded(_NOTHING, _fault(BROKEN_SOUND, source, path=path, reason=error))
+        return Decoded(_NOTHING, BROKEN_SOUND.at(source, path=path, reason=error))
     seconds = most_frames // SAMPLE_RATE
-    return Decoded(pcm, _fault(LONG_SOUND, source, path=path, seconds=seconds) if is_cut else None)
-
-
-def _fault(code: Code, at: Source, suggestion: str | None = None, **arguments: object) -> Diagnostic:
-    (held := Problems()).report(code, at, suggestion, **arguments)
-    return next(iter(held))
-
-
-def _key(path: str) -> str:
-    key = path.replace("\\", "/").strip("/").lower()
-    return key.rpartition(".")[0] if key.endswith(AUDIO_SUFFIXES) else key
+    return Decoded(pcm, LONG_SOUND.at(source, path=path, seconds=seconds) if is_cut else None)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..model.clip import TICKS_PER_SECOND
 from ..molang import Scope
 from ..molang.values import single
 from .controller_player import Playlist, lend_forced_states
@@ -11,9 +12,9 @@ from .inputs.discovery import Inputs
 from .inputs.schedule import Schedule, Setting
 from .layers import Layer
 from .program import Program, Relation
-from .tick import INSTANT, STEP, Tick
+from .tick import INSTANT, STEP, STEPS_PER_SECOND, Tick
 
-STEPS_PER_SERVER_TICK = 3
+STEPS_PER_SERVER_TICK = STEPS_PER_SECOND // TICKS_PER_SECOND
 
 
 class Moment(NamedTuple):

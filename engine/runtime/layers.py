@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ..model.clip import Channel
 from ..model.geometry import Geometry
+from ..model.space import short_way
 from ..molang import Scope
 from .nodes import ClipNode, ControllerNode
 from .skeleton import Pose
@@ -111,6 +110,6 @@ def _cross_fade(layer: ControllerLayer, pose: Pose, geometry: Geometry) -> None:
         apply_layers(branch.layers, left, geometry)
         away = left.values - arrived
         if layer.shortest_path:
-            away[Channel.ROTATION] = np.mod(away[Channel.ROTATION] + 180, 360) - 180
+            away[Channel.ROTATION] = short_way(away[Channel.ROTATION])
         pose.values += branch.share * away
         pose.turning_with_entity |= left.turning_with_entity

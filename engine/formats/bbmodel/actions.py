@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...diagnostics.source import name_in
 from ...model.action import Action, Command, Particle, Sound
 from ...molang import Expression, MolangError, compile_expression
 from ..node import Node
@@ -37,9 +38,7 @@ def read_particle(node: Node) -> Iterator[Action]:
 
 def _effect(node: Node) -> str:
     """With no name, that of its file."""
-    return (
-        label(node["effect"]) or label(node["file"]).replace("\\", "/").rpartition("/")[2].partition(".")[0]
-    )
+    return label(node["effect"]) or name_in(label(node["file"])).partition(".")[0]
 
 
 def _script(text: str, node: Node) -> Expression | None:

@@ -19,7 +19,6 @@ from ...model.clip import (
     Track,
     Vector,
 )
-from ...model.space import ANGLE_SIGNS, POINT_SIGNS
 from ...molang import Expression, MolangError, compile_expression
 from ...molang.values import LARGEST
 from ..entry import Find
@@ -58,8 +57,6 @@ _CUE_READERS = {
     "particle": read_particle,
     "timeline": lambda it: read_script(it["script"] if it["script"].present else it["instructions"]),
 }
-_SAME_SIGNS = (1.0, 1.0, 1.0)
-_SIGNS_FROM_5 = {Channel.ROTATION: ANGLE_SIGNS, Channel.POSITION: POINT_SIGNS, Channel.SCALE: _SAME_SIGNS}
 _BARE_WORD = re.compile(r"-?\s*([A-Za-z_]\w*)")
 
 
@@ -153,7 +150,7 @@ class _TrackReader:
             numeric=not any(isinstance(axis, Expression) for vector in pre + post for axis in vector),
             easings=_easings(keyframes),
             handles=tuple(map(_handles, keyframes)) if Interpolation.BEZIER in interpolations else (),
-            signs=_SIGNS_FROM_5[channel] if self._document.version >= (5, 0, 0) else _SAME_SIGNS,
+            signs=self._document.key_signs(channel),
         )
 
     def _vector(self, keyframe: Keyframe, point: Node) -> Vector:
@@ -178,19 +175,15 @@ class _TrackReader:
         except MolangError as error:
             return self._unreadable(keyframe, node, error.reason)
         if (fixed := expression.fixed_value) is not None:
-            return (
-                float(fixed)
-                if abs(fixed) < LARGEST
-                else self._unreadable(keyframe, node, tr("it is not a usable number"))
-            )
-        word = _BARE_WORD.fullmatch(node.value.strip())
-        if word and word[1].lower() not in (
-            "time",
-            "this",
-            *re.findall(r"\w+", self._document.placeholders.lower()),
-        ):
+            if abs(fixed) < LARGEST:
+                return float(fixed)
+            return self._unreadable(keyframe, node, tr("it is not a usable number"))
+        if (word := _BARE_WORD.fullmatch(node.value.strip())) and not self._has_a_meaning(word[1].lower()):
             return self._unreadable(keyframe, node, tr("no placeholder has that name"))
         return expression
+
+    def _has_a_meaning(self, word: str) -> bool:
+        return word in ("time", "this") or word in re.findall(r"\w+", self._document.placeholders.lower())
 
     def _unreadable(self, keyframe: Keyframe, node: Node, reason: str) -> float:
         node.report(

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ...diagnostics import Code, File, Source, UnreadableFile
 from ...language import marked, tr
+from ...model.clip import Channel
+from ...model.space import ANGLE_SIGNS, ORIGIN, POINT_SIGNS, Vec3
 from ...molang import Version, parse_version
 from ...molang.rules import OPEN
 from ..entry import Reading
@@ -18,6 +20,7 @@ NOT_A_PROJECT = Code("not-a-project", "error", "{name} is not a Blockbench proje
 MISSING_ELEMENT = Code("missing-element", "warning", "the outliner names {uuid}, which does not exist")
 
 _UNDATED: Version = (4, 0, 0)
+_SIGNS_FROM_5 = {Channel.ROTATION: ANGLE_SIGNS, Channel.POSITION: POINT_SIGNS}
 _PARTS = ("elements", "cubes", "outliner")
 _NOT_JSON = {
     "<lz>": marked("it is compressed; save it again with compression turned off"),
@@ -58,6 +61,11 @@ class Document:
     def version(self) -> Version:
         meta = self.root["meta"]
         return parse_version(meta["format_version"].value or meta["format"].value) or _UNDATED
+
+    def key_signs(self, channel: Channel) -> Vec3:
+        """Multiplying by these gives a key the signs of a Bedrock file. Version 5 changed them."""
+        is_flipped = self.version >= (5, 0, 0) and channel in _SIGNS_FROM_5
+        return _SIGNS_FROM_5[channel] if is_flipped else (1.0, 1.0, 1.0)
 
     @property
     def model_format(self) -> str:
@@ -141,6 +149,11 @@ def label(node: Node, default: str = "") -> str:
     if isinstance(node.value, float):
         return f"{node.value:g}"
     return node.value if isinstance(node.value, str) and node.value else default
+
+
+def position_of(node: Node) -> Vec3:
+    """Locators and null objects had `from` before they had `position`."""
+    return node[next((key for key in ("position", "from") if node[key].present), "origin")].vector(ORIGIN)
 
 
 def free_name(name: str, taken: set[str], exact: bool = False) -> str:

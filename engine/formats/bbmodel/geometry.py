@@ -9,7 +9,7 @@ from ...model.geometry import Bone, Cube, Geometry, IkChain, Locator, Triangles
 from ...model.space import ORIGIN, Vec3
 from ..entry import Find
 from ..node import Node, as_number
-from .document import Document, Element, Group, free_name, label
+from .document import Document, Element, Group, free_name, label, position_of
 from .shapes import read_cube, read_mesh
 from .textures import Surfaces
 
@@ -34,7 +34,7 @@ def build_geometry(document: Document, _: Find) -> Geometry:
         node, group = element.node, element.group
         if element.type == "locator":
             rotation, unscaled = node["rotation"].vector(ORIGIN), node["ignore_inherited_scale"].flag()
-            locators[group].append(Locator(element.name, _position(node), rotation, unscaled))
+            locators[group].append(Locator(element.name, position_of(node), rotation, unscaled))
         elif element.type == "armature":
             node.report(ARMATURE_AT_REST, name=element.name)
         elif element.type in _NOT_DRAWN or not node["visibility"].flag(True):
@@ -51,9 +51,9 @@ def build_geometry(document: Document, _: Find) -> Geometry:
         return Bone(name, parent, node.source, pivot, rotation, *held, meshes=tuple(meshes[index]))
 
     bones = [
-        bone(name, part.parent, part.node, index, _position(part.node), _rotation(document, part))
+        bone(name, part.parent, part.node, index, position_of(part.node), _rotation(document, part))
         if isinstance(part, Group)
-        else Bone(name, part.group, part.node.source, _position(part.node))
+        else Bone(name, part.group, part.node.source, position_of(part.node))
         for index, (part, name) in enumerate(document.bone_names)
     ]
     if cubes[-1] or meshes[-1] or locators[-1]:
@@ -70,11 +70,6 @@ def build_geometry(document: Document, _: Find) -> Geometry:
         ik_chains=tuple(_ik_chains(document, bones)),
         case_matters=True,
     )
-
-
-def _position(node: Node) -> Vec3:
-    """Locators and null objects had `from` before they had `position`."""
-    return node[next((key for key in ("position", "from") if node[key].present), "origin")].vector(ORIGIN)
 
 
 def _rotation(document: Document, group: Group) -> Vec3:
@@ -98,7 +93,7 @@ def _ik_chains(document: Document, bones: list[Bone]) -> Iterator[IkChain]:
         if target in places:
             last, end = bones[places[target]].parent, bones[places[target]].pivot
         elif target in locators:
-            last, end = locators[target].group, _position(locators[target].node)
+            last, end = locators[target].group, position_of(locators[target].node)
         else:
             null.node["ik_target"].report(BROKEN_IK, name=name, reason=tr("its target does not exist"))
             continue

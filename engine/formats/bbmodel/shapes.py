@@ -9,7 +9,7 @@ import numpy as np
 from ...diagnostics import Code
 from ...model.geometry import SIDES, BoxUV, Cube, Face, Triangles
 from ...model.mesh import faces_of
-from ...model.space import ORIGIN, Floats, Vec3, rotations
+from ...model.space import ORIGIN, Floats, Vec3, face_normals, rotation_z_first, unit_rows
 from ..node import Node
 from .document import Document, label
 from .textures import Lighting, Surfaces
@@ -91,8 +91,7 @@ def read_mesh(node: Node, surfaces: Surfaces) -> Iterator[Triangles]:
             ring = [(name, _corner_uv(face["uv"][name])) for name in names]
             corners[surface] += (ring[at] for far in range(2, len(ring)) for at in (0, far - 1, far))
 
-    about_x, about_y, about_z = rotations(np.diag(node["rotation"].vector(ORIGIN)))
-    turn, origin = (about_x @ about_y @ about_z).T, node["origin"].vector(ORIGIN)
+    turn, origin = rotation_z_first(node["rotation"].vector(ORIGIN)).T, node["origin"].vector(ORIGIN)
     for surface, listed in corners.items():
         positions = np.array([vertices[name] for name, _ in listed]).reshape(-1, 3, 3) @ turn + origin
         uvs = np.array([uv for _, uv in listed]).reshape(-1, 3, 2)
@@ -127,8 +126,7 @@ def _dot(a: Sequence[float], b: Sequence[float]) -> float:
 
 
 def _smooth_normals(positions: Floats, vertex_names: list[str]) -> Floats:
-    flat = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
     names, shared = np.unique(vertex_names, return_inverse=True)
     sums = np.zeros((len(names), 3))
-    np.add.at(sums, shared, np.repeat(flat, 3, axis=0))
-    return (sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30))[shared].reshape(-1, 3, 3)
+    np.add.at(sums, shared, np.repeat(face_normals(positions), 3, axis=0))
+    return unit_rows(sums)[shared].reshape(-1, 3, 3)

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...diagnostics import Code
+from ...diagnostics.source import name_in
+from ...model.clip import TICKS_PER_SECOND
 from ...model.geometry import Surface, surface_material
 from ...model.texture import PLAIN, Flipbook, Texture
 from ..node import Node, as_number
@@ -18,7 +20,6 @@ UNKNOWN_TEXTURE = Code(
 
 NO_TEXTURE = Code("no-texture", "note", "the project has no texture of its own")
 
-TICK = 1 / 20
 
 _ONE_TEXTURE = frozenset(
     (
@@ -116,7 +117,7 @@ class Surfaces:
                 pixels = stacked([pixels_of(it) for it in (layers if node in layers else [node, *layers])])
             else:
                 pixels = pixels_of(node)
-            name = label(node["name"], "texture").replace("\\", "/").rpartition("/")[2]
+            name = name_in(label(node["name"], "texture"))
             self._images[place] = Texture(name.removesuffix(".png"), lambda: pixels)
         return self._images[place]
 
@@ -148,4 +149,4 @@ def _flipbook(texture: Node, size: tuple[int, int], uv_size: tuple[float, float]
         case _:
             shown = []
     order, durations = zip(*(shown or [(frame, ticks) for frame in forwards]), strict=True)
-    return Flipbook(count, order, tuple(duration * TICK for duration in durations))
+    return Flipbook(count, order, tuple(duration / TICKS_PER_SECOND for duration in durations))

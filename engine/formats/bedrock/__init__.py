@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...diagnostics import File, Source
+from ...diagnostics import File
 from ..entry import Entry, Reading
 from ..geckolib import in_its_dialect
 from ..node import Node
-from ..tolerant_json import load_json
 from .behaviours import list_behaviours
 from .clips import list_clips
 from .controllers import list_controllers
@@ -28,8 +27,8 @@ _LISTERS = (
 
 def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
     """Nothing for JSON of any other kind, which packs are full of."""
-    document = load_json(file, reading.problems)
-    if isinstance(document, dict):
-        root = in_its_dialect(Node(document, Source(file), reading))
+    document = Node.load(file, reading)
+    if isinstance(document.value, dict):
+        root = in_its_dialect(document)
         for lister in _LISTERS:
             yield from lister(root)

@@ -39,14 +39,11 @@ _LEAST_IMPACT = 2.0
 def build_effect(identifier: str, node: Node) -> model.Effect:
     fields: Fields = {}
     for key, component in node["components"].members():
-        if reader := _READERS.get(key.lower().removeprefix("minecraft:")):
-            fields |= (
-                reader(component) if reader in (_speed, _kill_plane, _blocks) or component.is_object() else {}
-            )
-        else:
-            component.report(
-                UNKNOWN_COMPONENT, nearest(key, [f"minecraft:{it}" for it in _READERS]), name=key
-            )
+        if (reader := _READERS.get(key.lower().removeprefix("minecraft:"))) is None:
+            meant = nearest(key, [f"minecraft:{it}" for it in _READERS])
+            component.report(UNKNOWN_COMPONENT, meant, name=key)
+        elif reader in _READING_NO_OBJECT or component.is_object():
+            fields |= reader(component)
     description = node["description"]
     drawing = description["basic_render_parameters"]
     texture = drawing["texture"].text()
@@ -188,6 +185,7 @@ def _blocks(node: Node) -> Fields:
     return {}
 
 
+_READING_NO_OBJECT = (_speed, _kill_plane, _blocks)
 _SHAPES = ("point", "custom", "sphere", "box", "disc", "entity_aabb")
 _READERS: dict[str, Callable[[Node], Fields]] = {
     "emitter_initialization": _expressions(

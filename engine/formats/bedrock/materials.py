@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...diagnostics import Code, File, Source
+from ...diagnostics import Code, File
 from ...model.material import CUT_OUT, Material
 from ..entry import Entry, Find, Kind, Reading
 from ..node import Node
-from ..tolerant_json import load_json
 
 MATERIAL_CYCLE = Code("material-cycle", "error", "the material {id} inherits from itself")
 UNKNOWN_PARENT_MATERIAL = Code(
@@ -39,7 +38,7 @@ class _Written:
 
 
 def list_materials(file: File, reading: Reading) -> Iterator[Entry]:
-    document = Node(load_json(file, reading.problems), Source(file), reading)
+    document = Node.load(file, reading)
     for key, node in document["materials"].members():
         if isinstance(node.value, dict):
             identifier, _, parent = key.partition(":")

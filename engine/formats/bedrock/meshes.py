@@ -6,7 +6,7 @@ import numpy as np
 
 from ...diagnostics import Code
 from ...model.geometry import TextureMesh, Triangles
-from ...model.space import ORIGIN, POINT_SIGNS, Floats, Vec3, flip_angles
+from ...model.space import ORIGIN, POINT_SIGNS, Floats, Vec3, face_normals, flip_angles
 from ..node import Node
 
 BAD_POLYGON = Code(
@@ -41,8 +41,7 @@ def _facing_out(triangles: Triangles) -> Triangles:
     positions, uvs, normals, _ = triangles
     if normals is None:
         return triangles
-    wound = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
-    backwards = ((wound * normals.sum(axis=1)).sum(axis=1) < 0)[:, None, None]
+    backwards = ((face_normals(positions) * normals.sum(axis=1)).sum(axis=1) < 0)[:, None, None]
     positions, uvs, normals = (np.where(backwards, part[:, ::-1], part) for part in (positions, uvs, normals))
     return Triangles(positions, uvs, normals)
 

@@ -62,7 +62,7 @@ def _script(line: Node) -> Expression | None:
 
 def _looks_like_a_mods(document: Node) -> bool:
     file = document.source.file
-    path = file.path.replace("\\", "/")
+    path = file.posix_path
     if any(marker in document.value for marker in _MARKERS) or _IN_A_MOD.search(path):
         return True
     if any(word in file.text for word in _MOD_WORDS):
@@ -74,7 +74,7 @@ def _looks_like_a_mods(document: Node) -> bool:
 def _is_in_pack(document: Node) -> bool:
     """A manifest lies beside the folder in which the game would look for this file."""
     file = document.source.file
-    folders = reversed(file.path.replace("\\", "/").lower().split("/")[:-1])
+    folders = reversed(file.posix_path.lower().split("/")[:-1])
     return any(
         document.reading.neighbours.at(file, "../" * depth + name)
         for depth, folder in enumerate(folders, 1)

@@ -49,7 +49,7 @@ def _is_model(document: object, file: File) -> bool:
     elements = document.get("elements")
     if isinstance(elements, list) and any(isinstance(it, dict) and "faces" in it for it in elements):
         return True
-    if "/models/" in file.path.replace("\\", "/") or isinstance(document.get("textures"), dict):
+    if "/models/" in file.posix_path or isinstance(document.get("textures"), dict):
         return any(key in document for key in ("parent", "elements", "loader"))
     parent = document.get("parent")
     return isinstance(parent, str) and parent.rpartition(":")[2].startswith(("block/", "item/"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...diagnostics import Source
 from ...model.clip import Channel, Clip, ClipBone, Loop, Track
-from ...model.space import ANGLE_SIGNS, ORIGIN, POINT_SIGNS, Vec3, euler_angles, rotations
+from ...model.space import ANGLE_SIGNS, ORIGIN, POINT_SIGNS, Vec3, euler_angles, rotation_z_first, rotations
 from ..node import Node
 from .lineage import Lineage
 
@@ -37,8 +37,7 @@ def view_clip(identifier: str, name: str, view: Node, rest: Vec3, source: Source
     scale = np.clip(view["scale"].vector((1.0, 1.0, 1.0)), -_LARGEST, _LARGEST)
     if name.endswith("lefthand"):
         angles, position = angles * (1, -1, -1), position * (-1, 1, 1)
-    about_x, about_y, about_z = rotations(np.diag(angles))
-    turn = about_x @ about_y @ about_z
+    turn = rotation_z_first(angles)
     if name == "gui":  # the inventory looks from the south, and our front view from the north
         about_face = rotations(HALF_TURN)[0]
         turn, position = about_face @ turn, about_face @ position

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....resources import resource_path
-from ...diagnostics import Code, File, Source
+from ...diagnostics import Code, File
 from ..locations import in_namespace, lying_loose, split_location
 from ..node import Node
-from ..tolerant_json import load_json
 
 MOST_PARENTS = 100
 
@@ -77,18 +76,15 @@ def _identity(model: Node) -> tuple[object, ...]:
 def _candidates(named: Node, written: str) -> Iterator[Node]:
     origin, reading = named.source.file, named.reading
 
-    def document(file: File) -> Node:
-        return Node(load_json(file, reading.problems), Source(file), reading)
-
     if not is_built_in(named) and (
         file := in_namespace(reading.neighbours, origin, written, "models/", ".json")
     ):
-        yield document(file)
+        yield Node.load(file, reading)
     namespace, path = split_location(written)
-    if namespace == "minecraft" and (shape := document(_built_in())[path]).present:
+    if namespace == "minecraft" and (shape := Node.load(_built_in(), reading)[path]).present:
         yield shape
     if file := lying_loose(reading.neighbours, origin, written, ".json"):
-        yield document(file)
+        yield Node.load(file, reading)
 
 
 @functools.cache

@@ -83,7 +83,7 @@ class Materials:
         for line in libraries:
             whole = neighbours.find(origin, line.rest.strip('"'))
             found = [whole] if whole else [it for name in line.words if (it := neighbours.find(origin, name))]
-            if not found and (namesake := neighbours.at(origin, f"{_stem(origin)}.mtl")):
+            if not found and (namesake := neighbours.at(origin, f"{origin.stem}.mtl")):
                 found = [namesake]
             if not found:
                 self._model.report(MISSING_LIBRARY, line, name=line.rest)
@@ -111,7 +111,7 @@ class Materials:
             if self._variables:
                 return self._variables(written)
             # Without the block model that sets the variable, only names can tell.
-            names = (f"{_stem(self._model.file)}_{written[1:]}", written[1:], material)
+            names = (f"{self._model.file.stem}_{written[1:]}", written[1:], material)
         elif _LOCATION.fullmatch(written):
             if exact := in_namespace(neighbours, at.file, written, "textures/", ".png"):
                 return self._palette.picture(exact, written, at)
@@ -121,7 +121,3 @@ class Materials:
         paths = (it if it.lower().endswith(IMAGE_SUFFIXES) else f"{it}.png" for it in names)
         file = next(filter(None, (neighbours.find(at.file, path) for path in paths)), None)
         return self._palette.picture(file, written, at)
-
-
-def _stem(file: File) -> str:
-    return file.name.rpartition(".")[0]

@@ -5,11 +5,10 @@ import math
 from dataclasses import replace
 
 from ...diagnostics import Code, Problems
-from ...model.clip import Clip, Interpolation, Keys, Loop, Track, Vector
+from ...model.clip import TICKS_PER_SECOND, Clip, Interpolation, Keys, Loop, Track, Vector
 from ...molang import Expression
 from ...runtime.curves import ON_KEY, keys_in_force
 
-RATE = 20
 MOST_SAMPLES = 100_000
 """For one clip. Curves beyond that stay curves."""
 
@@ -31,7 +30,7 @@ def at_twenty_hertz(clip: Clip, problems: Problems) -> Clip:
         if isinstance(track.motion, Keys):
             keys = _numeric(clip, track, track.motion, problems)
             curved = {start for start in range(len(keys.times) - 1) if _is_curved(keys, start)}
-            cost = sum(keys.times[start + 1] - keys.times[start] for start in curved) * RATE
+            cost = sum(keys.times[start + 1] - keys.times[start] for start in curved) * TICKS_PER_SECOND
             if curved and cost <= budget:
                 keys, budget = _sampled(keys, curved, clip.loop is Loop.LOOP), budget - cost
             track = track if keys is track.motion else replace(track, motion=keys)
@@ -73,13 +72,11 @@ def _sampled(keys: Keys, curved: set[int], loops: bool) -> Keys:
         onwards = Interpolation.STEP if is_held else Interpolation.LINEAR
         rows.append((time, keys.pre[index], keys.post[index], keys.jumps[index], onwards))
         if index in curved:
-            first, end = (
-                math.floor((time + 2 * ON_KEY) * RATE) + 1,
-                math.ceil((following - 2 * ON_KEY) * RATE),
-            )
+            first = math.floor((time + 2 * ON_KEY) * TICKS_PER_SECOND) + 1
+            end = math.ceil((following - 2 * ON_KEY) * TICKS_PER_SECOND)
             for tick in range(first, end):
-                value = _value_at(keys, tick / RATE, loops)
-                rows.append((tick / RATE, value, value, False, Interpolation.LINEAR))
+                value = _value_at(keys, tick / TICKS_PER_SECOND, loops)
+                rows.append((tick / TICKS_PER_SECOND, value, value, False, Interpolation.LINEAR))
     times, pre, post, jumps, interpolations = zip(*rows, strict=True)
     return Keys(times, pre, post, jumps, interpolations, numeric=True, signs=keys.signs)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...diagnostics import Source
 from ...model.extrusion import extruded
 from ...model.geometry import Bone, Geometry, Surface, Triangles, surface_material
-from ...model.space import ORIGIN, UNITS_PER_BLOCK, Vec3
+from ...model.space import ORIGIN, UNITS_PER_BLOCK, Vec3, shifted
 from ...model.texture import Texture
 from .config import Config
 
@@ -75,20 +75,15 @@ def _flat(name: str, triangles: Triangles, surface: Surface, source: Source) -> 
 
 
 def _moved(geometry: Geometry, by: Vec3) -> Geometry:
-    def at(point: Vec3) -> Vec3:
-        return point[0] + by[0], point[1] + by[1], point[2] + by[2]
-
     bones = (
         replace(
             bone,
-            pivot=at(bone.pivot),
-            cubes=tuple(
-                it._replace(low=at(it.low), high=at(it.high), pivot=at(it.pivot)) for it in bone.cubes
-            ),
-            locators=tuple(it._replace(position=at(it.position)) for it in bone.locators),
+            pivot=shifted(bone.pivot, by),
+            cubes=tuple(cube.moved(by) for cube in bone.cubes),
+            locators=tuple(it._replace(position=shifted(it.position, by)) for it in bone.locators),
             meshes=tuple(it._replace(positions=it.positions + by) for it in bone.meshes),
         )
         for bone in geometry.bones
     )
-    chains = (it._replace(end=at(it.end)) for it in geometry.ik_chains)
+    chains = (it._replace(end=shifted(it.end, by)) for it in geometry.ik_chains)
     return replace(geometry, bones=tuple(bones), ik_chains=tuple(chains))

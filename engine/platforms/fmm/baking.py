@@ -10,7 +10,7 @@ from ...diagnostics import Code, Source
 from ...formats.bbmodel.animators import Animator, Keyframe, read_animators
 from ...formats.bbmodel.document import label
 from ...formats.node import Node, as_number
-from ...model.clip import Channel, Clip, ClipBone, Interpolation, Keys, Loop, Track
+from ...model.clip import TICKS_PER_SECOND, Channel, Clip, ClipBone, Interpolation, Keys, Loop, Track
 from ...model.space import ANGLE_SIGNS, POINT_SIGNS, Floats
 from .ik import Chain
 from .names import HITBOX, LOOPING_STATES, STATES
@@ -25,7 +25,6 @@ NOT_A_NUMBER = Code(
 )
 CUT_SHORT = Code("fmm-cut-short", "note", "{animation} is so long that only its first {seconds} s are shown")
 
-TICKS_PER_SECOND = 20
 MOST_TICKS = 12_000
 MOST_VALUES = 1_000_000
 """Ticks times tracks."""
@@ -35,7 +34,6 @@ _CURVES: dict[str, Callable[[Floats], Floats]] = {
     "bezier": lambda t: 3 * (1 - t) * t * (0.42 * (1 - t) + 0.58 * t) + t**3,
     "step": lambda t: np.where(t < 0.5, 0.0, 1.0),
 }
-_SIGNS_FROM_5 = {Channel.ROTATION: ANGLE_SIGNS, Channel.POSITION: POINT_SIGNS}
 
 
 def tick_of(seconds: float) -> int:
@@ -65,9 +63,7 @@ def baked_clip(rig: Rig, chains: Sequence[Chain], name: str) -> Clip:
 
     frames: dict[tuple[str, Channel], tuple[Floats, Source]] = {}
     for (bone, channel), (keys, animator) in keyed.items():
-        values = np.array([_vector(it, name, animator.name) for it in keys])
-        if rig.document.version >= (5, 0, 0):
-            values *= _SIGNS_FROM_5.get(channel, 1.0)
+        values = np.array([_vector(it, name, animator.name) for it in keys]) * rig.document.key_signs(channel)
         frames[bone, channel] = _sampled(keys, values, count, channel), keys[0].node.source
     for chain in chains if count else ():
         if driver := frames.get((rig.animated[chain.null], Channel.POSITION)):

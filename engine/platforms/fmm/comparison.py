@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...diagnostics import Problems
+from ...model.clip import TICKS_PER_SECOND
 from ...model.geometry import Geometry
 from ...model.mesh import mesh_of
 from ...model.space import Floats, Indices
@@ -19,7 +20,7 @@ from ...project.project import Project
 from ...runtime.frame import Frame
 from ...runtime.layers import clip_layers
 from ...runtime.preview import Preview
-from .baking import TICKS_PER_SECOND, tick_of
+from .baking import tick_of
 from .entities import LOOK
 from .model import Model
 from .names import HITBOX

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from ...diagnostics import Code, File, Problems, Source
+from ...diagnostics import Code, File, Problems
 from ...formats import Reading
 from ...formats.bbmodel.document import Document, label
 from ...formats.node import Node
-from ...formats.tolerant_json import load_json
 from ...language import tr
 from ...molang.rules import OPEN
 from .names import texture_file_name
@@ -31,9 +30,9 @@ class Display(NamedTuple):
 
 
 def read_display(file: File, model: Document | None, problems: Problems) -> Display | None:
-    if (value := load_json(file, problems)) is None:
+    root = Node.load(file, Reading(OPEN, problems))
+    if not root.present:
         return None
-    root = Node(value, Source(file), Reading(OPEN, problems))
     if fault := _fault(root):
         fault[0].report(BAD_DISPLAY, reason=fault[1])
         return None

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...diagnostics import Code
-from ...formats.bbmodel.document import Document, Element, label
+from ...formats.bbmodel.document import Document, Element, label, position_of
 from ...formats.node import Node
 from ...language import tr
-from ...model.space import ORIGIN, UNITS_PER_BLOCK, Floats, Vec3, euler_angles
+from ...model.space import UNITS_PER_BLOCK, Floats, Vec3, euler_angles
 from ...runtime.ik import shortest_turn
 
 BROKEN_CHAIN = Code("fmm-broken-ik", "warning", "the server skips the IK chain of {name}: {reason}")
@@ -91,7 +91,7 @@ def read_chains(document: Document) -> Iterator[Chain]:
                 null.node["lock_ik_target_rotation"].report(LOCK_IGNORED, name=null.name)
             end = locators[target].node if target in locators else groups[places[target]].node
             nested = (False, *(groups[child].parent == above for above, child in itertools.pairwise(bones)))
-            joints = (*(_position(groups[it].node) for it in bones), _position(end))
+            joints = (*(position_of(groups[it].node) for it in bones), position_of(end))
             yield Chain(null.name, tuple(bones), nested, joints)
         else:
             _skip(null, null.node["ik_target"], tr("could not find a path from its source to its target"))
@@ -114,10 +114,6 @@ def _path(document: Document, source: int, target: int | Element) -> list[int]:
 
 def _skip(null: Element, at: Node, reason: str) -> None:
     at.report(BROKEN_CHAIN, name=null.name, reason=reason)
-
-
-def _position(node: Node) -> Vec3:
-    return node[next((key for key in ("position", "from") if node[key].present), "origin")].vector(ORIGIN)
 
 
 def _towards(start: _Point, aim: _Point, length: float) -> _Point:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from ...diagnostics import Source
+from ...model.clip import TICKS_PER_SECOND
 from ...model.controller import Controller, Play, State, Transition
 from ...molang import Expression, compile_expression
-from .baking import TICKS_PER_SECOND, ticks_in
+from .baking import ticks_in
 from .model import Model
 from .names import DISGUISE_STATES, MOB_STATES
 

@@ -1,13 +1,14 @@
 """One geometry against the specification of the multi-joint player."""
 
 import math
-from collections import defaultdict
 
 from ...diagnostics import Code, File, Problems, nearest
-from ...formats.tolerant_json import load_json
+from ...formats.bbmodel.document import read_document
+from ...formats.entry import Reading
 from ...language import tr
 from ...model.geometry import SIDES, Bone, BoxUV, Cube, Geometry
 from ...model.space import Vec3
+from ...molang.rules import OPEN
 from .joints import JOINTS, SKIN_SIZE, SLIM_DROP, SLIM_WIDTH, Joint, Piece, Rectangle, side_rectangles
 
 MISSING_JOINT = Code(
@@ -37,7 +38,7 @@ _NAMES = frozenset(joint.name.lower() for joint in JOINTS)
 def check_player_model(geometry: Geometry, problems: Problems) -> None:
     """Numbers in messages have the signs of the geometry's own file."""
     is_project = geometry.source.file.suffix == ".bbmodel"
-    cube_names = _cube_names(geometry.source.file) if is_project else None
+    well_named = _groups_with_a_namesake(geometry.source.file) if is_project else set()
     strangers = [bone.name for bone in geometry.bones if bone.name.lower() not in _NAMES]
     arm = geometry.find_bone("rightArm")
     is_slim = arm is not None and any(_is_slim(cube) for cube in geometry.bones[arm].cubes)
@@ -78,7 +79,7 @@ def check_player_model(geometry: Geometry, problems: Problems) -> None:
             problems.report(WRONG_PIVOT, at, bone=name, wanted=spelt(joint.pivot), found=spelt(bone.pivot))
         if joint.piece and bone.cubes:
             _check_uv(joint, joint.piece, bone, (SKIN_SIZE / width, SKIN_SIZE / height), problems)
-            if joint.needs_cube and cube_names is not None and name.lower() not in cube_names[name.lower()]:
+            if joint.needs_cube and is_project and name.lower() not in well_named:
                 problems.report(CUBE_NAME, bone.source, bone=name)
         elif joint.piece and joint.needs_cube:
             (across, _, deep), (top, bottom) = joint.piece.size, joint.piece.rows
@@ -119,25 +120,12 @@ def _rectangles(cube: Cube) -> dict[str, Rectangle]:
     }
 
 
-def _cube_names(file: File) -> defaultdict[str, set[str]]:
-    """Of the elements right under each group of a .bbmodel, in lower case."""
-    written = load_json(file, Problems())
-
-    def listed(holder: object, key: str) -> list:
-        value = holder.get(key) if isinstance(holder, dict) else None
-        return value if isinstance(value, list) else []
-
-    named = (it for key in ("elements", "groups") for it in listed(written, key) if isinstance(it, dict))
-    names = {str(it.get("uuid")): str(it.get("name")).lower() for it in named}
-    found: defaultdict[str, set[str]] = defaultdict(set)
-    pending = list(listed(written, "outliner"))
-    while pending:
-        if isinstance(group := pending.pop(), dict):
-            name = str(group.get("name") or names.get(str(group.get("uuid")))).lower()
-            children = listed(group, "children")
-            found[name] |= {names.get(it, "") for it in children if isinstance(it, str)}
-            pending += children
-    return found
+def _groups_with_a_namesake(project: File) -> set[str]:
+    """Those that hold an element of their own name, in lower case."""
+    document = read_document(project, Reading(OPEN, Problems()))
+    groups, elements = document.outliner if document else ([], [])
+    held = (it for it in elements if it.group >= 0)
+    return {it.name.lower() for it in held if it.name.lower() == groups[it.group].name.lower()}
 
 
 def _size(cube: Cube) -> list[float]:

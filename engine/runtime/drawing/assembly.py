@@ -1,22 +1,16 @@
 """Putting together a geometry that is published as loose parts."""
 
-import functools
 from dataclasses import replace
 
 from ....resources import read_table
 from ...model.geometry import Bone, BoxUV, Cube, Geometry
-from ...model.space import Vec3, flip_point
+from ...model.space import Vec3, flip_point, shifted
 from ..skeleton import ROOT_HEIGHT
-
-
-@functools.cache
-def _assemblies() -> list[dict[str, str]]:
-    return read_table("assemblies.tsv")
 
 
 def assembled(geometry: Geometry) -> Geometry:
     """Only one that has just the table's parts, with nothing on its root. A pack's own rig is left be."""
-    rows = [row for row in _assemblies() if row["geometry"] == geometry.id.lower()]
+    rows = [row for row in read_table("assemblies.tsv") if row["geometry"] == geometry.id.lower()]
     wanted = [(name, row) for row in rows for name in row["bones"].split()]
     parts = {bone.name.lower(): bone for bone in geometry.bones}
     needed = {row["part"] or name for name, row in wanted}
@@ -43,8 +37,5 @@ def _mirrored(cube: Cube) -> Cube:
 
 
 def _hung(bone: Bone, on: Vec3) -> Bone:
-    def moved(point: Vec3) -> Vec3:
-        return point[0] + on[0], point[1] + on[1] - ROOT_HEIGHT, point[2] + on[2]
-
-    cubes = (it._replace(low=moved(it.low), high=moved(it.high), pivot=moved(it.pivot)) for it in bone.cubes)
-    return replace(bone, pivot=moved(bone.pivot), cubes=tuple(cubes))
+    by = on[0], on[1] - ROOT_HEIGHT, on[2]
+    return replace(bone, pivot=shifted(bone.pivot, by), cubes=tuple(cube.moved(by) for cube in bone.cubes))

@@ -1,6 +1,5 @@
 """What the game adds to a geometry before drawing it."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,15 +12,10 @@ from ...model.space import ORIGIN, Vec3, flip_angles, rotations
 from ...model.texture import Texture
 
 
-@functools.cache
-def _bind_poses() -> list[dict[str, str]]:
-    return read_table("bind_poses.tsv")
-
-
 def with_missing_bind_poses(geometry: Geometry) -> Geometry:
     """A few published mobs lack the turn that lays a torso, a tail or a hat's brim flat."""
     bones = list(geometry.bones)
-    for row in _bind_poses():
+    for row in read_table("bind_poses.tsv"):
         index = geometry.find_bone(row["bone"]) if row["geometry"] == geometry.id.lower() else None
         if index is not None and _is_as_published(bones[index], _vector(row["cube"])):
             bones[index] = replace(bones[index], bind_pose=flip_angles(_vector(row["turn"])))

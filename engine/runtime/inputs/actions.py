@@ -1,6 +1,5 @@
 """One-click actions: several inputs set together over time, from `resources/actions.tsv`."""
 
-import functools
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -67,7 +66,7 @@ def actions_for(inputs: Collection[str]) -> list[Action]:
     """Those that a subject with these inputs reacts to."""
     steps: dict[str, list[Step]] = {}
     cued = set()
-    for row in _rows():
+    for row in read_table("actions.tsv"):
         for name in inputs:
             if row["name"] in (name, name.partition("(")[0]):
                 steps.setdefault(row["action"], []).append(Step(name, float(row["at"]), row["value"]))
@@ -84,11 +83,6 @@ def actions_for(inputs: Collection[str]) -> list[Action]:
     ]
     lasting = set_by(_ENDED_BY_IDLE)
     return [Action(IDLE, (), lasting), *offered] if lasting else offered
-
-
-@functools.cache
-def _rows() -> list[dict[str, str]]:
-    return read_table("actions.tsv")
 
 
 def _pinned(pins: Pins, name: str, time: float) -> PinValue:

@@ -1,7 +1,6 @@
 """Queries that answer for what the entity holds and wears."""
 
 import fnmatch
-import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from ....resources import read_table
@@ -21,14 +20,9 @@ _SLOT_NAMES = {
 }
 
 
-@functools.cache
-def _item_facts() -> list[dict[str, str]]:
-    return read_table("items.tsv")
-
-
 def item_fact(item: str, column: str) -> str:
     """From the first row of `items.tsv` that matches the item and fills the column."""
-    rows = (row for row in _item_facts() if fnmatch.fnmatchcase(item.lower(), row["item"]))
+    rows = (row for row in read_table("items.tsv") if fnmatch.fnmatchcase(item.lower(), row["item"]))
     return next((row[column] for row in rows if row[column]), "")
 
 

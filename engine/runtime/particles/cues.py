@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from ...diagnostics import Code, nearest
+from ...diagnostics.source import name_in
 from ...model.action import Particle
 from ...model.effect import ITSELF, Effect
 from ...model.texture import PLAIN, Texture
@@ -107,7 +107,7 @@ def _effect_of(program: Program, action: Particle) -> Effect | None:
         declared = program.entity.particle_effects.get(name)
         return definitions.find_effect(declared.target) if declared else None
     files = definitions.effect_files()
-    linked = PureWindowsPath(action.file or "").name.lower()  # it takes either kind of slash
+    linked = name_in(action.file or "").lower()
     for identifier, file in files.items():
         if file.name.lower() == linked:
             return definitions.find_effect(identifier)

@@ -99,9 +99,8 @@ def _bound(method: str, given: list[Any], named: dict[str, Any]) -> tuple[tuple[
     lacking = [name for name, it in zip(parameters, arguments, strict=True) if it is None and name != "value"]
     if not lacking and UNKNOWN not in named:
         return arguments, ""
-    return arguments, "computed" if any(
-        isinstance(it, Unknown) for it in (*given, *named.values())
-    ) else "misfit"
+    is_computed = any(isinstance(it, Unknown) for it in (*given, *named.values()))
+    return arguments, "computed" if is_computed else "misfit"
 
 
 def _argument(parameter: str, value: Any) -> Argument:
