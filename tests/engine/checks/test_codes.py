@@ -2,9 +2,7 @@
 
 # ruff: noqa: E501  (a case reads best on one line)
 
-import ast
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +26,7 @@ from packs import (
     zipped,
 )
 from particle_packs import EFFECT, EFFECT_FILE, effect_json, open_effect
+from problem_codes import declared, documented, names
 
 from bonescope.engine import open_project
 from bonescope.engine.diagnostics import File, Problems
@@ -39,11 +38,7 @@ from bonescope.engine.project.disk import Disk
 from bonescope.engine.runtime import program
 from bonescope.engine.runtime.particles.limits import MOST_PARTICLES
 
-ROOT = Path(__file__).parents[3]
-PAGE = ROOT / "docs/problems.md"
-MODEL_PAGE = ROOT / "docs/model-problems.md"
-"""Its codes have their cases in `test_model_codes.py`."""
-ELSEWHERE = ("engine/platforms/", "engine/debug/console.py")
+ELSEWHERE = ("platforms/", "debug/console.py")
 """A platform has its own page and tests. The console shows its remarks as plain text, without codes."""
 
 
@@ -384,20 +379,8 @@ def test_unreadable_folder(tmp_path, monkeypatch):
     assert "unreadable-folder" in codes(open_project(tmp_path))
 
 
-def declared_codes():
-    for path in sorted((ROOT / "engine").rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Code":
-                yield node.args[0].value, node.args[1].value, path.relative_to(ROOT).as_posix()
-
-
 def test_the_page_the_source_and_the_cases_agree():
-    rows = re.findall(
-        r"^\| `([a-z-]+)` \| (error|warning|note) \| .+ \| .+ \|$", PAGE.read_text("utf-8"), re.M
-    )
-    declared = list(declared_codes())
-    assert set(rows) - {(name, severity) for name, severity, _ in declared} == set()
-    assert {name for name, _ in rows} == {case.code for case in CASES} | TESTED_APART
-    pages = PAGE.read_text("utf-8") + MODEL_PAGE.read_text("utf-8")
-    ours = [name for name, _, path in declared if not path.startswith(ELSEWHERE)]
-    assert [name for name in ours if f"\n| `{name}` |" not in pages] == []
+    listed = documented("problems.md")
+    assert listed <= declared()
+    assert names(listed) == {case.code for case in CASES} | TESTED_APART
+    assert names(declared() - declared(*ELSEWHERE)) <= names(listed | documented("model-problems.md"))

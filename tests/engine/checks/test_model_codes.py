@@ -2,18 +2,16 @@
 
 # ruff: noqa: E501  (a case reads best on one line)
 
-import re
-from pathlib import Path
-
 import pytest
 from bbmodels import animation, cube, document, element, group, key, texture, uuid
 from packs import CLIPS_FILE, clips_json, geometry_json, image, pack_files, turning, write_files
+from problem_codes import declared, documented, names
 
 from bonescope.engine import open_project
 from bonescope.engine.formats import java
 from bonescope.engine.formats.obj import shapes
 
-PAGE = Path(__file__).parents[3] / "docs/model-problems.md"
+READERS = [f"formats/{name}" for name in ("bbmodel/", "geckolib/", "java/", "obj/", "mcmeta.py")]
 MODELS, RED = "assets/mod/models/block", "assets/mod/textures/block/red.png"
 BOX = {"from": [0, 0, 0], "to": [16, 16, 16], "faces": {"north": {"texture": "#a"}}}
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -115,5 +113,6 @@ def test_raised_by_the_mistake_and_not_by_its_near_miss(tmp_path, monkeypatch, c
     assert right.subjects and code not in {it.code for it in right.check()}
 
 
-def test_each_code_on_the_page_has_a_case():
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", PAGE.read_text("utf-8"), re.M)) == set(CASES)
+def test_the_page_the_source_and_the_cases_agree():
+    assert documented("model-problems.md") == declared(*READERS)
+    assert names(declared(*READERS)) == set(CASES)

@@ -1,7 +1,6 @@
 """Each code is raised by a planted mistake, on its line, and is documented."""
 
 import json
-import re
 from pathlib import Path
 
 import bbmodels
@@ -22,10 +21,10 @@ from chaengines import (
 from fmm_servers import model, write_server
 from loopback import HOST
 from packs import geometry_json, image, write_files
+from problem_codes import declared, documented, names
 
 from bonescope.engine import open_project
 
-ROOT = Path(__file__).parents[4]
 INDEX, EFFECT = "particles/chaengine.index.json", "particles/effects/portal.json"
 MTL, OBJ = "model/statue/statue.mtl", yaml(model="statue/statue.obj")
 LINKED = crystal(textures=[{"name": "demo.png", "relative_path": "Demo/demo.png"}])
@@ -150,12 +149,9 @@ def test_a_folder_in_the_wrong_case(tmp_path):
 
 
 def test_the_page_the_source_and_the_cases_agree():
-    source = "".join(it.read_text("utf-8") for it in (ROOT / "engine/platforms/chaengine").glob("*.py"))
-    declared = set(re.findall(r'Code\(\s*"([a-z-]+)",\s*"(\w+)"', source))
-    page = (ROOT / "docs/platforms/chaengine.md").read_text("utf-8")
-    assert set(re.findall(r"^\| `([a-z-]+)` \| (\w+) \| .+ \| .+ \|$", page, re.M)) == declared
-    tested = {it.values[0] for it in CASES} | {f"chaengine-{it}" for it in TESTED_APART.split()}
-    assert tested == {name for name, _ in declared}
+    codes = declared("platforms/chaengine/")
+    assert documented("platforms/chaengine.md") == codes
+    assert names(codes) == {it.values[0] for it in CASES} | {f"chaengine-{it}" for it in TESTED_APART.split()}
 
 
 def test_a_server_with_both_plugins_names_the_other(tmp_path):

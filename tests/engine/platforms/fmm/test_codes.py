@@ -2,15 +2,14 @@
 
 # ruff: noqa: E501  (a case reads best on one line)
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from bbmodels import GREEN, RED, animation, cube, element, group, key, texture, uuid
 from fmm_servers import BOW_STATES, DISPLAY, bow_files, model, server, states
+from problem_codes import declared, documented, names
 
-ROOT = Path(__file__).parents[4]
 STILL = (0, 0, 0)
 
 
@@ -221,8 +220,6 @@ def test_raised_by_the_mistake_and_not_by_its_near_miss(tmp_path, case):
 
 
 def test_the_page_the_source_and_the_cases_agree():
-    source = "".join(file.read_text("utf-8") for file in (ROOT / "engine/platforms/fmm").rglob("*.py"))
-    declared = set(re.findall(r'Code\(\s*"([a-z-]+)",\s*"(\w+)"', source))
-    page = (ROOT / "docs/platforms/fmm.md").read_text("utf-8")
-    assert set(re.findall(r"^\| `(fmm-[a-z-]+)` \| (\w+) \| .+ \| .+ \|$", page, re.M)) == declared
-    assert {name for name, _ in declared} == {case.code for case in CASES} | TESTED_APART
+    codes = declared("platforms/fmm/")
+    assert documented("platforms/fmm.md") == codes
+    assert names(codes) == {case.code for case in CASES} | TESTED_APART

@@ -2,7 +2,6 @@
 
 # ruff: noqa: E501  (a case reads best on one line)
 
-import re
 from pathlib import Path
 
 import pytest
@@ -18,6 +17,7 @@ from addons import (
     write_vanilla,
 )
 from packs import entity_json, geometry_json, line_of, turn, write_files
+from problem_codes import declared, documented, names
 
 from bonescope.engine import open_project
 from bonescope.engine.platforms.netease.compatibility import Verdict, compatibility
@@ -227,14 +227,8 @@ def test_the_twin_takes_the_same_pose_on_the_reference_player(tmp_path, vanilla)
     assert turn(twin, 0.1, "rightArm") == 40
 
 
-def test_the_page_lists_each_code_with_its_severity_and_each_is_tested():
-    source = "".join(it.read_text("utf-8") for it in (ROOT / "engine/platforms/netease").rglob("*.py"))
-    declared = set(re.findall(r'Code\(\s*"([a-z-]+)",\s*"(\w+)"', source))
-    page = (ROOT / "docs/platforms/netease.md").read_text("utf-8")
-    assert (
-        declared
-        and set(re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \| .+ \| .+ \|$", page, re.M))
-        == declared
-    )
+def test_the_page_the_source_and_the_cases_agree():
+    codes = declared("platforms/netease/")
+    assert documented("platforms/netease.md") == codes
     tests = "".join(it.read_text("utf-8") for it in Path(__file__).parent.glob("*.py"))
-    assert [name for name, _ in declared if f'"{name}"' not in tests] == []
+    assert [name for name in names(codes) if f'"{name}"' not in tests] == []

@@ -1,0 +1,36 @@
+"""The problem codes that the engine declares, and those that the docs list."""
+
+import ast
+import functools
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def declared(*places):
+    """Each name with its severity, in the modules and packages whose paths from `engine` start so."""
+    return {(name, severity) for path, name, severity in _declarations() if path.startswith(places or "")}
+
+
+def documented(page):
+    """Each name with its severity, in the tables of a page under `docs`."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    rows = re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \| .+ \|.*\|$", text, re.M)
+    assert rows, f"{page} lists no code"
+    return set(rows)
+
+
+def names(codes):
+    return {name for name, _ in codes}
+
+
+@functools.cache
+def _declarations():
+    return [
+        (path.relative_to(ROOT / "engine").as_posix(), node.args[0].value, node.args[1].value)
+        for path in (ROOT / "engine").rglob("*.py")
+        if b"Code(" in (source := path.read_bytes())
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Code"
+    ]
