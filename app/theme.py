@@ -120,6 +120,7 @@ QCheckBox::indicator:disabled {{ border-color: {line}; }}
 QCheckBox::indicator:checked:disabled {{ background: {line}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenu {{ border: 1px solid {line}; }}
+QMenu::separator {{ height: 1px; background: {line}; margin: 3px 6px; }}
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """
 

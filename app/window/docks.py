@@ -3,7 +3,8 @@
 import importlib
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
 from .. import panels
 from ..panels import PanelSpec
@@ -23,7 +24,9 @@ class Dock(QDockWidget):
         self._content = column()
         self.setObjectName(spec.name)
         self.setTitleBarWidget(self._title_bar())
-        self.setWidget(holder := QWidget())
+        self.setWidget(holder := QFrame())
+        shapes = {True: QFrame.Shape.StyledPanel, False: QFrame.Shape.NoFrame}
+        self.topLevelChanged.connect(lambda is_floating: holder.setFrameShape(shapes[is_floating]))
         holder.setLayout(self._content)
         self.visibilityChanged.connect(self._on_visibility)
 
@@ -52,7 +55,15 @@ class Dock(QDockWidget):
         close.setIconSize(QSize(12, 12))
         close.setFocusPolicy(title.focusPolicy())
         self.windowTitleChanged.connect(title.setText)
-        (bar := QWidget()).setLayout(row(title, close, stretch=0, margin=1))
+        put_back = icon_button("dock-window", tr("Put the panel back"), lambda: self.setFloating(False))
+        put_back.setIconSize(close.iconSize())
+        put_back.setFocusPolicy(title.focusPolicy())
+        put_back.hide()
+        (bar := QWidget()).setLayout(row(title, put_back, close, stretch=0, margin=1))
+        # A panel that floats where it was docked would look no different.
+        bar.setBackgroundRole(QPalette.ColorRole.Button)
+        self.topLevelChanged.connect(bar.setAutoFillBackground)
+        self.topLevelChanged.connect(put_back.setVisible)
         return bar
 
     def _on_visibility(self, visible: bool) -> None:

@@ -85,7 +85,12 @@ class MainWindow(QMainWindow):
     def show_on_screen(self) -> None:
         """Maximised where its preferred size leaves no room for the title bar."""
         fits = self.height() + _TITLE_BAR <= self.screen().availableSize().height()
+        floating = [it for it in self.docks.values() if it.isFloating() and not it.isHidden()]
+        for dock in floating:  # shown before this window, it would stay behind it
+            dock.hide()
         self.show() if fits or self.layouts.has_geometry else self.showMaximized()
+        for dock in floating:
+            dock.show()
 
     def show_panel(self, name: str) -> None:
         self.layouts.reveal(self.docks[name])

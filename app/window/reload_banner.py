@@ -80,5 +80,4 @@ class ReloadBanner(QFrame):
 def add_reload_switches(window: "MainWindow", view_menu: QMenu) -> None:
     live = window.workspace.live
     view_menu.addAction(action(window, tr("Reload on save"), live.set_on, checked=live.is_on))
-    ghost = tr("Ghost of the pose before the save")
-    view_menu.addAction(action(window, ghost, live.show_ghost, checked=live.shows_ghost))
+    view_menu.addAction(window.viewport.captions.actions.ghost)

@@ -21,12 +21,14 @@ _GHOST_STEPS = 60
 
 class Live(QObject):
     changed = Signal()
+    ghost_changed = Signal()
+    """Whether there is one, or whether it is shown."""
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
         self._workspace, self._shelf, self._stage = workspace, workspace.shelf, workspace.stage
         self.is_on: bool = workspace.settings.get("live_reload", True)
-        self.shows_ghost: bool = workspace.settings.get("reload_ghost", False)
+        self.shows_ghost: bool = workspace.settings.get("reload_ghost", True)
         self.lost: Choice | None = None
         """What is still on show, though the files no longer have it."""
         self._before: Preview | None = None
@@ -40,6 +42,10 @@ class Live(QObject):
         self._stage.frame_changed.connect(self._pose_ghost)
         workspace.closing.connect(self._close)
 
+    @property
+    def has_ghost(self) -> bool:
+        return self._before is not None
+
     def set_on(self, on: bool) -> None:
         self.is_on = on
         self._workspace.settings.set("live_reload", on)
@@ -49,6 +55,7 @@ class Live(QObject):
         self.shows_ghost = shown
         self._workspace.settings.set("reload_ghost", shown)
         self._pose_ghost() if shown else self._workspace.aids.set_ghost(None)
+        self.ghost_changed.emit()
 
     def wait_for(self, choice: Choice | None) -> None:
         """A build may be halfway through, so what is on show keeps its place until it is back."""
@@ -63,11 +70,12 @@ class Live(QObject):
     def _on_opened(self, again: bool) -> None:
         self._watcher.watch(self._shelf.memory if self.is_on else None)
         self._follow_chosen_images()
-        if not again:
+        if not (again and self._shelf.is_update):
             self._drop_ghost()
         elif self._same_save.hasExpired():
             self._before = self._stage.preview
-        self._same_save = QDeadlineTimer(ONE_SAVE_MILLISECONDS if again else 0)
+            self.ghost_changed.emit()
+        self._same_save = QDeadlineTimer(ONE_SAVE_MILLISECONDS if self.has_ghost else 0)
 
     def _on_shown(self, before: Choice | None) -> None:
         self.wait_for(None)
@@ -83,6 +91,7 @@ class Live(QObject):
 
     def _drop_ghost(self) -> None:
         self._before = None
+        self.ghost_changed.emit()
         if self._workspace.aids.ghost is not None:
             self._workspace.aids.set_ghost(None)
 

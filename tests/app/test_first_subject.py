@@ -1,7 +1,7 @@
 """What a model shows when it is opened."""
 
 from bbmodels import animation, key, open_model
-from packs import write_files
+from packs import ENTITY, entity_json, turning, write_files, write_pack
 
 from bonescope.app.workspace.workspace import first_subject
 from bonescope.engine import open_project
@@ -17,3 +17,10 @@ def test_a_java_model_starts_at_rest_and_not_in_a_display_view(tmp_path):
 def test_a_project_starts_with_its_animation(tmp_path):
     project = open_model(tmp_path, animations=[animation(key(0, (10, 0, 0)))])
     assert first_subject(project).animation == "main"
+
+
+def test_a_pack_starts_with_an_entity_that_has_animations(tmp_path):
+    files = {"entity/a_crate.json": entity_json(identifier="test:a_crate")}
+    project = open_project(write_pack(tmp_path, clips={"wave": turning("arm", 5)}, files=files))
+    assert project.subjects[0].id == "test:a_crate"
+    assert first_subject(project).subject == ENTITY

@@ -2,6 +2,7 @@ import multiprocessing
 
 from driving import settle, wait_until
 from packs import ENTITY, TEXTURE_FILE, image, pack_files, write_files, write_pack, zipped
+from particle_packs import EFFECT, effect_json
 from PIL import Image
 
 from bonescope.app.thumbnails.cache import folder_for
@@ -40,3 +41,14 @@ def test_the_cache_is_kept_until_an_archive_changes(tmp_path):
     assert folder_for(open_project([archive]), root) == first
     archive.write_bytes(zipped(pack_files(files={TEXTURE_FILE: image((1, 2, 3))})))
     assert folder_for(open_project([archive]), root) != first
+
+
+def test_an_effect_is_drawn_while_its_particles_live(make_workspace, tmp_path):
+    brief = effect_json(particle_lifetime_expression={"max_lifetime": 0.2})
+    workspace = make_workspace(write_pack(tmp_path, files={"particles/puff.json": brief}))
+    thumbnails, made = Thumbnails(workspace), []
+    thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
+    thumbnails.want([("particle", EFFECT)])
+    wait_until(lambda: made)
+    with Image.open(made[0]) as picture:
+        assert picture.getpixel((64, 64))[3]

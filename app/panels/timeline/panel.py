@@ -191,6 +191,7 @@ class Panel(PanelWidget):
     def _work(self) -> None:
         """One slice. The frame in the viewport comes first, and a hidden timeline costs nothing."""
         stage = self._workspace.stage
+        self.ruler.sheet.is_complete = False
         if stage.preview is None:
             self._history = None
             self.ruler.show_lanes(())
@@ -217,6 +218,7 @@ class Panel(PanelWidget):
         ):
             if spent.hasExpired(_SLICE_MILLISECONDS):
                 break
+        self.ruler.sheet.is_complete = is_done
         if is_done or self._drawn.hasExpired(_REDRAW_MILLISECONDS):
             self._show_lanes(history)
         # The new lanes may have asked for more.

@@ -27,6 +27,8 @@ class Sheet:
         self.selected: set[Hashable] = set()
         """The keys of lanes."""
         self.shows_curves = False
+        self.is_complete = False
+        """The part of the run that is in view has been played, so no more lanes will come."""
         self.scrolled = 0
         self.area = Area(QRectF(), 0.0, 1.0)
         """Right of the titles, below the axis."""
@@ -76,7 +78,7 @@ class Sheet:
         if self.shows_curves:
             self._paint_curves(painter)
             return
-        if not self.lanes:
+        if self.is_complete and not self.lanes:
             words = tr("No animation plays here. Pick another subject, or one of its animations.")
             draw_text(painter, rect.adjusted(24, 0, 0, 0), words, theme.muted)
         for lane, row in self.rows():

@@ -30,6 +30,10 @@ class ViewportActions(QObject):
             aid: action(self, text, partial(self._aids.switch, aid), keys=keys, checked=False)
             for aid, text, keys in switches
         }
+        live = workspace.live
+        self.ghost = action(
+            self, tr("Ghost of the pose before the save"), live.show_ghost, checked=live.shows_ghost
+        )
         sides = (
             (tr("North (front)"), "Num+6", 0.0, 0.0),
             (tr("South (back)"), "Num+4", 180.0, 0.0),

@@ -38,11 +38,16 @@ class Captions(QObject):
         self.restore_button = _button(tr("Restore"))
         self.restore_button.setToolTip(tr("Show every bone, and unmute every clip"))
         self.restore_button.clicked.connect(workspace.inspection.restore)
+        self.ghost_button = _button("")
+        self.ghost_button.setToolTip(self.actions.ghost.text())
+        self.ghost_button.clicked.connect(self.actions.ghost.trigger)
         self.warning = label()
         self.warning.setStyleSheet(_plate(theme.warning))
         self._bar = QWidget(viewport)
         self._bar.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
-        self._bar.setLayout(row(self.aids_button, self.views_button, self.restore_button, self.warning))
+        self._bar.setLayout(
+            row(self.aids_button, self.views_button, self.ghost_button, self.restore_button, self.warning)
+        )
         self._bar.move(_MARGIN, _MARGIN)
         self.recalled = RecalledInputs(workspace, viewport)
         self.recalled.move(_MARGIN, self._bar.sizeHint().height() + 2 * _MARGIN)
@@ -55,6 +60,8 @@ class Captions(QObject):
         for signal in (workspace.aids.changed, workspace.stage.frame_changed, workspace.inspection.changed):
             signal.connect(self._show_readout)
         workspace.view.changed.connect(self.names.update)
+        workspace.live.ghost_changed.connect(self._offer_ghost)
+        self._offer_ghost()
         self._show_warning()
         self._show_readout()
 
@@ -62,6 +69,13 @@ class Captions(QObject):
         self.names.resize(self._viewport.size())
         self.readout.adjustSize()
         self.readout.move(_MARGIN, self._viewport.height() - self.readout.height() - _MARGIN)
+
+    def _offer_ghost(self) -> None:
+        """Also the sign that a save has been read."""
+        live = self._workspace.live
+        self.ghost_button.setText(tr("Hide the old pose") if live.shows_ghost else tr("Show the old pose"))
+        self.ghost_button.setVisible(live.has_ghost)
+        self._bar.adjustSize()
 
     def _show_warning(self) -> None:
         """A picture that is not the game's always says so."""

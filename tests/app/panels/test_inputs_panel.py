@@ -1,6 +1,6 @@
 import pytest
 from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into
-from packs import channel, turning, write_pack
+from packs import ENTITY, channel, manifest_json, turning, write_files, write_pack
 
 from bonescope.engine.runtime.inputs.groups import Group
 
@@ -108,3 +108,13 @@ def test_a_pasted_placeholder_sets_a_sliders_ends(make_window, tmp_path):
     window.workspace.inputs.paste_placeholders("v.lean = slider('Lean', 1, -2, 40)")
     slider = inputs.rows["variable.lean"].editor.slider
     assert (slider.minimum(), slider.maximum()) == (-2, 40)
+
+
+@pytest.mark.parametrize(
+    ("component", "can_die"), [("minecraft:health", True), ("minecraft:projectile", False)]
+)
+def test_a_projectile_is_not_offered_death(make_window, tmp_path, component, can_die):
+    entity = {"minecraft:entity": {"description": {"identifier": ENTITY}, "components": {component: {}}}}
+    write_files(tmp_path / "bp", {"manifest.json": manifest_json(module="data"), "entities/mob.json": entity})
+    write_pack(tmp_path / "rp")
+    assert ("die" in panel(make_window(tmp_path), "inputs").action_bar.buttons) == can_die

@@ -141,3 +141,11 @@ def test_a_long_number_is_not_cut_short(make_window, tmp_path):
     movers = panel(window, "inspector").bones.movers
     assert lines_of(movers)["Rotation"].cells[2] == "-153.23"
     assert movers.tree.sizeHintForColumn(2) <= movers.tree.columnWidth(2)
+
+
+def test_the_frame_keys_still_work_after_turning_to_a_page_with_a_search_box(window):
+    inspector = panel(window, "inspector")
+    inspector.bones.tree.setFocus()
+    click_tab(inspector.tabs, inspector.variables)
+    press(window, ".")
+    assert window.workspace.playhead.time == pytest.approx(1 / 60)

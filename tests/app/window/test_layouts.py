@@ -1,7 +1,7 @@
 import pytest
 from driving import click, click_item, panel, press, settle
 from packs import write_pack
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from bonescope.app.settings import Settings
 from bonescope.app.window.command_search import commands_in
@@ -95,3 +95,20 @@ def test_the_window_menu_ticks_the_panels_in_view_and_a_key_never_closes_one(mak
     entry.trigger()
     assert "problems" not in seen(window)
     assert not entry.isChecked()
+
+
+def test_a_floating_panel_floats_again_after_a_restart_until_it_is_put_back(make_window, pack):
+    window = make_window(pack, layout="preview")
+    window.docks["inputs"].setFloating(True)
+    window.close()
+    window = make_window(pack, layout=None)
+    window.show_on_screen()
+    dock = window.docks["inputs"]
+    assert dock.isFloating()
+    assert dock.isVisible()
+    buttons = dock.titleBarWidget().findChildren(QToolButton)
+    put_back = next(it for it in buttons if it.accessibleName() == "Put the panel back")
+    assert put_back.isVisible()
+    put_back.click()
+    assert not dock.isFloating()
+    assert not put_back.isVisible()

@@ -147,6 +147,17 @@ def test_the_ghost_is_the_pose_before_the_last_save_at_any_time(make_workspace, 
     assert workspace.aids.ghost is None
 
 
+def test_a_save_shows_the_ghost_and_a_button_that_hides_it(make_window, tmp_path):
+    window = make_window(write_files(tmp_path, FILES))
+    workspace, button = window.workspace, window.viewport.captions.ghost_button
+    seek(workspace, 1.0)
+    assert not button.isVisible()
+    write_files(tmp_path, {CLIPS_FILE: waving(20)})
+    wait_until(lambda: workspace.aids.ghost is not None)
+    click(button)
+    assert (workspace.aids.ghost, button.text()) == (None, "Show the old pose")
+
+
 def test_switching_it_on_catches_up(make_workspace, tmp_path):
     seek(workspace := make_workspace(write_files(tmp_path, FILES)), 1.0)
     workspace.live.set_on(False)
