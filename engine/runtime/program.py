@@ -1,7 +1,7 @@
 """Linking: an entity with every name resolved, ready to run and shared by all its previews."""
 
 import enum
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -136,6 +136,16 @@ class _Linker:
                     slots.append(Slot(node, weight, source))
         return tuple(slots)
 
+    def _plays_of(self, controller: Controller, reference: Reference) -> list[Sequence[Play]]:
+        """By state. An entity that lacks all of several names is at fault itself, so they are placed in it.
+
+        It has most likely borrowed a vanilla controller, in whose file nothing is reported.
+        """
+        names = {name.lower() for state in controller.states for name, *_ in state.plays}
+        if len(names) < 2 or not names.isdisjoint(self._entity.animations):
+            return [state.plays for state in controller.states]
+        return [[it._replace(source=reference.source) for it in state.plays] for state in controller.states]
+
     def node(self, name: str, reference: Reference) -> ClipNode | ControllerNode | None:
         key = name, reference.target.lower()
         if key not in self.nodes:
@@ -145,7 +155,7 @@ class _Linker:
                     self.nodes[key] = ClipNode(name, clip)
                 case Controller() as controller:
                     self._open.append(reference.target.lower())
-                    slots = tuple([self.slots(state.plays) for state in controller.states])
+                    slots = tuple([self.slots(plays) for plays in self._plays_of(controller, reference)])
                     self._open.pop()
                     size = 1 + max(sum(slot.node.size for slot in state) for state in slots)
                     depth = 1 + max((slot.node.depth for state in slots for slot in state), default=0)

@@ -182,3 +182,12 @@ def test_a_player_that_declares_no_skin_wears_the_default_one(tmp_path):
         "textures/entity/steve"
     ]
     assert "undeclared-resource" not in [it.code for it in project.check()]
+
+
+def test_an_entity_that_declares_nothing_of_what_its_controller_plays_is_blamed(tmp_path):
+    states = {"default": {"animations": ["walk", "sneak"]}}
+    controllers = {"animation_controllers": {"controller.animation.root": {"states": states}}}
+    entity = {"animations": {"root": "controller.animation.root"}, "scripts": {"animate": ["root"]}}
+    project = holder(tmp_path, {"animation_controllers/root.json": controllers}, entity)
+    files = {it.file for it in project.check() if it.code == "undeclared-animation"}
+    assert files == {project.preview(kind="entity").program.entity.source.file.path}
