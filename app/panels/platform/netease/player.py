@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
 )
 
 from .....engine.debug.rigs import BoneRef
@@ -55,6 +57,23 @@ _VERDICTS = {
 }
 
 
+_BESIDE_THE_TEXT = 44
+"""The icon, the margins and the list's spacing."""
+
+
+class _Wrapping(QStyledItemDelegate):
+    """Qt measures wrapped text at another width than it draws it, and so loses last lines."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        width = self._view.viewport().width() - _BESIDE_THE_TEXT
+        text = option.fontMetrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(width, text.height() + 6)
+
+
 class PlayerModel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -77,7 +96,7 @@ class PlayerModel(PanelWidget):
         self.meaning.setWordWrap(True)
         self.faults = QListWidget()
         self.faults.setWordWrap(True)
-        self.faults.setStyleSheet("QListView::item { padding: 0 }")  # Qt measures wrapped text without it
+        self.faults.setItemDelegate(_Wrapping(self.faults))
         self.faults.setSpacing(3)
         self.faults.setIconSize(QSize(16, 16))
         self.faults.setTextElideMode(Qt.TextElideMode.ElideNone)
