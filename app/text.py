@@ -1,13 +1,23 @@
-"""Words for the window."""
+"""Words for the window and the terminal."""
 
 import html
 
+from ..engine.diagnostics import Diagnostic
 from ..engine.language import marked, tr
 
-__all__ = ["marked", "tooltip", "tr"]
+__all__ = ["marked", "problem_line", "tooltip", "tr"]
 
 
 def tooltip(*lines: str) -> str:
     """Qt reads a tooltip as markup when it looks like some, so text from a pack is escaped."""
     escaped = (html.escape(line) for line in lines if line)
     return "".join(f"<p style='margin:2px; white-space:pre-wrap'>{line}</p>" for line in escaped)
+
+
+def problem_line(problem: Diagnostic, repeats: int = 0) -> str:
+    place = f"{problem.file}:{problem.line}:{problem.column}"
+    message = problem.message
+    if repeats:
+        message = tr("{problem} (and {count} more like it)", problem=message, count=repeats)
+    # The severity stays English, for the problem matchers of editors.
+    return f"{place}: {problem.severity}: {message} [{problem.code}]"

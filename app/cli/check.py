@@ -7,10 +7,12 @@ from pathlib import Path
 
 import click
 
-from ...engine.diagnostics import SEVERITIES, Diagnostic, grouped, nearest
+from ...engine.diagnostics import SEVERITIES, Diagnostic, Severity, grouped, nearest
 from ...engine.language import marked, tr
-from .options import Sources, json_option, source_options
-from .terminal import Refusal, problem_line, progress_bar, say, say_json, warn
+from ..text import problem_line
+from .options import json_option
+from .sources import Sources, nothing_in, source_options
+from .terminal import Refusal, progress_bar, say, say_json, warn
 
 _FIELDS = ("severity", "code", "message", "file", "line", "column", "suggestion")
 _COUNTS = {
@@ -38,7 +40,7 @@ def command(
     as_json: bool,
     as_sarif: bool,
     ignored: tuple[str, ...],
-    severity: str,
+    severity: Severity,
     every_place: bool,
 ) -> None:
     """Name what is wrong in a pack, by file and line. Exits with 1 if there are errors."""
@@ -48,9 +50,9 @@ def command(
     with progress_bar(tr("Checking")) as progress:
         found = project.check(progress)
     if not found and project.is_empty:
-        raise Refusal(tr("{path}: there is no pack, model or animation here", path=sources.paths[0]))
+        raise nothing_in(sources.paths[0])
     _point_out_slips(ignored, {problem.code for problem in found})
-    shown = SEVERITIES[: [*map(str, SEVERITIES)].index(severity) + 1]
+    shown = SEVERITIES[: SEVERITIES.index(severity) + 1]
     problems = [it for it in found if it.code not in ignored and it.severity in shown]
     if as_json:
         say_json([{field: getattr(problem, field) for field in _FIELDS} for problem in problems])
@@ -59,7 +61,8 @@ def command(
 
         say_json(sarif_log(problems, Path.cwd()))
     else:
-        for first, *repeats in [[it] for it in problems] if every_place else grouped(problems):
+        groups = [[it] for it in problems] if every_place else grouped(problems)
+        for first, *repeats in groups:
             say(problem_line(first, len(repeats)))
     warn(_summary(problems, len(found) - len(problems)))
     sys.exit(1 if any(problem.severity == "error" for problem in problems) else 0)

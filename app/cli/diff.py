@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...engine.language import tr
-from .options import Sources, json_option, source_options
-from .terminal import Refusal, problem_line, progress_bar, say, say_json, warn
+from ..text import problem_line
+from .options import json_option
+from .sources import Sources, nothing_in, source_options
+from .terminal import Refusal, progress_bar, say, say_json, warn
 
 if TYPE_CHECKING:
     from ...engine.comparison import Difference
@@ -31,7 +33,7 @@ def command(sources: Sources, pictures: Path | None, exit_code: bool, as_json: b
     old, new = (replace(sources, paths=[path]).open() for path in sources.paths)
     for project, path in zip((old, new), sources.paths, strict=True):
         if project.is_empty:
-            raise Refusal(tr("{path}: there is no pack, model or animation here", path=path))
+            raise nothing_in(path)
     with progress_bar(tr("Comparing")) as progress:
         found = differences(old, new, progress)
     if as_json:

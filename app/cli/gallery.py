@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,7 +10,8 @@ from ...engine.language import tr
 from ..export.description import FASTEST_RATE, SLOWEST_RATE, ExportError, View
 from ..gallery.order import PICTURE_ENDINGS, Order
 from .assignments import Assignment
-from .options import LATEST_TIME, Number, Sources, json_option, set_option, source_options
+from .options import KIND, SECONDS, Number, json_option, output_option, seed_option, set_option
+from .sources import Sources, source_options
 from .terminal import Refusal, progress_bar, say, say_json, warn
 from .view_options import view_options
 
@@ -21,14 +21,7 @@ if TYPE_CHECKING:
 
 @click.command("gallery")
 @source_options()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FOLDER|SHEET.png",
-    help="A folder for the pictures and their web page, or one contact sheet.",
-)
+@output_option("FOLDER|SHEET.png", help="A folder for the pictures and their web page, or one contact sheet.")
 @click.option(
     "--each",
     type=click.Choice(("subject", "animation", "variant")),
@@ -38,7 +31,7 @@ if TYPE_CHECKING:
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(("entity", "attachable", "model", "particle")),
+    type=KIND,
     help="Only subjects of this kind. Repeatable.",
 )
 @click.option(
@@ -61,10 +54,10 @@ if TYPE_CHECKING:
 )
 @click.option("--turntable", is_flag=True, help="Each loop goes once round its subject.")
 @click.option("--fps", "rate", type=Number(SLOWEST_RATE, FASTEST_RATE), help="Frames a second in a loop.")
-@click.option("--time", type=Number(0, LATEST_TIME), metavar="SECONDS", help="The moment of each still.")
-@click.option("--seed", type=int, default=0, help="For Molang's random numbers.")
+@click.option("--time", type=SECONDS, metavar="SECONDS", help="The moment of each still.")
+@seed_option
 @set_option
-@view_options
+@view_options(Order.view.size)
 @click.option("--columns", type=click.IntRange(1), help="Of a contact sheet.")
 @click.option("-j", "--jobs", type=click.IntRange(1), help="Processes; otherwise one for each core.")
 @click.option(
@@ -106,13 +99,11 @@ def command(
         raise Refusal(str(error)) from None
     for line in (*made.remarks, made.summary):
         warn(line)
-    say_json(_as_json(made, order)) if as_json else say(str(made.file))
+    if as_json:
+        say_json(_as_json(made, order))
+    else:
+        say(str(made.file))
     sys.exit(int(any(it.failed for it in made.results)))
-
-
-for _option in command.params:
-    if _option.name == "size":
-        _option.default = "{}x{}".format(*Order.view.size)
 
 
 def _as_json(made: "Made", order: Order) -> list[dict[str, Any]]:

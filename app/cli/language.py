@@ -23,7 +23,8 @@ _OPTION = click.Option(
 
 def choose_language(arguments: Sequence[str]) -> None:
     """Before click reads the arguments, since their help and their faults are in it too."""
-    words = [part for it in itertools.takewhile("--".__ne__, arguments) for part in it.split("=", 1)]
+    options = itertools.takewhile(lambda it: it != "--", arguments)
+    words = [part for it in options for part in it.split("=", 1)]
     for name, value in itertools.pairwise(words):
         if name == "--language" and value in LANGUAGES:
             os.environ[VARIABLE] = value  # for the window, and for the processes that draw

@@ -3,8 +3,9 @@
 import click
 
 from ...engine.language import tr
-from .options import Sources, json_option, kind_option, report_problems, source_options
-from .terminal import Refusal, say_json, say_table, warn
+from .options import json_option, kind_option
+from .sources import Sources, nothing_in, report_problems, source_options
+from .terminal import say_json, say_table, warn
 
 _SHOWN_ANIMATIONS = 4
 
@@ -18,7 +19,7 @@ def command(sources: Sources, kind: str | None, as_json: bool) -> None:
     project = sources.open()
     subjects = [subject for subject in project.subjects if kind in (None, subject.kind)]
     if not subjects and project.is_empty and not project.problems():
-        raise Refusal(tr("{path}: there is no pack, model or animation here", path=sources.paths[0]))
+        raise nothing_in(sources.paths[0])
     if as_json:
         say_json(
             [{"id": it.id, "kind": it.kind, "animations": it.animations, "file": it.file} for it in subjects]

@@ -8,11 +8,14 @@ import click
 from click.core import ParameterSource
 
 from ...engine.language import tr
+from ...engine.project import Project
 from ...engine.project.scenario import Scenario
 from ..export.description import FASTEST_RATE, SLOWEST_RATE, Clips, Export, ExportError, Layout, View
 from ..export.exporting import export
 from ..export.formats import Format, format_of
-from .options import LATEST_TIME, Number, Scene, Sources, report_problems, scene_options, source_options
+from .options import SECONDS, Number, output_option
+from .scene import Scene, scene_options
+from .sources import Sources, report_problems, source_options
 from .terminal import Refusal, progress_bar, warn
 from .view_options import view_options
 
@@ -32,20 +35,11 @@ def _bytes(_: click.Context, __: click.Parameter, text: str | None) -> int | Non
 
 @click.command("render")
 @source_options()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Its ending picks the format: png, jpg, gif, apng, webp, mp4, webm, glb or gltf.",
-)
+@output_option("FILE", help="Its ending picks the format: png, jpg, gif, apng, webp, mp4, webm, glb or gltf.")
 @scene_options
-@view_options
-@click.option("--start", type=Number(0, LATEST_TIME), metavar="SECONDS", help="Where a film begins.")
-@click.option(
-    "--end", type=Number(0, LATEST_TIME), metavar="SECONDS", help="Where it ends.  [default: one loop]"
-)
+@view_options()
+@click.option("--start", type=SECONDS, metavar="SECONDS", help="Where a film begins.")
+@click.option("--end", type=SECONDS, metavar="SECONDS", help="Where it ends.  [default: one loop]")
 @click.option(
     "--fps", "rate", type=Number(SLOWEST_RATE, FASTEST_RATE), help="Frames a second.  [default: 25; glTF: 60]"
 )
@@ -95,14 +89,17 @@ def command(
     for note in written.notes:
         warn(tr("note: {note}", note=note))
     if format.is_film and not (wanted.turntable or wanted.frozen or preview.program.slots):
-        named = named.fitted_to(project)
-        subject = project.subject(named.subject, named.kind)
-        if subject.kind == "model" and subject.animations:
-            note = tr(
-                "A model stands at rest. Name a clip with --animation, such as {name}.",
-                name=subject.animations[0],
-            )
-            warn(tr("note: {note}", note=note))
+        _suggest_a_clip(project, named.fitted_to(project))
+
+
+def _suggest_a_clip(project: Project, shown: Scenario) -> None:
+    subject = project.subject(shown.subject, shown.kind)
+    if subject.kind == "model" and subject.animations:
+        note = tr(
+            "A model stands at rest. Name a clip with --animation, such as {name}.",
+            name=subject.animations[0],
+        )
+        warn(tr("note: {note}", note=note))
 
 
 def _was_given(name: str) -> bool:
@@ -123,12 +120,10 @@ def _completed(options: dict[str, Any], scene: Scene, format: Format) -> dict[st
     start, end, scenario = options["start"], options["end"], scene.scenario
     if start is None and format.is_film and _was_given("time") and not options["frozen"]:
         start = scene.time
-    if (
-        scenario
-        and scenario.range
-        and (scene.subject, scene.animation) == (scenario.subject, scenario.animation)
-    ):
-        start, end = scenario.range[0] if start is None else start, scenario.range[1] if end is None else end
+    is_its_scene = scenario and (scene.subject, scene.animation) == (scenario.subject, scenario.animation)
+    if scenario and scenario.range and is_its_scene:
+        start = scenario.range[0] if start is None else start
+        end = scenario.range[1] if end is None else end
     has_keys = any(item.at for item in (*scene.values, *scene.formulas))
     is_run = scenario or has_keys or start is not None or end is not None
     return options | {"start": start, "end": end, "bake": options["bake"] or ("run" if is_run else "clips")}

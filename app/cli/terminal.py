@@ -9,9 +9,6 @@ from typing import IO, Any
 
 import click
 
-from ...engine.diagnostics import Diagnostic
-from ...engine.language import tr
-
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -55,15 +52,6 @@ def columns_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def problem_line(problem: Diagnostic, repeats: int = 0) -> str:
-    place = f"{problem.file}:{problem.line}:{problem.column}"
-    message = problem.message
-    if repeats:
-        message = tr("{problem} (and {count} more like it)", problem=message, count=repeats)
-    # The severity stays English, for the problem matchers of editors.
-    return f"{place}: {problem.severity}: {message} [{problem.code}]"
 
 
 @contextlib.contextmanager

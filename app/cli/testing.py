@@ -12,8 +12,10 @@ import click
 from ...engine.language import marked, tr
 from ..files import replacing
 from ..scenario_files import SCENARIO_SUFFIX, is_scenario
-from .options import Sources
-from .terminal import Refusal, problem_line, say, warn
+from ..text import problem_line
+from .options import PATH
+from .sources import no_vanilla_option, vanilla_option, vanilla_pack
+from .terminal import Refusal, say, warn
 
 if TYPE_CHECKING:
     from ..testing.suite import Report
@@ -25,26 +27,18 @@ _HEADINGS = {
     "failed": marked("{place}: failed: {wanted}"),
     "error": marked("{place}: error: {wanted}"),
 }
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("test")
-@click.argument("paths", nargs=-1, required=True, type=_PATH, metavar="PATH...")
-@click.option(
-    "--vanilla",
-    type=_PATH,
-    envvar="BONESCOPE_VANILLA",
-    show_envvar=True,
-    metavar="DIR",
-    help="The game's own resource pack, to lie under everything else.",
-)
-@click.option("--no-vanilla", is_flag=True, help="Use none, even if one is remembered.")
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@vanilla_option
+@no_vanilla_option
 @click.option("--update", is_flag=True, help="Store the pictures that are missing or differ.")
-@click.option("--junit", type=_PATH, metavar="FILE", help="Also write the results as JUnit XML.")
+@click.option("--junit", type=PATH, metavar="FILE", help="Also write the results as JUnit XML.")
 @click.option(
     "-o",
     "--output",
-    type=_PATH,
+    type=PATH,
     default="bonescope-failures",
     show_default=True,
     metavar="DIR",
@@ -67,15 +61,15 @@ def command(
     from ..testing.suite import Suite
 
     files = _scenarios_in(paths)
-    suite = Suite(Sources((), vanilla, no_vanilla, None, None).vanilla_pack, output, update)
+    suite = Suite(vanilla_pack(vanilla, no_vanilla), output, update)
     reports, told = [], set()
     for file in files:
         reports.append(report := suite.test(file, may_be_empty=file not in paths))
         _show(report, verbose)
-        errors = (it for it in (suite.project.problems() if suite.project else ()) if it.severity == "error")
-        for line in (line for line in map(problem_line, errors) if line not in told):
-            told.add(line)
-            warn(line)
+        for problem in suite.project.problems() if suite.project else ():
+            if problem.severity == "error" and (line := problem_line(problem)) not in told:
+                told.add(line)
+                warn(line)
     counts = Counter(it.verdict.outcome for report in reports for it in report.results)
     summary = marked(
         "Passed: {passed}, failed: {failed}, errors: {error}, skipped: {skipped}, updated: {updated}"

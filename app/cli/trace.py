@@ -5,7 +5,9 @@ import dataclasses
 import click
 
 from ...engine.language import tr
-from .options import Scene, Sources, json_option, report_problems, scene_options, source_options
+from .options import json_option
+from .scene import Scene, scene_options
+from .sources import Sources, report_problems, source_options
 from .terminal import say_json, say_table, warn
 
 USUAL_LENGTH = 10.0

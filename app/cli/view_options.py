@@ -11,7 +11,7 @@ from ..export.picture import LONGEST_SIDE
 from ..render.camera import Camera
 from ..render.style import TRANSPARENT, Colour
 from .assignments import finite_number
-from .options import Number, grouped
+from .options import Decorator, Number, option_group
 
 
 def _size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
@@ -46,28 +46,34 @@ def _colour(_: click.Context, __: click.Parameter, text: str) -> Colour:
     return red / 255, green / 255, blue / 255, alpha[0] / 255 if alpha else 1.0
 
 
-view_options = grouped(
-    "view",
-    View,
-    click.option(
-        "--size", default="512x512", show_default=True, metavar="WxH", callback=_size, help="In pixels."
-    ),
-    click.option(
-        "--yaw", type=Number(), default=Camera().yaw, show_default=True, help="Degrees; 0 faces it."
-    ),
-    click.option(
-        "--pitch", type=Number(), default=Camera().pitch, show_default=True, help="Degrees above it."
-    ),
-    click.option("--target", metavar="X,Y,Z", callback=_point, help="The point looked at, in model units."),
-    click.option("--ortho", is_flag=True, help="No perspective."),
-    click.option("--extent", type=Number(0.001), help="Model units across the picture's height."),
-    click.option("--lighting", type=click.Choice(("game", "flat")), default="game", show_default=True),
-    click.option("--light", type=Number(0, 1), default=1.0, show_default=True, help="0 is night, 1 is day."),
-    click.option(
-        "--background", default="transparent", show_default=True, metavar="COLOUR", callback=_colour
-    ),
-    click.option(
-        "--samples", type=click.IntRange(1, 64), default=4, show_default=True, help="For antialiasing."
-    ),
-    click.option("--grid", is_flag=True, help="Draw the ground's grid."),
-)
+def view_options(usual_size: tuple[int, int] = View.size) -> Decorator:
+    size = "{}x{}".format(*usual_size)
+    return option_group(
+        "view",
+        View,
+        click.option(
+            "--size", default=size, show_default=True, metavar="WxH", callback=_size, help="In pixels."
+        ),
+        click.option(
+            "--yaw", type=Number(), default=Camera().yaw, show_default=True, help="Degrees; 0 faces it."
+        ),
+        click.option(
+            "--pitch", type=Number(), default=Camera().pitch, show_default=True, help="Degrees above it."
+        ),
+        click.option(
+            "--target", metavar="X,Y,Z", callback=_point, help="The point looked at, in model units."
+        ),
+        click.option("--ortho", is_flag=True, help="No perspective."),
+        click.option("--extent", type=Number(0.001), help="Model units across the picture's height."),
+        click.option("--lighting", type=click.Choice(("game", "flat")), default="game", show_default=True),
+        click.option(
+            "--light", type=Number(0, 1), default=1.0, show_default=True, help="0 is night, 1 is day."
+        ),
+        click.option(
+            "--background", default="transparent", show_default=True, metavar="COLOUR", callback=_colour
+        ),
+        click.option(
+            "--samples", type=click.IntRange(1, 64), default=4, show_default=True, help="For antialiasing."
+        ),
+        click.option("--grid", is_flag=True, help="Draw the ground's grid."),
+    )

@@ -9,8 +9,9 @@ import click
 
 from ...engine.language import tr
 from ..render.errors import GraphicsError
-from .options import Scene, Sources, scene_options, source_options
 from .scenarios import scenario_path
+from .scene import Scene, scene_options
+from .sources import Sources, source_options
 from .terminal import Refusal
 
 if TYPE_CHECKING:

@@ -19,6 +19,7 @@ from ..export.formats import format_of
 from ..export.timing import own_length
 from ..processes import Opening
 from ..render.errors import GraphicsError
+from ..text import problem_line
 from .order import Card, Order, Result, matches
 
 _MOMENTS = (0.5, 0.1, 1.0, 0.0, 2.0)
@@ -110,6 +111,4 @@ class Painter:
         }
         new = [problem for key, problem in errors.items() if key not in self._told]
         self._told.update(errors)
-        return tuple(
-            f"{it.file}:{it.line}:{it.column}: {it.severity}: {it.message} [{it.code}]" for it in new
-        )
+        return tuple(map(problem_line, new))

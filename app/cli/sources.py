@@ -1,0 +1,115 @@
+"""The options that say what to open, and opening it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.language import tr
+from ...engine.platform_names import PLATFORMS
+from ..settings import Settings
+from ..text import problem_line
+from .options import PATH, Decorator, option_group
+from .scenarios import expand_scenario, given_scenario, report_loose
+from .terminal import Refusal, warn
+
+if TYPE_CHECKING:
+    from ...engine.project import Project
+    from ...engine.project.arrangement import Arrangement
+    from ...engine.project.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Sources:
+    paths: Sequence[Path]
+    vanilla: Path | None
+    no_vanilla: bool
+    platform: str | None
+    subpack: str | None
+    allow_network: bool = False
+    scenario: "Scenario | None" = field(default_factory=given_scenario)
+
+    @property
+    def arrangement(self) -> "Arrangement":
+        from ...engine.project.arrangement import Arrangement
+        from ...engine.project.downloads import Downloads
+
+        arrangement = self.scenario.arrangement if self.scenario else Arrangement()
+        if self.allow_network:
+            arrangement = replace(arrangement, downloads=Downloads(any_host=True))
+        return replace(arrangement, subpacks={"*": self.subpack}) if self.subpack else arrangement
+
+    @property
+    def vanilla_pack(self) -> Path | None:
+        return vanilla_pack(self.vanilla, self.no_vanilla)
+
+    def open(self) -> "Project":
+        from ...engine.project import OpenError, open_project
+
+        vanilla = self.vanilla_pack
+        if self.scenario:
+            report_loose(self.scenario.loose)
+            if self.scenario.needs_vanilla and vanilla is None:
+                warn(tr("note: the scenario was saved with a vanilla pack; name yours with --vanilla"))
+        try:
+            return open_project(
+                self.paths, vanilla=vanilla, platform=self.platform, arrangement=self.arrangement
+            )
+        except OpenError as error:
+            raise Refusal(str(error)) from None
+
+
+def report_problems(project: "Project") -> None:
+    """The errors that loading and playing have met so far."""
+    for problem in project.problems():
+        if problem.severity == "error":
+            warn(problem_line(problem))
+
+
+def vanilla_pack(named: Path | None, no_vanilla: bool) -> Path | None:
+    """The one that was named, or else the one chosen in the window, if it is still a pack."""
+    if no_vanilla:
+        return None
+    if named or not (remembered := Settings().get("vanilla", "")):
+        return named
+    from ...engine.project import OpenError, open_project
+
+    try:
+        open_project([], vanilla=remembered)
+    except OpenError as error:
+        warn(tr("note: the remembered vanilla pack is not used ({reason})", reason=error))
+        return None
+    return Path(remembered)
+
+
+def nothing_in(path: Path) -> Refusal:
+    return Refusal(tr("{path}: there is no pack, model or animation here", path=path))
+
+
+vanilla_option = click.option(
+    "--vanilla",
+    type=PATH,
+    envvar="BONESCOPE_VANILLA",
+    show_envvar=True,
+    metavar="DIR",
+    help="The game's own resource pack, to lie under everything else.",
+)
+no_vanilla_option = click.option("--no-vanilla", is_flag=True, help="Use none, even if one is remembered.")
+
+
+def source_options(required: bool = True) -> Decorator:
+    metavar = "PATH..." if required else "[PATH...]"
+    return option_group(
+        "sources",
+        Sources,
+        click.argument(
+            "paths", nargs=-1, required=required, type=PATH, metavar=metavar, callback=expand_scenario
+        ),
+        vanilla_option,
+        no_vanilla_option,
+        click.option("--platform", type=click.Choice(PLATFORMS), help="Where the pack is meant to run."),
+        click.option("--allow-network", is_flag=True, help="Download what the files name by address."),
+        click.option("--subpack", metavar="NAME", help="Use this subpack, in every pack that has it."),
+    )
