@@ -4,7 +4,8 @@ import math
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from ...engine.runtime.tick import INSTANT, STEPS_PER_SECOND
+from ...engine.runtime.run import last_whole_step
+from ...engine.runtime.tick import STEPS_PER_SECOND
 
 DEFAULT_LOOP = (0.0, 5.0)
 LATEST = 86_400.0
@@ -43,7 +44,7 @@ class Playhead(QObject):
     @property
     def step_time(self) -> float:
         """The time of the last whole step."""
-        return math.floor((self.time + INSTANT) * STEPS_PER_SECOND) / STEPS_PER_SECOND
+        return last_whole_step(self.time) / STEPS_PER_SECOND
 
     def start_run(self, loop_length: float | None) -> None:
         """Back to 0 for another subject: looping over a clip's length, or open-ended."""

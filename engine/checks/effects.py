@@ -1,10 +1,10 @@
 """The sounds, particles and locators that an entity's files name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..diagnostics import Code, Problems, Speller
-from ..model.action import Action, Particle, Sound
+from ..model.action import Particle, Sound
 from ..model.entity import Entity
 from ..model.geometry import Geometry
 from ..runtime.program import Program
@@ -47,29 +47,18 @@ class Defined(NamedTuple):
     has_vanilla: bool
 
 
-def actions_of(program: Program) -> Iterator[Action]:
-    for clip in program.clips:
-        yield from (cue.action for cue in clip.clip.cues)
-    for node in program.controllers:
-        for state in node.controller.states:
-            yield from (*state.on_entry, *state.on_exit)
-
-
 def check_effects(program: Program) -> None:
     entity, problems, speller = program.entity, program.definitions.problems, Speller()
     geometries = geometries_of(program)
     knows_all = 0 < len(geometries) == len(entity.geometries) and program.item_slot is None
-    for action in actions_of(program):
+    for _, action in program.actions():
         if not isinstance(action, Sound | Particle):
             continue
         is_sound = isinstance(action, Sound)
         declared = entity.sound_effects if is_sound else entity.particle_effects
         if action.effect.lower() not in declared:
-            table, meant = (
-                "sound_effects" if is_sound else "particle_effects",
-                speller.nearest(action.effect, declared),
-            )
-            at = action.source.child("effect")
+            table = "sound_effects" if is_sound else "particle_effects"
+            meant, at = speller.nearest(action.effect, declared), action.source.child("effect")
             problems.report(UNDECLARED_EFFECT, at, meant, entity=entity.id, name=action.effect, table=table)
         if knows_all and (name := action.locator) and not any(_has_place(it, name) for it in geometries):
             locators = (found.name for it in geometries for bone in it.bones for found in bone.locators)

@@ -7,7 +7,6 @@ from ..model.action import Command
 from ..model.clip import Loop
 from ..runtime.nodes import ClipNode
 from ..runtime.program import Program
-from .effects import actions_of
 
 UNPLAYED_CONTROLLER = Code(
     "unplayed-controller",
@@ -45,12 +44,7 @@ def check_controllers_played(program: Program, own: Container[str]) -> None:
     played = {node.controller.id.lower() for node in program.controllers}
     # A controller that could not be read may be the one that plays the others.
     is_whole = len(program.slots) >= len(entity.animate) + len(entity.legacy_controllers)
-    named = {
-        play.name.lower()
-        for node in program.controllers
-        for it in node.controller.states
-        for play in it.plays
-    }
+    named = {play.name.lower() for state in program.states() for play in state.plays}
     for name, (target, source) in entity.animations.items() if is_whole else ():
         if target.lower() in own and target.lower() not in played and name not in named:
             problems.report(UNPLAYED_CONTROLLER, source, name=name)
@@ -67,6 +61,6 @@ def check_one_shots(program: Program) -> None:
 
 
 def check_commands(program: Program) -> None:
-    for action in actions_of(program):
+    for _, action in program.actions():
         if isinstance(action, Command):
             program.definitions.problems.report(SERVER_ONLY_COMMAND, action.source, text=action.text)

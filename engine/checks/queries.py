@@ -101,10 +101,8 @@ def check_against_behaviour(program: Program, behaviour: Behaviour) -> None:
     problems = program.definitions.problems
     expressions = (*program.entity.initialize, *program.frame_expressions())
     # Elsewhere, a flag that stays 0 is mostly a harmless leftover from a template.
-    states = (state for node in program.controllers for state in node.controller.states)
-    conditions = {it.condition for state in states for it in state.transitions} | {
-        it.weight for it in program.slots
-    }
+    conditions = {it.weight for it in program.slots}
+    conditions |= {it.condition for state in program.states() for it in state.transitions}
     written = _description(behaviour)
     # The game's own mobs set flags in code, and so do those that borrow their code.
     is_data_driven = not behaviour.id.startswith("minecraft:") and "runtime_identifier" not in written

@@ -17,11 +17,7 @@ def check_sounds(program: Program) -> None:
 
 def check_linked_files(stored: object, definitions: Definitions) -> None:
     """A clip or controller in a Blockbench project, whose keys name files."""
-    actions = ()
-    if isinstance(stored, Clip):
-        actions = (cue.action for cue in stored.cues)
-    elif isinstance(stored, Controller):
-        actions = (action for state in stored.states for action in state.on_entry)
+    actions = stored.actions() if isinstance(stored, Clip | Controller) else ()
     linked = (action for action in actions if isinstance(action, Sound) and action.file)
     _probe(map(definitions.sound_beside, linked), definitions)
 

@@ -8,10 +8,10 @@ from ..runtime.actor import Actor
 from ..runtime.events import Transitioned
 from ..runtime.nodes import ControllerNode
 from ..runtime.preview import Preview
-from ..runtime.run import last_step_to
+from ..runtime.run import last_step_to, whole_step
 from ..runtime.tick import STEPS_PER_SECOND
 from .conditions import quiet_copy
-from .explain import actor_before, moment_of
+from .witness import actor_before
 
 
 class OnEntering(NamedTuple):
@@ -51,7 +51,7 @@ class Watch:
     def until(self, last: int) -> Hit | None:
         """Stops at the first hit, and can go on from there."""
         while self.step <= last:
-            time = self._actor.advance(moment_of(self.step), self._run.schedule, self._run.seed).time
+            time = self._actor.advance(whole_step(self.step), self._run.schedule, self._run.seed).time
             before, self._held = self._held, self._holding()
             hits = [
                 *_entered(self._actor, time, self._states),

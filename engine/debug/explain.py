@@ -1,22 +1,20 @@
 """Why a controller is in its state, and why it takes or does not take each exit."""
 
 import enum
-import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..diagnostics import Problems
 from ..model.controller import Transition
 from ..molang import Scope
-from ..runtime.actor import STEPS_PER_SERVER_TICK, Actor, Moment, Stepped
+from ..runtime.actor import STEPS_PER_SERVER_TICK, Actor
 from ..runtime.controller_player import as_if_entered
 from ..runtime.events import FORCED_EXIT, Transitioned
 from ..runtime.preview import Preview
 from ..runtime.program import Relation
-from ..runtime.run import Run, last_step_to
-from ..runtime.tick import INSTANT, STEP, STEPS_PER_SECOND, Trial
+from ..runtime.run import last_whole_step
+from ..runtime.tick import STEPS_PER_SECOND, Trial
 from .conditions import Part, implies, quiet_copy, take_apart
 from .machines import Leg, Machine, players_along
+from .witness import witnessed
 
 
 class Verdict(enum.Enum):
@@ -73,11 +71,10 @@ class Explanation(NamedTuple):
 def explain(preview: Preview, machine: Machine, state: int, time: float) -> Explanation:
     """Replays the step on a copy, so the preview is left as it is."""
     run, node = preview.run.fork(), machine.node
-    seen = preview.viewpoint.answers(preview.inputs.camera_queries) if preview.viewpoint else {}
     if machine.relation is Relation.SERVER:
-        ticks = math.floor((time + INSTANT) * STEPS_PER_SECOND) // STEPS_PER_SERVER_TICK
+        ticks = last_whole_step(time) // STEPS_PER_SERVER_TICK
         time = ticks * STEPS_PER_SERVER_TICK / STEPS_PER_SECOND
-    subject, trials = _witness(run, time, seen)
+    subject, trials = witnessed(run, time, preview.camera_values)
     actor = machine.actor_in(subject)
     trial = next((it for it in reversed(trials) if it.node is node), None)
     was_tested = trial is not None and trial.state == state
@@ -93,7 +90,7 @@ def explain(preview: Preview, machine: Machine, state: int, time: float) -> Expl
     if trial.taken and current == state:
         entry = Entry(time, trial.taken, condition_taken(trial))
     elif was_tested:
-        then = _witness(run, trial.since, {})[1] if trial.cause else []
+        then = witnessed(run, trial.since, {})[1] if trial.cause else []
         condition = next((condition_taken(it) for it in then if it.taken == trial.cause), None)
         entry = Entry(trial.since, trial.cause, condition)
     ways_in = [] if was_tested else [it for it in exits_of(trial) if it.transition.target == state]
@@ -108,40 +105,6 @@ def condition_taken(trial: Trial) -> Part | None:
     if trial.taken is None or trial.taken.exit == FORCED_EXIT:
         return None
     return exits_of(trial)[trial.taken.exit].condition
-
-
-def actor_before(run: Run, step: int) -> Actor:
-    """A copy of its own, which reports no problems."""
-    if step:
-        actor, _ = next(run.steps(step - 1, step - 1))
-    else:
-        actor = Actor(run.schedule.inputs, run.schedule.first_scope())
-    for one in (actor, *actor.companions):
-        one.scope.problems = Problems()
-    return actor
-
-
-def moment_of(step: int) -> Moment:
-    elapsed = STEP if step else 0.0
-    return Moment(step, step / STEPS_PER_SECOND, elapsed, elapsed)
-
-
-def advance_watched(actor: Actor, moment: Moment, run: Run) -> tuple[Stepped, list[Trial]]:
-    trials: list[Trial] = []
-    for one in (actor, *actor.companions):
-        one.playlist.trials = trials
-    return actor.advance(moment, run.schedule, run.seed), trials
-
-
-def _witness(run: Run, time: float, seen: Mapping[str, float]) -> tuple[Actor, list[Trial]]:
-    moment = moment_of(step := last_step_to(time))
-    if abs(moment.time - time) > INSTANT:
-        elapsed = time - (step - 1) / STEPS_PER_SECOND
-        moment = Moment(step, time, elapsed, elapsed)
-    actor = actor_before(run, step)
-    for name, value in seen.items():
-        actor.scope.supply(name, value)
-    return actor, advance_watched(actor, moment, run)[1]
 
 
 def _judged(transitions: tuple[Transition, ...], seen: Scope) -> list[Exit]:

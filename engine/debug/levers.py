@@ -84,7 +84,7 @@ class Wiring:
         self.assignments: defaultdict[str, list[_Assignment]] = defaultdict(list)
         for script in self.scripts:
             self._note(script.root, script.shape.rules)
-        variables = (it for node in program.controllers for s in node.controller.states for it in s.variables)
+        variables = (it for state in program.states() for it in state.variables)
         for name, expression in (*self.simulations, *((it.name, it.input) for it in variables)):
             self.assignments[name].append(_Assignment(expression.root, expression.shape.rules, ()))
 

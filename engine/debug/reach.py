@@ -13,10 +13,9 @@ from ..runtime.inputs.pins import Pins, PinValue
 from ..runtime.inputs.schedule import Schedule
 from ..runtime.nodes import ControllerNode
 from ..runtime.preview import Preview
-from ..runtime.run import last_step_to
+from ..runtime.run import last_step_to, whole_step
 from ..runtime.tick import STEPS_PER_SECOND
 from .conditions import Part, take_apart
-from .explain import actor_before, moment_of
 from .levers import Choice, Demand, Solver, Wiring, demand
 from .machines import Leg, Machine, machines_of, players_along
 from .routes import (
@@ -31,6 +30,7 @@ from .routes import (
     to_stay,
     useful_exits,
 )
+from .witness import actor_before
 
 MOST_STEPS = 6000
 """Played in one search. Counted rather than timed, so that the answer is the same on every machine."""
@@ -260,7 +260,7 @@ class _Search:
         """True once something has changed."""
         actor, route = attempt.actor, attempt.route
         for _ in range(min(max(attempt.waited * 2, _FIRST_WAIT), 4 * STEPS_PER_SECOND)):
-            actor.advance(moment_of(actor.step + 1), attempt.schedule, self._seed)
+            actor.advance(whole_step(actor.step + 1), attempt.schedule, self._seed)
             attempt.waited += 1
             self._spend(1)
             if self._situation(actor, target, route) != attempt.situation or arrived(target, route, actor):
@@ -309,7 +309,7 @@ class _Search:
     def _opening_moves(self, at: _Attempt, target: Target, route: tuple[Leg, ...]) -> list[Choice]:
         """An initial state may be left in the very first step, so keys at 0 keep it or choose its exit."""
         after = _Attempt(at.actor.copy(), at.schedule, at.keys)
-        after.actor.advance(moment_of(0), at.schedule, self._seed)
+        after.actor.advance(whole_step(0), at.schedule, self._seed)
         depth = sum(1 for _ in itertools.takewhile(lambda it: it.state == it.node.controller.initial, route))
         keep = to_keep_playing(route, min(depth, len(route) - 1))
         if depth == len(route):

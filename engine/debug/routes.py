@@ -37,7 +37,7 @@ def scripts_of(node: ControllerNode, state: int) -> Iterator[Expression]:
     yield from scripts_among(written.on_entry + written.on_exit)
     for slot in node.slots[state]:
         if isinstance(slot.node, ClipNode):
-            yield from scripts_among(cue.action for cue in slot.node.clip.cues)
+            yield from scripts_among(slot.node.clip.actions())
 
 
 def level_of(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, bool]:

@@ -10,9 +10,11 @@ from ..model.action import Command, Particle, Sound
 from ..runtime.events import Fired, Transitioned
 from ..runtime.nodes import ClipNode
 from ..runtime.preview import Preview
-from ..runtime.tick import INSTANT, STEPS_PER_SECOND, Trial
+from ..runtime.run import last_whole_step, whole_step
+from ..runtime.tick import Trial
 from .conditions import Part, shown
-from .explain import actor_before, advance_watched, condition_taken, moment_of
+from .explain import condition_taken
+from .witness import actor_before, advance_watched
 
 Record = dict[str, Any]
 """Plain, finite JSON. Each has `time`, `kind`, `actor`, `by`, `what`, `reason`, `file` and `line`."""
@@ -29,8 +31,8 @@ def trace(preview: Preview, end: float) -> Iterator[Record]:
         for relation, own in program.companions
         for node in (*own.clips, *own.controllers)
     }
-    for step in range(math.floor((end + INSTANT) * STEPS_PER_SECOND) + 1):
-        stepped, trials = advance_watched(actor, moment_of(step), run)
+    for step in range(last_whole_step(end) + 1):
+        stepped, trials = advance_watched(actor, whole_step(step), run)
         for event in stepped.events:
             if isinstance(event, Transitioned):
                 node, record = event.node, _transition(event, next(it for it in trials if it.taken is event))

@@ -12,12 +12,10 @@ from typing import NamedTuple
 from ..diagnostics import Source
 from ..molang import Expression, Scope, tree
 from ..molang.names import with_holders
-from ..molang.values import flattened
-from ..runtime.actor import Actor, Moment
 from ..runtime.frame import Frame
 from ..runtime.inputs.schedule import Schedule
 from ..runtime.preview import Preview
-from ..runtime.run import FIRST_INTERVAL, Run, last_step_to
+from ..runtime.run import FIRST_INTERVAL, Run, last_step_to, whole_step
 from ..runtime.tick import STEPS_PER_SECOND
 
 _BLOCK = FIRST_INTERVAL
@@ -52,8 +50,7 @@ Writes = dict[str, Write]
 
 def variables_of(frame: Frame) -> dict[str, float]:
     """By full name, in order, with each struct as its members."""
-    stored = sorted(name for name in frame.values if name.startswith("variable."))
-    return dict(sorted(dict(leaf for name in stored for leaf in flattened(name, frame.values[name])).items()))
+    return dict(sorted(frame.flat_values("variable.").items()))
 
 
 def mentions(preview: Preview) -> dict[str, Expression]:
@@ -116,9 +113,9 @@ class WriteTracer:
 
     def _trace(self, run: Run, last: int) -> Writes:
         if last == 0:
-            actor = Actor(run.schedule.inputs, run.schedule.first_scope())
+            actor = run.first_actor()
             actor.scope.values = watched = _Watched(actor.scope.values, self._scripts)
-            actor.advance(Moment(0, 0.0, 0.0, 0.0), run.schedule, run.seed)
+            actor.advance(whole_step(0), run.schedule, run.seed)
             return watched.writes
         steps = run.steps((last - 1) // _BLOCK * _BLOCK, last)
         actor, _ = next(steps)

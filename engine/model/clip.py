@@ -161,8 +161,11 @@ class Clip:
         keyed = (track.motion for track in self.tracks if isinstance(track.motion, Keys))
         return tuple(sorted({time for keys in keyed for time in keys.times}))
 
+    def actions(self) -> Iterator[Action]:
+        return (cue.action for cue in self.cues)
+
     def expressions(self) -> Iterator[Expression]:
         """All that run among the entity's variables."""
         yield from filter(None, (self.time_update, self.start_delay, self.loop_delay, self.blend_weight))
-        yield from scripts_among(cue.action for cue in self.cues)
+        yield from scripts_among(self.actions())
         yield from self.track_expressions

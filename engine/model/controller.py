@@ -75,3 +75,6 @@ class Controller:
     states: tuple[State, ...]
     """At least one."""
     initial: int = 0
+
+    def actions(self) -> Iterator[Action]:
+        return (action for state in self.states for action in state.on_entry + state.on_exit)

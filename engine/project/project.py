@@ -88,8 +88,8 @@ class Project:
             )
         preview = Preview.of(self.platform.adapted(program), seed, alone=animation is not None)
         if chosen.kind == "model" and (geometry := program.geometry).placeholders:
-            buttons = [{"id": label, "value": value} for label, value in geometry.placeholder_values.items()]
-            preview.pins = read_placeholders(geometry.placeholders, buttons).pins_for(preview.inputs)
+            placeholders = read_placeholders(geometry.placeholders, geometry.placeholder_values)
+            preview.pins = placeholders.pins_for(preview.inputs)
         return preview
 
     def read_ahead(self, progress: Progress | None = None) -> None:

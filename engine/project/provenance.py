@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..diagnostics import Source
 from ..formats import Kind
 from ..formats.bedrock.materials import find_material
-from ..runtime.program import Program, Relation
+from ..runtime.program import Program
 from .library import Library
 from .pack import Pack
 from .project import Project
@@ -24,8 +24,8 @@ class Part(NamedTuple):
 
 def parts_of(project: Project, program: Program) -> list[Part]:
     """All that a preview's subject declares, and its holder and its attachables too."""
-    cast = [program, *(it.program for it in program.companions if it.relation is not Relation.SERVER)]
-    return list({(it.kind, it.id): it for member in cast for it in _declared(project, member)}.values())
+    parts = (part for client in program.clients for part in _declared(project, client))
+    return list({(part.kind, part.id): part for part in parts}.values())
 
 
 def _declared(project: Project, program: Program) -> Iterator[Part]:

@@ -9,13 +9,12 @@ from ..debug.trace import trace
 from ..diagnostics import nearest
 from ..language import marked, tr
 from ..model.controller import Controller
-from ..molang.values import flattened, single, to_python
+from ..molang.values import single, to_python
 from ..runtime.actor import Actor
 from ..runtime.frame import Frame
 from ..runtime.inputs.pins import Pins
 from ..runtime.preview import Preview
-from ..runtime.run import last_step_to
-from ..runtime.tick import INSTANT, STEPS_PER_SECOND
+from ..runtime.run import last_step_to, last_whole_step
 from .project import Project
 from .scenario import Scenario
 from .scenario_expectations import (
@@ -94,7 +93,7 @@ class Examiner:
         """All that could be expected of one frame, and of the states over the span, and would pass."""
         frame = self.frame(time).to_dict()
         found: list[Expectation] = [InState(time, *pair) for pair in dict.fromkeys(self._states_at(time))]
-        values = dict(_leaves(self.frame(time)))
+        values = self.frame(time).flat_values()
         sound = (name for name in frame["variables"] if math.isfinite(values[name]))
         found += (HasValue(time, name, frame["variables"][name]) for name in sound)
         for name, bone in frame["bones"].items():
@@ -133,7 +132,7 @@ class Examiner:
         return Verdict("failed", tr("That controller is not playing."))
 
     def _value(self, wanted: HasValue) -> Verdict:
-        values = dict(_leaves(self.frame(wanted.at)))
+        values = self.frame(wanted.at).flat_values()
         if wanted.variable not in values and self.preview.inputs.is_assigned(wanted.variable):
             return Verdict("failed", tr("It has no value at that time."))
         name = _found(wanted.variable, values, marked("Nothing here sets or reads {name}."))
@@ -175,8 +174,7 @@ class Examiner:
         """Every step is looked at, so a state that flickers for one is seen."""
         if span not in self._visits:
             visits = dict.fromkeys(self._states_at(span[0]), span[0])
-            last = math.floor((span[1] + INSTANT) * STEPS_PER_SECOND)
-            for actor, stepped in self.preview.run.steps(last_step_to(span[0]), last):
+            for actor, stepped in self.preview.run.steps(last_step_to(span[0]), last_whole_step(span[1])):
                 for pair in _states_of(actor):
                     visits.setdefault(pair, stepped.time)
                 self._pause()
@@ -204,11 +202,6 @@ def _states_of(subject: Actor) -> Iterator[tuple[str, str]]:
     """Also those of its attachables and its behaviour pack. One controller can play twice at once."""
     for actor in (subject, *subject.companions):
         yield from ((it.node.controller.id, it.state.name) for it in actor.playlist.controllers())
-
-
-def _leaves(frame: Frame) -> Iterator[tuple[str, float]]:
-    """Sorted, so that a pinned member comes after its struct and wins."""
-    return (leaf for name in sorted(frame.values) for leaf in flattened(name, frame.values[name]))
 
 
 def _found(name: str, names: Collection[str], complaint: str) -> str:

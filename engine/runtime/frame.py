@@ -113,6 +113,12 @@ class Frame:
         vertices = self.vertices
         return np.array([vertices.min(axis=0), vertices.max(axis=0)]) if len(vertices) else None
 
+    def flat_values(self, prefix: str = "") -> dict[str, float]:
+        """Those of `values` whose names start so, with each struct as its members."""
+        # Sorted, so that a pinned member comes after its struct and wins.
+        stored = sorted(name for name in self.values if name.startswith(prefix))
+        return dict(leaf for name in stored for leaf in flattened(name, self.values[name]))
+
     def to_dict(self) -> dict[str, Any]:
         """Plain, finite JSON, which holds no path of the user's disk."""
         return {
@@ -166,9 +172,7 @@ class Frame:
         return described
 
     def _variables(self) -> dict[str, float | str]:
-        # Sorted, so that a pinned member comes after its struct and wins.
-        stored = sorted(name for name in self.values if name.startswith("variable."))
-        leaves = (leaf for name in stored for leaf in flattened(name, self.values[name]))
+        leaves = self.flat_values("variable.").items()
         return {name: value.text if isinstance(value, Text) else _shortest(value) for name, value in leaves}
 
 

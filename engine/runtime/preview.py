@@ -24,8 +24,7 @@ from .layers import Mixer
 from .nodes import ClipNode
 from .posing import build_frame
 from .program import Program
-from .run import Run, last_step_to
-from .tick import INSTANT, STEPS_PER_SECOND
+from .run import Run, last_step_to, last_whole_step
 
 if TYPE_CHECKING:
     from .particles.replay import ParticleRun
@@ -94,6 +93,11 @@ class Preview:
         """Whether names that the game lacks, such as `time` and `ysm.x`, can be pinned."""
         return not self.program.entity.id or any(map(is_foreign, self.inputs.by_name))
 
+    @property
+    def camera_values(self) -> dict[str, float]:
+        """Of the camera queries that the subject reads."""
+        return self.viewpoint.answers(self.inputs.camera_queries) if self.viewpoint else {}
+
     def controls(self) -> Sequence[Control]:
         """Every input worth offering to a user, with the kind of control that fits it."""
         return controls_of(self.inputs)
@@ -133,8 +137,7 @@ class Preview:
 
     def frame(self, time: float) -> Frame:
         """The frame `time` seconds after the entity appeared."""
-        seen = self.viewpoint.answers(self.inputs.camera_queries) if self.viewpoint else {}
-        actor, stepped = self._run.reach(_seconds(time), seen)
+        actor, stepped = self._run.reach(_seconds(time), self.camera_values)
         if self.mixer.is_active:
             own, *others = map(self.mixer.applied, (stepped.layers, *stepped.companions))
             stepped = stepped._replace(layers=own, companions=tuple(others))
@@ -153,8 +156,7 @@ class Preview:
 
     def events(self, start: float, end: float) -> list[Event]:
         """Transitions, scripts, sounds, particles and commands, in the steps from `start` to `end`."""
-        last = math.floor((_seconds(end) + INSTANT) * STEPS_PER_SECOND)
-        steps = self._run.steps(last_step_to(_seconds(start)), last)
+        steps = self._run.steps(last_step_to(_seconds(start)), last_whole_step(_seconds(end)))
         return [event for _, stepped in steps for event in stepped.events]
 
     # Particles
@@ -201,11 +203,7 @@ def _names_effects(program: Program) -> bool:
         return True
     if program.entity.id or program.entity.particle_effects:
         return bool(program.entity.particle_effects)
-    states = (state for node in program.controllers for state in node.controller.states)
-    keyed = (cue.action for node in program.clips for cue in node.clip.cues)
-    return any(
-        isinstance(it, Particle) for it in (*keyed, *(it for state in states for it in state.on_entry))
-    )
+    return any(isinstance(action, Particle) for _, action in program.actions())
 
 
 def _seconds(time: float) -> float:

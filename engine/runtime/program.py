@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..diagnostics import Code, nearest
+from ..model.action import Action
 from ..model.clip import Clip
-from ..model.controller import Controller, Play
+from ..model.controller import Controller, Play, State
 from ..model.entity import Entity, Reference
 from ..model.geometry import Geometry
 from ..molang import Expression
@@ -78,6 +79,19 @@ class Program:
         """Some channel stores `this` in a variable, so even a replay must know the pose so far."""
         return any(node.needs_pose for node in self.clips)
 
+    @property
+    def clients(self) -> tuple["Program", ...]:
+        """Itself, then its holder and its attachables: all that is seen and heard."""
+        return self, *(it.program for it in self.companions if it.relation is not Relation.SERVER)
+
+    def states(self) -> Iterator[State]:
+        return (state for node in self.controllers for state in node.controller.states)
+
+    def actions(self) -> Iterator[tuple[ClipNode | ControllerNode, Action]]:
+        """All that its clips and controllers can set off, each with what does so."""
+        yield from ((node, action) for node in self.clips for action in node.clip.actions())
+        yield from ((node, action) for node in self.controllers for action in node.controller.actions())
+
     def frame_expressions(self) -> Iterator[Expression]:
         """All that can run after `initialize`."""
         entity = self.entity
@@ -85,9 +99,8 @@ class Program:
         yield from self.parent_setups
         yield from self.wardrobe.expressions
         yield from filter(None, (entity.scale, *entity.axis_scales, *(slot.weight for slot in self.slots)))
-        for node in self.controllers:
-            for state in node.controller.states:
-                yield from state.expressions()
+        for state in self.states():
+            yield from state.expressions()
         for node in self.clips:
             yield from node.clip.expressions()
 

@@ -24,9 +24,23 @@ def last_step_to(time: float) -> int:
     return max(math.ceil((time - INSTANT) * STEPS_PER_SECOND), 0)
 
 
-def _whole_step(step: int) -> Moment:
+def last_whole_step(time: float) -> int:
+    """The number of the last step that ends at or before `time` without being cut short."""
+    return math.floor((time + INSTANT) * STEPS_PER_SECOND)
+
+
+def whole_step(step: int) -> Moment:
     elapsed = STEP if step else 0.0
     return Moment(step, step / STEPS_PER_SECOND, elapsed, elapsed)
+
+
+def step_ending_at(time: float) -> Moment:
+    """A short one, if `time` lies between two steps."""
+    whole = whole_step(last_step_to(time))
+    if abs(whole.time - time) <= INSTANT:
+        return whole
+    elapsed = time - (whole.step - 1) / STEPS_PER_SECOND
+    return Moment(whole.step, time, elapsed, elapsed)
 
 
 class Run:
@@ -45,6 +59,10 @@ class Run:
         twin = Run(self.program, self.schedule, self.seed)
         twin._interval, twin._snapshots = self._interval, self._snapshots.copy()
         return twin
+
+    def first_actor(self) -> Actor:
+        """A new one, which has taken no step."""
+        return Actor(self.schedule.inputs, self.schedule.first_scope())
 
     def reschedule(self, schedule: Schedule) -> None:
         """Change the inputs, and forget only what they can have changed."""
@@ -70,7 +88,7 @@ class Run:
     def take(self, step: int) -> tuple[Actor, Stepped]:
         """One whole step with its layers and its own events, to read before the next call."""
         actor = self._replay_to(step - 1)
-        return actor, actor.advance(_whole_step(step), self.schedule, self.seed, records=True)
+        return actor, actor.advance(whole_step(step), self.schedule, self.seed, records=True)
 
     def learn_from(self, twin: "Run") -> None:
         """Take over the snapshots of a fork that has gone further with the same inputs."""
@@ -80,11 +98,9 @@ class Run:
 
     def reach(self, time: float, seen: Mapping[str, float]) -> tuple[Actor, Stepped]:
         """The actor at `time`, to read before the next call. `seen` holds values for this step alone."""
-        moment = _whole_step(step := last_step_to(time))
-        is_whole = abs(moment.time - time) <= INSTANT
-        if not is_whole:
-            elapsed = time - (step - 1) / STEPS_PER_SECOND
-            moment = Moment(step, time, elapsed, elapsed)
+        moment = step_ending_at(time)
+        step = moment.step
+        is_whole = moment.time == step / STEPS_PER_SECOND
         leaps = step > 0 and self._is_stateless()
         if leaps:
             moment = moment._replace(elapsed=moment.time)
@@ -99,7 +115,7 @@ class Run:
         """Take whole steps `first` to `last` apart from the run, with the inputs of this moment."""
         actor, schedule = self._replay_to(first - 1).copy(), self.schedule
         for step in range(first, last + 1):
-            yield actor, actor.advance(_whole_step(step), schedule, self.seed, records)
+            yield actor, actor.advance(whole_step(step), schedule, self.seed, records)
 
     def _is_stateless(self) -> bool:
         return self.schedule.inputs.stateless and not self.schedule.has_memory
@@ -107,7 +123,7 @@ class Run:
     def _nearest(self, step: int) -> Actor:
         """Make the cursor the latest known state that is not past `step`."""
         if not self._snapshots:
-            self._snapshots.append(Actor(self.schedule.inputs, self.schedule.first_scope()))
+            self._snapshots.append(self.first_actor())
         snapshot = self._snapshots[min((step + 1) // self._interval, len(self._snapshots) - 1)]
         for known in (self._ahead, self._cursor):
             if known is not None and snapshot.step <= known.step <= step:
@@ -123,7 +139,7 @@ class Run:
                 self._keep(actor)
             if actor.step >= step:
                 return actor
-            actor.advance(_whole_step(actor.step + 1), self.schedule, self.seed)
+            actor.advance(whole_step(actor.step + 1), self.schedule, self.seed)
 
     def _keep(self, actor: Actor) -> None:
         self._snapshots.append(actor.copy())

@@ -238,5 +238,5 @@ class Figure:
 
 def _sounds_of(clip: Entry) -> dict[str, Reference]:
     """No table declares them here: a cue names its sound outright."""
-    actions = (cue.action for cue in clip.build(lambda kind, identifier: None).cues)
+    actions = clip.build(lambda kind, identifier: None).actions()
     return {it.effect.lower(): Reference(it.effect, it.source) for it in actions if isinstance(it, Sound)}

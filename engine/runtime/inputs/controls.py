@@ -111,7 +111,7 @@ def _conditions(inputs: Inputs) -> Iterable[Expression]:
     program = inputs.program
     yield from (slot.weight for slot in program.slots if slot.weight)
     yield from (node.condition for node in program.wardrobe.passes if node.condition)
-    for state in (state for node in program.controllers for state in node.controller.states):
+    for state in program.states():
         yield from (transition.condition for transition in state.transitions)
         yield from (play.weight for play in state.plays if play.weight)
 

@@ -68,9 +68,8 @@ class Inputs:
         at_start = distinct_facts(program.entity.initialize)
         self.reads_holder = any(facts.remote for facts in at_start + every_frame)
 
-        states = (state for node in program.controllers for state in node.controller.states)
         self._changing = {name for facts in every_frame for name in facts.writes}
-        self._changing |= {variable.name for state in states for variable in state.variables}
+        self._changing |= {variable.name for state in program.states() for variable in state.variables}
         self._assigned = self._changing | {name for facts in at_start for name in facts.writes}
         self._struct_prefixes = {prefix for name in self._assigned for prefix in with_holders(name)}
 

@@ -59,16 +59,11 @@ class Pins(Mapping[str, tuple[Key, ...]]):
 
     def keyed(self, name: str, time: float, value: PinValue) -> "Pins":
         """A key at `time`, in place of one that is there."""
-        return Pins({**self._keys, name: [*self._others(name, time), Key(time, value)]})
-
-    def without_key(self, name: str, time: float) -> "Pins":
-        return Pins({**self._keys, name: self._others(name, time)})
+        others = (key for key in self.get(name, ()) if abs(key.time - time) > INSTANT)
+        return Pins({**self._keys, name: [*others, Key(time, value)]})
 
     def first_difference(self, other: "Pins") -> float:
         """The earliest time at which the two can give different values; infinity if they are equal."""
         changed = (name for name in {*self, *other} if self.get(name) != other.get(name))
         differing = (set(self.get(name, ())) ^ set(other.get(name, ())) for name in changed)
         return min((key.time for keys in differing for key in keys), default=math.inf)
-
-    def _others(self, name: str, time: float) -> list[Key]:
-        return [key for key in self.get(name, ()) if abs(key.time - time) > INSTANT]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -59,8 +59,8 @@ class Placeholders:
         return Pins(kept | {name: kept[bare] for name, bare in plain if bare in kept})
 
 
-def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
-    """`buttons` is a project's `variable_placeholder_buttons`, unchecked: the controls' last values."""
+def read_placeholders(text: str, stored: Mapping[str, float] | None = None) -> Placeholders:
+    """`stored` is where the author left the sliders and toggles, by label."""
     lines: dict[str, tuple[int, str]] = {}
     for number, line in enumerate(text.splitlines(), 1):
         name, equals, value = line.partition("=")
@@ -68,7 +68,6 @@ def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
             lines.pop(name, None)  # the last one wins, under any spelling
             lines[name] = number, value.strip().rstrip("; ")
 
-    stored = _stored_values(buttons)
     bare = {name: value for name, (_, value) in lines.items() if "." not in name and not _hint(value)}
     keys: dict[str, list[Key]] = {}
     hints: dict[str, Hint] = {}
@@ -79,7 +78,7 @@ def read_placeholders(text: str, buttons: object = ()) -> Placeholders:
             continue
         try:
             name, hint = input_name(written, OPEN), _hint(value)
-            keys[name] = [Key(0.0, _start(hint, stored) if hint else _value(value, bare))]
+            keys[name] = [Key(0.0, _start(hint, stored or {}) if hint else _value(value, bare))]
         except MolangError as error:
             skipped.append(Skipped(number, written, str(error)))
             continue
@@ -133,15 +132,9 @@ def _spelt_out(text: str, bare: Mapping[str, str], depth: int = 0) -> str:
     return spelt
 
 
-def _stored_values(buttons: object) -> dict[str, float]:
-    listed: Iterable[object] = buttons if isinstance(buttons, list | tuple) else ()
-    pairs = ((it.get("id"), _number(it.get("value"))) for it in listed if isinstance(it, dict))
-    return {str(label): value for label, value in pairs if value is not None}
-
-
-def _number(written: object) -> float | None:
+def _number(written: str) -> float | None:
     try:
-        number = float(written) if isinstance(written, str | int | float) else math.nan
-    except (ValueError, OverflowError):
+        number = float(written)
+    except ValueError:
         return None
     return number if math.isfinite(number) else None

@@ -12,7 +12,7 @@ from ...model.texture import PLAIN, Texture
 from ..definitions import Definitions
 from ..inputs.discovery import Input, Inputs, Role
 from ..nodes import ClipNode, ControllerNode
-from ..program import Program, Relation
+from ..program import Program
 from . import variables
 from .atlas import stand_in_for_atlas
 
@@ -42,14 +42,12 @@ class Repertoire:
         self.cues: dict[tuple[Node | None, Particle], Cue] = {}
         self.subject: Cue | None = None
         """The effect, where that is the subject."""
-        companions = (it.program for it in program.companions if it.relation is not Relation.SERVER)
-        for actor, own in enumerate((program, *companions)):
-            for node, action in _actions(own):
-                if effect := _effect_of(own, action):
+        for actor, own in enumerate(program.clients):
+            for node, action in own.actions():
+                if isinstance(action, Particle) and (effect := _effect_of(own, action)):
                     self.cues[node, action] = Cue(action.effect, effect, action, actor)
-        if (itself := program.entity.particle_effects.get(ITSELF)) and (
-            effect := self.definitions.find_effect(itself.target)
-        ):
+        itself = program.entity.particle_effects.get(ITSELF)
+        if itself and (effect := self.definitions.find_effect(itself.target)):
             action = Particle(effect.id, itself.source, bound=False)
             self.subject = self.cues[None, action] = Cue(effect.id, effect, action, 0)
         self._textures: dict[Effect, Texture] = {}
@@ -90,14 +88,6 @@ def texture_of(effect: Effect, definitions: Definitions) -> Texture:
         return PLAIN
     is_atlas = effect.texture.target.lower().startswith("atlas.")
     return stand_in_for_atlas() if is_atlas else definitions.texture(effect.texture)
-
-
-def _actions(program: Program) -> Iterator[tuple[Node, Particle]]:
-    for clip in program.clips:
-        yield from ((clip, cue.action) for cue in clip.clip.cues if isinstance(cue.action, Particle))
-    for node in program.controllers:
-        for state in node.controller.states:
-            yield from ((node, action) for action in state.on_entry if isinstance(action, Particle))
 
 
 def _effect_of(program: Program, action: Particle) -> Effect | None:

@@ -12,7 +12,7 @@ from ..actor import Actor
 from ..frame import Frame
 from ..inputs.schedule import Schedule
 from ..posing import build_frame
-from ..run import Run, last_step_to
+from ..run import Run, last_step_to, last_whole_step
 from ..sprites import Sprites
 from ..tick import INSTANT, STEP
 from .cues import Repertoire
@@ -67,12 +67,12 @@ class ParticleRun:
 
     def catch_up(self, time: float, most_steps: float) -> bool:
         """A step with many emitters or particles counts as several."""
-        goal = _last_whole_step(time)
+        goal = last_whole_step(time)
         return self._approach(goal, goal - 1, most_steps)
 
     def sprites(self, time: float, actor: Actor, pose: Callable[[], Frame]) -> tuple[Sprites, ...]:
         """`actor` and `pose` are those of `time`. A short last step is taken on a copy, and fires no key."""
-        step = _last_whole_step(time)
+        step = last_whole_step(time)
         self._approach(step, step, math.inf)
         system = self._cursor
         if (rest := time - step * STEP) > INSTANT:
@@ -139,11 +139,6 @@ class ParticleRun:
             scored = (((after - before) / (abs(at - step) + 1), at) for before, at, after in gaps)
             _, dropped = min(scored, default=(0, steps[0]))
             del snapshots[dropped], sizes[dropped]
-
-
-def _last_whole_step(time: float) -> int:
-    step = last_step_to(time)
-    return step if abs(step * STEP - time) <= INSTANT else step - 1
 
 
 def _is_ending(system: System) -> bool:

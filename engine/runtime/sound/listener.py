@@ -1,11 +1,10 @@
 """Which sounds a playing playhead passes: each once, and none that a seek leapt over."""
 
-import math
 from typing import NamedTuple
 
 from ..preview import Preview
-from ..run import last_step_to
-from ..tick import INSTANT, STEPS_PER_SECOND
+from ..run import last_step_to, last_whole_step
+from ..tick import STEPS_PER_SECOND
 from .voices import Soundtrack, Voice
 
 _MOST_REPLAYED = 120
@@ -33,8 +32,7 @@ class Listener:
         """Those of the step before `_next`."""
 
     def play_to(self, time: float) -> list[Due]:
-        last = math.floor((time + INSTANT) * STEPS_PER_SECOND)
-        return [Due(voice, max(time - voice.time, 0.0)) for voice in self._until(last)]
+        return [Due(voice, max(time - voice.time, 0.0)) for voice in self._until(last_whole_step(time))]
 
     def play_around(self, start: float, end: float, time: float) -> list[Due]:
         """To the end of a loop, and on from its start to `time`."""

@@ -1,8 +1,6 @@
 """Adding sounds up. The speakers and films use the same arithmetic."""
 
-import io
 import math
-import wave
 
 import numpy as np
 
@@ -59,11 +57,3 @@ def add_sound(out: Samples, pcm: Pcm, age: float, volume: float, pitch: float, s
         low, high = pcm[below].astype(np.float32), pcm[np.minimum(below + 1, len(pcm) - 1)]
         share = (places - below).astype(np.float32)[:, None]
         out[begin : begin + len(places)] += (low + (high - low) * share) * (volume / FULL_SCALE)
-
-
-def as_wav(samples: Samples) -> bytes:
-    """A 16-bit WAV file."""
-    with wave.open(content := io.BytesIO(), "wb") as file:
-        file.setparams((CHANNELS, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes(np.rint(samples * (FULL_SCALE - 1)).astype(np.int16).tobytes())
-    return content.getvalue()

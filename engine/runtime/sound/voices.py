@@ -2,14 +2,13 @@
 
 import enum
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...model.action import Sound
 from ...model.sound import Recording, SoundDefinition
 from ..events import Event, Fired
-from ..nodes import ClipNode, ControllerNode
-from ..program import Program, Relation
+from ..program import Program
 from ..tick import STEPS_PER_SECOND
 
 LOUDEST = 4.0
@@ -52,18 +51,20 @@ class Soundtrack:
 
     def __init__(self, program: Program, seed: int) -> None:
         self._seed = seed
-        clients = (it.program for it in program.companions if it.relation is not Relation.SERVER)
         self._owners = {
-            node: actor for actor in (program, *clients) for node in (*actor.clips, *actor.controllers)
+            node: actor for actor in program.clients for node in (*actor.clips, *actor.controllers)
         }
+        self._sounds = [
+            (it, actor) for actor in program.clients for _, it in actor.actions() if isinstance(it, Sound)
+        ]
 
     @property
     def is_silent(self) -> bool:
-        return not any(True for node in self._owners for _ in _sounds_of(node))
+        return not self._sounds
 
     def load(self, progress: Callable[[int, int], None]) -> float:
         """Decode all that could be heard. Returns the most seconds that any of it rings."""
-        found = (_resolve(sound, actor) for node, actor in self._owners.items() for sound in _sounds_of(node))
+        found = (_resolve(sound, actor) for sound, actor in self._sounds)
         variants = [variant for it in found if isinstance(it, SoundDefinition) for variant in it.variants]
         longest = 0.0
         for done, variant in enumerate(variants):
@@ -98,11 +99,3 @@ def _resolve(sound: Sound, actor: Program) -> SoundDefinition | Unknown:
     if actor.entity.id:
         return Unknown.UNDECLARED
     return actor.definitions.sound_beside(sound) or Unknown.UNDEFINED
-
-
-def _sounds_of(node: ClipNode | ControllerNode) -> Iterator[Sound]:
-    if isinstance(node, ClipNode):
-        actions = (cue.action for cue in node.clip.cues)
-    else:
-        actions = (action for state in node.controller.states for action in state.on_entry)
-    return (action for action in actions if isinstance(action, Sound))

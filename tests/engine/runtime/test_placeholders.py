@@ -5,7 +5,7 @@ from bonescope.engine.runtime.inputs.pins import Formula
 from bonescope.engine.runtime.inputs.placeholders import Hint, read_placeholders
 
 
-def values(text, buttons=()):
+def values(text, buttons=None):
     return {name: keys[0].value for name, keys in read_placeholders(text, buttons).pins.items()}
 
 
@@ -34,7 +34,7 @@ def test_controls_become_hints_and_start_from_their_stored_values():
         "variable.c": Hint("impulse", "hit", seconds=1),
         "variable.d": Hint("impulse", "x", seconds=0.1),
     }
-    buttons = [{"id": "Arm", "value": 3}, {"id": "On", "value": True}, {"id": "hit", "value": 1}, 7]
+    buttons = {"Arm": 3.0, "On": 1.0, "hit": 1.0}
     assert list(values(text, buttons).values()) == [3, 1, 0, 0]
 
 

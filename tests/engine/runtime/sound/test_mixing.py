@@ -1,6 +1,3 @@
-import io
-import wave
-
 import numpy as np
 import pytest
 from bbmodels import animation, document, key
@@ -10,7 +7,7 @@ from sounds import DEFINITIONS, RATE, block, bursts, definitions, keyed, soundin
 from bonescope.engine import open_project
 from bonescope.engine.project import sounds as bank
 from bonescope.engine.project.casting import Outfit
-from bonescope.engine.runtime.sound.mixing import MOST_VOICES, as_wav, mix_sound
+from bonescope.engine.runtime.sound.mixing import MOST_VOICES, mix_sound
 
 
 def opened(folder, *arguments, **parts):
@@ -37,9 +34,6 @@ def test_the_samples_are_the_files_own(tmp_path):
     expected = np.zeros((RATE, 2))
     expected[RATE // 2 :][:1000] = ramp[:, None]
     assert np.allclose(mixed, expected, atol=1e-6)
-    with wave.open(io.BytesIO(as_wav(mixed))) as file:
-        assert file.getparams()[:4] == (2, 2, RATE, RATE)
-        assert np.abs(np.frombuffer(file.readframes(RATE), np.int16) - expected.ravel() * 32768).max() <= 1
 
 
 def test_a_range_has_the_tails_of_earlier_sounds_and_follows_the_speed(tmp_path):
