@@ -10,8 +10,8 @@ from .files import replacing
 from .settings import settings_folder
 
 if TYPE_CHECKING:
-    from ..engine.project.scenario import Scenario
     from ..engine.runtime.inputs.pins import Pins
+    from ..engine.scenario.scenario import Scenario
 
 SCENARIO_SUFFIX = ".bonescope"
 
@@ -30,7 +30,7 @@ def is_scenario(path: Path) -> bool:
 
 def save_scenario(scenario: "Scenario", path: Path) -> None:
     """Raises OSError, and then what was there is unchanged."""
-    from ..engine.project.scenario_file import scenario_text
+    from ..engine.scenario.file import scenario_text
 
     with replacing(path) as draft:
         draft.write_text(scenario_text(scenario, path.parent), "utf-8", "backslashreplace", "\n")
@@ -51,8 +51,8 @@ def remember_pins(who: Owner, pins: "Pins") -> None:
 
 
 def _stored(who: Owner) -> "Scenario | None":
-    from ..engine.project.scenario import Scenario
-    from ..engine.project.scenario_file import ScenarioError, read_scenario
+    from ..engine.scenario.file import ScenarioError, read_scenario
+    from ..engine.scenario.scenario import Scenario
 
     try:
         return read_scenario(_path_for(who)) if _path_for(who).exists() else Scenario()

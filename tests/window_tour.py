@@ -10,7 +10,7 @@ from bonescope.app.window.layouts import LAYOUTS
 from bonescope.app.window.scenario_menus import confirm_leaving
 from bonescope.engine.debug.rigs import BoneRef
 from bonescope.engine.language import tr
-from bonescope.engine.project.scenario_expectations import Never
+from bonescope.engine.scenario.expectations import Never
 from bonescope.resources import resource_path
 
 PLATFORMS = {"netease": "netease/salute", "fmm": "fmm", "chaengine": "chaengine"}

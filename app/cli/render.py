@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from ...engine.language import tr
 from ...engine.project import Project
-from ...engine.project.scenario import Scenario
+from ...engine.scenario.scenario import Scenario
 from ..export.description import FASTEST_RATE, SLOWEST_RATE, Clips, Export, ExportError, Layout, View
 from ..export.exporting import export
 from ..export.formats import Format, format_of

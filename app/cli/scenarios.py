@@ -12,7 +12,7 @@ from ..scenario_files import is_scenario
 from .terminal import Refusal, warn
 
 if TYPE_CHECKING:
-    from ...engine.project.scenario import Loose, Scenario
+    from ...engine.scenario.scenario import Loose, Scenario
 
 _SCENARIO, _PATH = "bonescope.scenario", "bonescope.scenario_path"
 _NOTES = {
@@ -28,7 +28,7 @@ def expand_scenario(context: click.Context, _: click.Parameter, paths: Sequence[
         return tuple(paths)
     if len(named) > 1:
         raise Refusal(tr("name one scenario at a time"))
-    from ...engine.project.scenario_file import ScenarioError, read_scenario
+    from ...engine.scenario.file import ScenarioError, read_scenario
 
     try:
         scenario = read_scenario(named[0]).with_files_present()

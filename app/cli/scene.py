@@ -21,8 +21,8 @@ from .terminal import Refusal, progress_bar, warn
 if TYPE_CHECKING:
     from ...engine.project import Project
     from ...engine.project.casting import Outfit
-    from ...engine.project.scenario import Scenario
     from ...engine.runtime.preview import Preview
+    from ...engine.scenario.scenario import Scenario
 
 _STEPS_PER_SLICE = 6000
 

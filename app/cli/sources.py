@@ -18,7 +18,7 @@ from .terminal import Refusal, warn
 if TYPE_CHECKING:
     from ...engine.project import Project
     from ...engine.project.arrangement import Arrangement
-    from ...engine.project.scenario import Scenario
+    from ...engine.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)

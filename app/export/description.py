@@ -11,8 +11,8 @@ from ..render.style import TRANSPARENT, Colour, Style
 
 if TYPE_CHECKING:
     from ...engine.project import Project
-    from ...engine.project.scenario import Scenario
     from ...engine.runtime.preview import Preview
+    from ...engine.scenario.scenario import Scenario
 
 FILM_RATE = 25.0
 SLOWEST_RATE, FASTEST_RATE = 1.0, 120.0

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project, SubjectError
-from ...engine.project.scenario import Scenario
 from ...engine.runtime.preview import Preview
+from ...engine.scenario.scenario import Scenario
 from ..processes import Opening
 from ..render.errors import GraphicsError
 from .description import Clips, Export, ExportError, Progress, Written

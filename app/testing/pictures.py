@@ -8,10 +8,10 @@ from ...engine.diagnostics import UnreadableFile
 from ...engine.formats.image import decode_image
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
-from ...engine.project.scenario_expectations import LooksLike
-from ...engine.project.scenario_verdicts import PASSED, Examiner, Verdict
 from ...engine.project.sources import disk_file
 from ...engine.runtime.frame import Frame
+from ...engine.scenario.expectations import LooksLike
+from ...engine.scenario.verdicts import PASSED, Examiner, Verdict
 from ..render.camera import Camera, first_person_camera, outline
 from ..render.style import TRANSPARENT, Style
 from .likeness import difference_picture, likeness

@@ -11,11 +11,11 @@ from ...engine.diagnostics import Source
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project, SubjectError, open_project
-from ...engine.project.scenario import Scenario
-from ...engine.project.scenario_expectations import PICTURE_ENDING, LooksLike, described
-from ...engine.project.scenario_file import ScenarioError, read_scenario
-from ...engine.project.scenario_verdicts import Examiner, Verdict, preview_of
 from ...engine.project.sources import disk_file
+from ...engine.scenario.expectations import PICTURE_ENDING, LooksLike, described
+from ...engine.scenario.file import ScenarioError, read_scenario
+from ...engine.scenario.scenario import Scenario
+from ...engine.scenario.verdicts import Examiner, Verdict, preview_of
 from ..export.names import FileNames
 from ..export.picture import save_picture
 from ..render.errors import GraphicsError

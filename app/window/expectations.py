@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.model.texture import Pixels
-from ...engine.project.scenario_expectations import (
+from ...engine.scenario.expectations import (
     BonePose,
     Expectation,
     HasValue,

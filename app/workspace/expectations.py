@@ -12,12 +12,12 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, SubjectError
-from ...engine.project.scenario_expectations import PICTURE_ENDING, Expectation, LooksLike
+from ...engine.scenario.expectations import PICTURE_ENDING, Expectation, LooksLike
 from ..render.errors import GraphicsError
 from .worker import Progress, Worker
 
 if TYPE_CHECKING:
-    from ...engine.project.scenario_verdicts import Examiner, Verdict
+    from ...engine.scenario.verdicts import Examiner, Verdict
     from ..testing.pictures import Shot
     from .workspace import Workspace
 
@@ -106,7 +106,7 @@ class Expectations(QObject):
 
     def run(self) -> None:
         """Returns at once."""
-        from ...engine.project.scenario_verdicts import Verdict
+        from ...engine.scenario.verdicts import Verdict
         from ..testing.pictures import compared, shot_for, stored_picture
 
         scenario, items = self._workspace.scenarios.current(), self.items
@@ -169,7 +169,7 @@ class Expectations(QObject):
         work: "Callable[[Examiner], Any]",
         finish: Callable[[Any], None],
     ) -> None:
-        from ...engine.project.scenario_verdicts import Examiner, preview_of
+        from ...engine.scenario.verdicts import Examiner, preview_of
 
         project, scenario = self._workspace.shelf.project, self._workspace.scenarios.current()
         if project is None or self._who is None:

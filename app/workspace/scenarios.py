@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.project.arrangement import Arrangement
-from ...engine.project.scenario import Scenario
-from ...engine.project.scenario_file import ScenarioError, read_scenario, shared_options
+from ...engine.scenario.file import ScenarioError, read_scenario, shared_options
+from ...engine.scenario.scenario import Scenario
 from ..scenario_files import save_scenario
 from ..text import tr
 from .expectations import Expectations

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from bonescope.app.workspace import Choice
-from bonescope.engine.project.scenario_file import read_scenario, scenario_text
+from bonescope.engine.scenario.file import read_scenario, scenario_text
 
 SAMPLE = Path(__file__).parents[1] / "engine/project/samples/version-1.bonescope"
 LEAN = "query.mod.lean"

@@ -14,7 +14,7 @@ from rendering import read_picture
 from sounds import sounding
 
 from bonescope.app.scenario_files import SCENARIO_SUFFIX, save_scenario
-from bonescope.engine.project.scenario import Scenario
+from bonescope.engine.scenario.scenario import Scenario
 
 SPIN = turning("body", "query.anim_time * 360 / 0.7", animation_length=0.7, loop=True)
 FIXED = {"size": "48x48", "target": "0,8,0", "extent": 40}

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from bonescope.app.window.expectations import ExpectationsDialog, OfferDialog
 from bonescope.app.workspace.stage import Choice
 from bonescope.engine.debug.rigs import BoneRef
-from bonescope.engine.project.scenario_expectations import HasValue
-from bonescope.engine.project.scenario_file import read_scenario
+from bonescope.engine.scenario.expectations import HasValue
+from bonescope.engine.scenario.file import read_scenario
 from bonescope.resources import resource_path
 
 LEAN = "query.mod.lean"

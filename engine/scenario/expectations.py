@@ -15,7 +15,7 @@ from ..model.space import Vec3
 from ..molang import MolangError
 from ..molang.evaluation import input_name
 from ..molang.rules import OPEN
-from .scenario_values import (
+from .values import (
     CAMERA,
     Reader,
     read_number,

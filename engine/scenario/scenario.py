@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..language import tr
+from ..project.arrangement import Arrangement
+from ..project.casting import Outfit
+from ..project.project import Project
+from ..project.subjects import SubjectError
 from ..runtime.inputs.discovery import Inputs
 from ..runtime.inputs.pins import Formula, Pins
-from .arrangement import Arrangement
-from .casting import Outfit
-from .project import Project
-from .scenario_expectations import Expectation
-from .subjects import SubjectError
+from .expectations import Expectation
 
 Record = TypeVar("Record", "Scenario", Outfit)
 
@@ -72,21 +73,15 @@ class Scenario:
 
     def fitted_to(self, project: Project) -> "Scenario":
         """Without the subject, animation or holder that the project lacks, which join `loose`."""
-        fitted = self
-        if self.subject and not _starts(project, self.subject, self.kind):
-            fitted = replace(fitted._losing(self.subject), subject=None, kind=None, animation=None)
-        if (
-            fitted.subject
-            and self.animation
-            and not _starts(project, self.subject, self.kind, self.animation)
-        ):
+        if not self.subject:
+            return self
+        starts = partial(_starts, project, self.subject, self.kind)
+        if not starts():
+            return replace(self._losing(self.subject), subject=None, kind=None, animation=None)
+        fitted, holder = self, self.outfit.holder
+        if self.animation and not starts(self.animation):
             fitted = replace(fitted._losing(self.animation), animation=None)
-        holder = self.outfit.holder
-        if (
-            fitted.subject
-            and holder
-            and not _starts(project, self.subject, self.kind, None, Outfit(holder=holder))
-        ):
+        if holder and not starts(outfit=Outfit(holder=holder)):
             fitted = replace(fitted._losing(holder), outfit=replace(self.outfit, holder=None))
         return fitted
 

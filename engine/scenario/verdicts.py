@@ -10,24 +10,14 @@ from ..diagnostics import nearest
 from ..language import marked, tr
 from ..model.controller import Controller
 from ..molang.values import single, to_python
+from ..project.project import Project
 from ..runtime.actor import Actor
 from ..runtime.frame import Frame
 from ..runtime.inputs.pins import Pins
 from ..runtime.preview import Preview
 from ..runtime.run import last_step_to, last_whole_step
-from .project import Project
+from .expectations import BonePose, Expectation, HasValue, InState, Never, Reaches, Unreadable, listed, shown
 from .scenario import Scenario
-from .scenario_expectations import (
-    BonePose,
-    Expectation,
-    HasValue,
-    InState,
-    Never,
-    Reaches,
-    Unreadable,
-    listed,
-    shown,
-)
 
 _STEPS_PER_SLICE = 120
 _MOST_NAMES = 12
@@ -52,8 +42,9 @@ class _Gone(Exception):
 
 def preview_of(scenario: Scenario, project: Project) -> Preview:
     """Raises `SubjectError` and `OpenError`: nothing stands in for what is gone."""
-    it = scenario
-    preview = project.preview(it.subject, it.kind, it.animation, it.texture, it.seed, it.outfit)
+    preview = project.preview(
+        scenario.subject, scenario.kind, scenario.animation, scenario.texture, scenario.seed, scenario.outfit
+    )
     preview.pins = Pins({**preview.pins, **scenario.pins})
     return preview
 

@@ -18,14 +18,15 @@ from ..molang import MolangError, compile_expression
 from ..molang.evaluation import input_name
 from ..molang.rules import OPEN
 from ..platform_names import PLATFORMS
+from ..project.arrangement import Arrangement
+from ..project.casting import Outfit
+from ..project.platform import platform_named
+from ..project.subjects import SUBJECT_KINDS
 from ..runtime.circumstances import SLOTS
 from ..runtime.inputs.pins import Formula, Key, Pins, PinValue
-from .arrangement import Arrangement
-from .casting import Outfit
-from .platform import platform_named
+from .expectations import Expectation, read_expectation, written_expectation
 from .scenario import Loose, Scenario
-from .scenario_expectations import Expectation, read_expectation, written_expectation
-from .scenario_values import (
+from .values import (
     CAMERA,
     Reader,
     read_among,
@@ -156,7 +157,7 @@ class _Reading:
             "platform": partial(read_among, PLATFORMS),
             "arrangement": self._arrangement,
             "subject": read_text,
-            "kind": partial(read_among, ("entity", "attachable", "model", "particle")),
+            "kind": partial(read_among, tuple(SUBJECT_KINDS)),
             "animation": read_text,
             "texture": self._path,
             "outfit": self._outfit,
@@ -203,8 +204,8 @@ class _Reading:
             "subpacks": lambda names: {
                 pack(path): read_text(name) for path, name in read_of(dict, names).items()
             },
+            "platform_options": self._platform_options,
         }
-        readers["platform_options"] = self._platform_options
         return Arrangement(**self._fields(written, ("arrangement",), readers))
 
     def _platform_options(self, written: Any) -> dict[str, Any]:
