@@ -9,7 +9,7 @@ from ..model.geometry import Geometry
 from ..model.render_controller import RenderController
 from ..runtime.program import Program
 from .motion import check_motion
-from .names import check_bone_names
+from .names import check_repeated_bones
 from .playback import check_one_shots
 from .queries import check_expressions
 from .states import check_states
@@ -17,7 +17,7 @@ from .states import check_states
 CHECKS = (
     "names:check_resources",
     "names:check_bones",
-    "effects:check_effects",
+    "effects:check_effect_names",
     "sounds:check_sounds",
     "queries:check_entity_queries",
     "names:check_variables",
@@ -54,6 +54,6 @@ def check_definition(built: object, problems: Problems, is_bedrock: bool, on_ser
         case RenderController():
             expressions = built.expressions()
         case Geometry() if is_bedrock:
-            check_bone_names(built, problems)
+            check_repeated_bones(built, problems)
     if is_bedrock:
         check_expressions(expressions, problems, on_server)

@@ -47,7 +47,7 @@ class Defined(NamedTuple):
     has_vanilla: bool
 
 
-def check_effects(program: Program) -> None:
+def check_effect_names(program: Program) -> None:
     entity, problems, speller = program.entity, program.definitions.problems, Speller()
     geometries = geometries_of(program)
     knows_all = 0 < len(geometries) == len(entity.geometries) and program.item_slot is None

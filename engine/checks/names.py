@@ -87,7 +87,7 @@ def check_bones(program: Program) -> None:
                     problems.report(UNMATCHED_BONE_RULE, value.source, meant, bone=pattern, entity=entity.id)
 
 
-def check_bone_names(geometry: Geometry, problems: Problems) -> None:
+def check_repeated_bones(geometry: Geometry, problems: Problems) -> None:
     for index, bone in enumerate(geometry.bones):
         if bone.name and geometry.find_bone(bone.name) != index:
             problems.report(REPEATED_BONE, bone.source.child("name"), id=geometry.id, bone=bone.name)

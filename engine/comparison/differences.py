@@ -1,6 +1,6 @@
 """Everything that moves or looks different between two projects."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..model.controller import Controller
 from ..model.effect import Effect
 from ..model.entity import Entity
 from ..model.geometry import Geometry
+from ..progress import Progress, counted
 from ..project import Project
 from ..project.casting import Casting
 from ..project.library import Library
@@ -40,21 +41,14 @@ class Difference(NamedTuple):
     change: Change
 
 
-def differences(
-    old: Project, new: Project, progress: Callable[[int, int], None] | None = None
-) -> list[Difference]:
+def differences(old: Project, new: Project, progress: Progress | None = None) -> list[Difference]:
     """Clips, controllers, models, effects, entities, images. What one side lacks is sought in vanilla."""
     comparison, libraries = _Comparison(old, new), (old.library, new.library)
     work = [
         *(partial(comparison.between, *it) for kind in _KINDS for it in _pairs(kind, *libraries)),
         *(partial(_image_difference, path, *libraries) for path in _own_images(*libraries)),
     ]
-    found: list[Difference] = []
-    for done, piece in enumerate(work, 1):
-        found += piece()
-        if progress is not None:
-            progress(done, len(work))
-    return found
+    return [found for piece in counted(work, progress) for found in piece()]
 
 
 def fresh_errors(old: Project, new: Project) -> list[Diagnostic]:
@@ -129,7 +123,7 @@ class _Comparison:
                 return [looks, self._played_change(kind, before, after)]
             case Effect(), Effect():
                 return [next(effect_changes(before, after), None)]
-            case _ if self._print(before) == self._print(after):
+            case _ if self._fingerprint(before) == self._fingerprint(after):
                 return []
             case Clip(), Clip():
                 return [largest_change(*clip_benches(before, after))]
@@ -144,14 +138,14 @@ class _Comparison:
             Casting(it.library, it.servers).bare(entity, is_attachable=kind is Kind.ATTACHABLE)
             for it, entity in zip(self._projects, (before, after), strict=True)
         ]
-        if self._program_print(programs[0]) == self._program_print(programs[1]):
+        if self._program_fingerprint(programs[0]) == self._program_fingerprint(programs[1]):
             return None
         program = programs[1]
         played = [*(it.clip.id for it in program.clips), *(it.controller.id for it in program.controllers)]
         unseen = next((Change("plays", name) for name in played if name in self._changed), None)
         return largest_change(*map(Preview.of, programs)) or unseen
 
-    def _program_print(self, program: Program) -> Hashable:
+    def _program_fingerprint(self, program: Program) -> Hashable:
         parts = (
             program.entity,
             program.circumstances.behaviour,
@@ -159,9 +153,9 @@ class _Comparison:
             *(node.controller for node in program.controllers),
             *(node.controller for node in program.wardrobe.passes),
         )
-        return tuple(map(self._print, parts))
+        return tuple(map(self._fingerprint, parts))
 
-    def _print(self, definition: object) -> Hashable:
+    def _fingerprint(self, definition: object) -> Hashable:
         if definition not in self._fingerprints:
             self._fingerprints[definition] = fingerprint(definition)
         return self._fingerprints[definition]

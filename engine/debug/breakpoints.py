@@ -1,9 +1,10 @@
 """Watching a run for the step in which a state is entered, or an expression becomes true."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..molang import Expression, Scope, compile_expression
+from ..progress import Progress
 from ..runtime.actor import Actor
 from ..runtime.events import Transitioned
 from ..runtime.nodes import ControllerNode
@@ -91,7 +92,7 @@ def find_blend(
     edge: tuple[int, int],
     near: float,
     end: float,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Blend | None:
     """The time that the arrow `edge` was last taken before `near`, or else the first after, up to `end`."""
     found, last = None, last_step_to(max(near, end))

@@ -9,6 +9,8 @@ from ..runtime.inputs.pins import Formula, Key, Pins, PinValue
 from ..runtime.tick import INSTANT
 
 MOST_UNDOS = 200
+_TIME_DECIMALS = 5
+"""Keys whose times agree to so many lie on each other."""
 
 _WORDS = {"": None, "true": 1.0, "false": 0.0}
 
@@ -58,11 +60,9 @@ def with_keys_moved(pins: Pins, places: Collection[KeyPlace], seconds: float) ->
     }
     result = dict(without_keys(pins, places))
     for name, keys in moved.items():
-        taken = {round(key.time / INSTANT / 100) for key in keys}
-        result[name] = (
-            *(it for it in result.get(name, ()) if round(it.time / INSTANT / 100) not in taken),
-            *keys,
-        )
+        taken = {round(key.time, _TIME_DECIMALS) for key in keys}
+        staying = (it for it in result.get(name, ()) if round(it.time, _TIME_DECIMALS) not in taken)
+        result[name] = (*staying, *keys)
     return Pins(result), {KeyPlace(name, key.time) for name, keys in moved.items() for key in keys}
 
 

@@ -2,11 +2,12 @@
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..molang import to_python
+from ..progress import Progress
 from ..runtime.actor import Actor
 from ..runtime.controller_player import FORCED
 from ..runtime.inputs.pins import Pins, PinValue
@@ -45,8 +46,6 @@ _LINGER = 0.25
 """Seconds past the blend at which to look at a state, if it lasts that long."""
 _REST = 0.4
 """Seconds more in a state before an arrow out of it is taken."""
-
-Progress = Callable[[int, int], None]
 
 
 class NewKey(NamedTuple):
@@ -122,9 +121,9 @@ def force(preview: Preview, target: Target, time: float) -> Way:
     forced.pins = _with_keys(preview.pins, keys)
     # Forcing cannot start a controller whose weight is 0, but an input may.
     way = find_way(forced, target._replace(left=None), start)
-    return (
-        way._replace(keys=keys + way.keys) if isinstance(way, Way) else Way(forced.pins, keys, start, start)
-    )
+    if isinstance(way, Way):
+        return way._replace(keys=keys + way.keys)
+    return Way(forced.pins, keys, start, start)
 
 
 def released(pins: Pins) -> Pins:
@@ -184,11 +183,8 @@ class _Search:
                 return
             self._spend(_STEPS_PER_PLAN)
             distance = distance_to(target, route, situation)
-            if (
-                not is_errand
-                and at.actor.step >= 0
-                and (self._closest is None or distance < self._closest[0])
-            ):
+            is_closer = self._closest is None or distance < self._closest[0]
+            if is_closer and not is_errand and at.actor.step >= 0:
                 self._closest = distance, _Attempt(at.actor.copy(), at.schedule, at.keys, route, situation)
             for rank, choice in enumerate(self._moves(at, target, route, situation)):
                 time = (at.actor.step + 1) / STEPS_PER_SECOND
@@ -238,15 +234,16 @@ class _Search:
         if place is None:
             return Obstacle(leg.node, state, leg.state, None, None)
         exits = leg.node.controller.states[state].transitions
-        parts = [take_apart(it.condition, scope) for it in exits[: place + 1]]
+        condition = take_apart(exits[place].condition, scope)
         solver = self._solver(at, target.machine)
         wanted = demand(exits[place].condition, True)
-        rivals = (
-            earlier
-            for earlier in range(place if any(True for _ in solver.choices([wanted])) else 0)
-            if next(solver.choices([wanted, demand(exits[earlier].condition, False)]), None) is None
-        )
-        return Obstacle(leg.node, state, exits[place].target, place, parts[place], next(rivals, None))
+
+        def can_meet(*demands: Demand) -> bool:
+            return next(solver.choices(demands), None) is not None
+
+        earlier = range(place) if can_meet(wanted) else ()
+        rivals = (it for it in earlier if not can_meet(wanted, demand(exits[it].condition, False)))
+        return Obstacle(leg.node, state, exits[place].target, place, condition, next(rivals, None))
 
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps
@@ -313,7 +310,7 @@ class _Search:
         depth = sum(1 for _ in itertools.takewhile(lambda it: it.state == it.node.controller.initial, route))
         keep = to_keep_playing(route, min(depth, len(route) - 1))
         if depth == len(route):
-            keep += to_stay(route[-1].node.controller.states[route[-1].state], route[-1])
+            keep += to_stay(route[-1])
         choices = itertools.islice(self._solver(after, target.machine).choices(keep), _CHOICES_PER_EXIT)
         initial = tuple(leg.node.controller.initial for leg in route[: depth + 1])
         return [{}, *filter(None, (*choices, *self._moves(after, target, route, initial)))]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model.action import scripts_among
-from ..model.controller import State
 from ..molang import Expression
 from ..runtime.actor import Actor
 from ..runtime.controller_player import ControllerPlayer
@@ -51,23 +50,21 @@ def level_of(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, b
 def to_keep_playing(route: tuple[Leg, ...], level: int) -> list[Demand]:
     """What keeps the controller at `level` playing."""
     weights = [demand(leg.slot.weight, True) for leg in route[: level + 1] if leg.slot.weight]
-    return weights + [
-        it for leg in route[:level] for it in to_stay(leg.node.controller.states[leg.state], leg)
-    ]
+    return weights + [it for leg in route[:level] for it in to_stay(leg)]
 
 
-def to_stay(state: State, leg: Leg) -> list[Demand]:
-    """What keeps a state from being left, if it is the one wanted."""
-    if state is not leg.node.controller.states[leg.state]:
-        return []
-    return [demand(it.condition, False) for it in state.transitions if not it.condition.fixed_value]
+def to_stay(leg: Leg) -> list[Demand]:
+    """What keeps a leg's state from being left."""
+    exits = leg.node.controller.states[leg.state].transitions
+    return [demand(it.condition, False) for it in exits if not it.condition.fixed_value]
 
 
 def to_settle(route: tuple[Leg, ...], level: int, state: int) -> list[Demand]:
     """What would be good on arriving in a state: to stay, and that the next controller does not run off."""
-    leg = route[level]
-    wishes = to_stay(leg.node.controller.states[state], leg)
-    for inner in route[level + 1 : level + 2] if state == leg.state else ():
+    if state != route[level].state:
+        return []
+    wishes = to_stay(route[level])
+    for inner in route[level + 1 : level + 2]:
         first = inner.node.controller.states[inner.node.controller.initial]
         wishes += (demand(it.condition, False) for it in first.transitions if it.target != inner.state)
     return wishes

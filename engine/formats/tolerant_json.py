@@ -4,7 +4,7 @@ import json
 import re
 import weakref
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
@@ -65,8 +65,8 @@ def repeated_keys(text: str) -> Iterator[JsonPath]:
         path, value = pending.pop()
         if id(value) in repeats:
             yield from ((*path, key) for key in repeats[id(value)][1])
-        members = value.items() if isinstance(value, dict) else enumerate(value)
-        pending += (((*path, key), item) for key, item in members if isinstance(item, dict | list))
+        inner = value.items() if isinstance(value, dict) else enumerate(value)
+        pending += (((*path, key), item) for key, item in inner if isinstance(item, dict | list))
 
 
 def load_json(file: File, problems: Problems) -> Any:
@@ -87,6 +87,15 @@ def load_json(file: File, problems: Problems) -> Any:
     except RecursionError:
         problems.report(BROKEN_JSON, Source(file), reason=tr("it is nested too deeply"))
     return None
+
+
+def member(value: Any, key: str) -> Any:
+    """None unless `value` is an object with that key. Unlike a `Node`, it reports nothing."""
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def members(value: Any) -> Iterable[tuple[str, Any]]:
+    return value.items() if isinstance(value, dict) else ()
 
 
 def _explained(error: json.JSONDecodeError) -> str:

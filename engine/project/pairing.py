@@ -50,7 +50,7 @@ class Pairing:
         if path := _image_named_like(entry, named) or next(iter(opened), None):
             return Reference(path, entry.source)
         for entity in self._wearers(entry):
-            short_name = next(name for name, found in entity.geometries.items() if _is(found, entry))
+            short_name = next(name for name, found in entity.geometries.items() if _refers_to(found, entry))
             reference = entity.textures.get(short_name) or default_of(entity.textures)
             if reference and self._library.find_texture(reference.target):
                 return reference
@@ -77,7 +77,11 @@ class Pairing:
         return [self._library.build(entry) for entry in entries]
 
     def _wearers(self, geometry: Entry) -> list[Entity]:
-        return [it for it in self._entities if any(_is(found, geometry) for found in it.geometries.values())]
+        return [
+            it
+            for it in self._entities
+            if any(_refers_to(found, geometry) for found in it.geometries.values())
+        ]
 
     def _only_image_beside(self, entry: Entry) -> str | None:
         folder = entry.source.file.path.removesuffix(entry.source.file.name)
@@ -86,7 +90,7 @@ class Pairing:
         return beside[0] if len(beside) == 1 else None
 
 
-def _is(reference: Reference, entry: Entry) -> bool:
+def _refers_to(reference: Reference, entry: Entry) -> bool:
     return reference.target.lower() == entry.id.lower()
 
 

@@ -1,7 +1,7 @@
 """What `open_project` gives: subjects to preview, and the problems in their files."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ..model.effect import ITSELF
 from ..model.entity import Entity, Reference
 from ..model.texture import Texture
 from ..molang import compile_expression
+from ..progress import Progress, counted
 from ..runtime.inputs.placeholders import read_placeholders
 from ..runtime.preview import Preview
 from .casting import Casting, Outfit
@@ -22,9 +23,6 @@ from .pairing import Pairing
 from .platform import Platform
 from .sources import OpenError, disk_file
 from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
-
-Progress = Callable[[int, int], None]
-"""Told how many pieces of work are done, and how many there are. It may raise to cancel."""
 
 
 class Project:
@@ -100,7 +98,8 @@ class Project:
             for kind in SUBJECT_KINDS.values()
             for file in pack.sources(kind).values()
         }
-        _work_through([partial(pack.entries_in, file) for file, pack in work.items()], progress)
+        for file, pack in counted(list(work.items()), progress):
+            pack.entries_in(file)
         for kind in (Kind.CLIP, Kind.CONTROLLER, Kind.RENDER_CONTROLLER, Kind.MATERIAL):
             self.library.entries(kind, self.library.stack.all)
         self.servers.entries(Kind.BEHAVIOUR, self.servers.stack.all)
@@ -111,7 +110,8 @@ class Project:
         from .checking import check_work
 
         work = check_work(self.library, self.servers, self._casting)
-        _work_through([*work, *self.platform.checks(self)], progress)
+        for piece in counted([*work, *self.platform.checks(self)], progress):
+            piece()
         return self.problems()
 
     def problems(self) -> list[Diagnostic]:
@@ -148,11 +148,8 @@ class Project:
         if entry.kind is not Kind.GEOMETRY:
             return self.library.build(entry)
         geometry = self.library.build(entry)
-        texture = (
-            self._pairing.texture_for(entry)
-            if needs_texture and not (geometry and geometry.surfaces)
-            else None
-        )
+        brings_textures = geometry and geometry.surfaces
+        texture = self._pairing.texture_for(entry) if needs_texture and not brings_textures else None
         stored = {it.id.lower(): Reference(it.id, it.source) for it in entry.stored}
         geometries = {"default": Reference(entry.id, entry.source)}
         return Entity(
@@ -200,10 +197,3 @@ class Project:
         return self.library.animated(
             Texture(path.stem, lambda: pixels), disk_file(mcmeta) if os.path.isfile(mcmeta) else None
         )
-
-
-def _work_through(work: list[Callable[[], object]], progress: Progress | None) -> None:
-    for done, piece in enumerate(work, 1):
-        piece()
-        if progress is not None:
-            progress(done, len(work))

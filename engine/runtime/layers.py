@@ -62,16 +62,16 @@ class Mixer(NamedTuple):
 
     def applied(self, layers: Iterable[Layer], above: frozenset[NodeKey] = frozenset()) -> list[Layer]:
         """The same layers, with the clips that are left out marked. `above` are their controllers."""
-        marked: list[Layer] = []
+        mixed: list[Layer] = []
         for layer in layers:
             path = above | {node_key(layer.node)}
             if isinstance(layer, ClipLayer):
                 is_outshone = bool(self.soloed) and path.isdisjoint(self.soloed)
-                marked.append(layer._replace(muted=is_outshone or not path.isdisjoint(self.muted)))
+                mixed.append(layer._replace(muted=is_outshone or not path.isdisjoint(self.muted)))
             else:
                 branches = [it._replace(layers=self.applied(it.layers, path)) for it in layer.branches]
-                marked.append(layer._replace(branches=branches))
-        return marked
+                mixed.append(layer._replace(branches=branches))
+        return mixed
 
 
 def apply_layers(layers: Iterable[Layer], pose: Pose, geometry: Geometry) -> None:

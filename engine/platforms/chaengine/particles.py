@@ -1,12 +1,13 @@
 """The particle index, which maps each identifier to a definition under the resource root."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...diagnostics import Code, File, Source
 from ...formats import Entry, Kind, Reading
 from ...formats.bedrock import list_bedrock
-from ...formats.tolerant_json import load_json
+from ...formats.tolerant_json import load_json, member
 from ...language import tr
 from ...project.sources import Tree
 from .contents import Content
@@ -31,9 +32,8 @@ def list_particles(files: Tree, resources: Resources, reading: Reading) -> Itera
     problems, indexed, index = reading.problems, dict[str, Entry](), files.get(INDEX)
     document = load_json(index, problems) if index else None
     named: set[File] = set()
-    for identifier, path, at in (
-        _rows(document, Source(index), reading) if index and document is not None else ()
-    ):
+    rows = _rows(document, Source(index), reading) if index and document is not None else ()
+    for identifier, path, at in rows:
         found = resources.local.find("", path)
         if isinstance(found, Refusal):
             found.report(at, problems)
@@ -57,9 +57,7 @@ def list_particles(files: Tree, resources: Resources, reading: Reading) -> Itera
 def check_particle_texture(effect: Entry, resources: Resources) -> None:
     """It starts from the resource root, and `.png` is implied."""
     path = ("particle_effect", "description", "basic_render_parameters", "texture")
-    written = load_json(effect.source.file, resources.problems)
-    for key in path:
-        written = written.get(key) if isinstance(written, dict) else None
+    written = functools.reduce(member, path, load_json(effect.source.file, resources.problems))
     if isinstance(written, str):
         name = written if "." in written.rpartition("/")[2] else f"{written}.png"
         found = resources.local.find("", name)

@@ -1,6 +1,5 @@
 """The editor's playback beside the server's, and where they differ most."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from ...model.clip import TICKS_PER_SECOND
 from ...model.geometry import Geometry
 from ...model.mesh import mesh_of
 from ...model.space import Floats, Indices
+from ...progress import Progress
 from ...project.library import Library, Stack
 from ...project.manifest import Manifest
 from ...project.pack import LooseFiles
@@ -74,9 +74,7 @@ class Editor:
         return Project(Library(stack, problems), Library(Stack(), problems), plain)
 
 
-def differences(
-    project: Project, model: Model, progress: Callable[[int, int], None] | None = None
-) -> list[Difference]:
+def differences(project: Project, model: Model, progress: Progress | None = None) -> list[Difference]:
     """For each animation and bone that differs, its worst tick. The farthest come first."""
     editor, found = Editor(model), []
     for done, name in enumerate(model.animations):

@@ -44,8 +44,7 @@ class Rig:
     @cached_property
     def hitbox_cube(self) -> Element | None:
         """The group's first child, if that is a cube."""
-        cubes = self.cubes_in(self.hitbox_group) if self.hitbox_group is not None else []
-        if not cubes or self.hitbox_group is None:
+        if self.hitbox_group is None or not (cubes := self.cubes_in(self.hitbox_group)):
             return None
         uuid = self.groups[self.hitbox_group].uuid
         branch = next(

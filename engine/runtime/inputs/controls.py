@@ -188,9 +188,8 @@ def _guessed_widget(name: str, usage: _Usage) -> Widget:
     is_tested = usage.as_condition or bool(compared)
     if usage.array_length > 2 or (usage.array_length == 2 and not _FLAG_NAME.search(name)):
         return Widget.INTEGER
-    if compared <= {0.0, 1.0} and (
-        _FLAG_NAME.search(name) or (is_tested and not usage.as_quantity and not usage.limits - {0.0})
-    ):
+    is_only_tested = is_tested and not usage.as_quantity and usage.limits <= {0.0}
+    if compared <= {0.0, 1.0} and (is_only_tested or _FLAG_NAME.search(name)):
         return Widget.SWITCH
     if usage.equals and all(number.is_integer() for number in compared):
         return Widget.INTEGER

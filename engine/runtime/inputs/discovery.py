@@ -134,12 +134,8 @@ class Inputs:
     def stateless(self) -> bool:
         """Nothing but plain clocks carries over from one step to the next."""
         program = self.program
-        if (
-            self._changing
-            or program.controllers
-            or program.companions
-            or any(slot.weight for slot in program.slots)
-        ):
+        has_weights = any(slot.weight for slot in program.slots)
+        if self._changing or program.controllers or program.companions or has_weights:
             return False
         return all(_has_plain_clock(node) for node in program.clips)
 

@@ -20,7 +20,7 @@ _MOST_VALUES = 256
 _MOST_SKIPPED = 32
 _MOST_TRIED = 4096
 _NOT_DYES = ("none", "leather")
-_NO_VARIANTS = (Group.AUTOMATIC, Group.ITEMS, Group.VIEW, Group.MOVEMENT, Group.LOOK)
+_GROUPS_THAT_CHOOSE_NO_LOOK = (Group.AUTOMATIC, Group.ITEMS, Group.VIEW, Group.MOVEMENT, Group.LOOK)
 
 
 class Axis(NamedTuple):
@@ -30,12 +30,14 @@ class Axis(NamedTuple):
 
 
 class Variants:
-    """Every combination of the axes' values, counted like a mileage: the first axis turns fastest."""
+    """Every combination of the axes' values, counted like an odometer: the first axis turns fastest."""
 
     def __init__(self, preview: Preview, controls: Iterable[Control]) -> None:
         self._preview = preview
         selectors = {*Influence(preview.program).selectors(), *_dyes_in_use(preview)}
-        choosing = [it for it in controls if it.name in selectors and group_of(it) not in _NO_VARIANTS]
+        choosing = [
+            it for it in controls if it.name in selectors and group_of(it) not in _GROUPS_THAT_CHOOSE_NO_LOOK
+        ]
         choosing.sort(
             key=lambda it: (
                 it.name != "query.variant",

@@ -102,11 +102,8 @@ def _effect_of(program: Program, action: Particle) -> Effect | None:
         if file.name.lower() == linked:
             return definitions.find_effect(identifier)
     for identifier, file in sorted(files.items(), key=lambda pair: pair[0].lower() != name):
-        if name in (
-            identifier.lower(),
-            identifier.lower().partition(":")[2],
-            file.name.lower().partition(".")[0],
-        ):
+        full = identifier.lower()
+        if name in (full, full.partition(":")[2], file.name.lower().partition(".")[0]):
             return definitions.find_effect(identifier)
     definitions.problems.report(UNLINKED_EFFECT, action.source, nearest(name, files), name=action.effect)
     return None

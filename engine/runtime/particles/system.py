@@ -93,9 +93,8 @@ class System:
             emitter.scope.sense(actor.scope, emitter.is_subject)
             memory = limits.memory_of(emitter.effect) / STEP if emitter.depth == 0 else math.inf
             is_unseen = goal == math.inf or self.step + memory + 1 < goal
-            if emitter.is_bound and (
-                not is_unseen or len(emitter.swarm) or emitter.effect.emitter_events.names()
-            ):
+            needs_place = not is_unseen or len(emitter.swarm) or emitter.effect.emitter_events.names()
+            if emitter.is_bound and needs_place:
                 self._put(emitter, scene.place(cue.actor, cue.action.locator), elapsed)
             elif emitter.is_subject:
                 self._put(emitter, Place(scene.feet * [[0], [1], [0]], UNTURNED), elapsed)

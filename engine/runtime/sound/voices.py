@@ -2,11 +2,12 @@
 
 import enum
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...model.action import Sound
 from ...model.sound import Recording, SoundDefinition
+from ...progress import Progress
 from ..events import Event, Fired
 from ..program import Program
 from ..tick import STEPS_PER_SECOND
@@ -62,7 +63,7 @@ class Soundtrack:
     def is_silent(self) -> bool:
         return not self._sounds
 
-    def load(self, progress: Callable[[int, int], None]) -> float:
+    def load(self, progress: Progress) -> float:
         """Decode all that could be heard. Returns the most seconds that any of it rings."""
         found = (_resolve(sound, actor) for sound, actor in self._sounds)
         variants = [variant for it in found if isinstance(it, SoundDefinition) for variant in it.variants]
