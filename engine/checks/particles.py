@@ -29,5 +29,5 @@ def check_effect(effect: Effect, definitions: Definitions, has_vanilla: bool) ->
             problems.report(MISSING_PARTICLE, source, nearest(target, definitions.effect_files()), id=target)
     if effect.billboard and effect.rate is None:
         problems.report(IDLE_EFFECT, effect.source, id=effect.id, what="emitter_rate")
-    if has_vanilla and effect.billboard and effect.texture and not effect.texture.target.startswith("atlas."):
+    if has_vanilla and effect.billboard and effect.texture and not effect.uses_atlas:
         definitions.texture(effect.texture)

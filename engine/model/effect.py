@@ -209,6 +209,11 @@ class Effect:
         return tuple(found for it in fields(self) for found in _expressions_in(getattr(self, it.name)))
 
     @property
+    def uses_atlas(self) -> bool:
+        """Its texture is one that the game builds as it runs, so no file holds it."""
+        return self.texture is not None and self.texture.target.lower().startswith("atlas.")
+
+    @property
     def particle_event_names(self) -> Names:
         on_contact = self.collision.events if self.collision else ()
         return (*self.particle_events.names(), *(name for _, names in on_contact for name in names))

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import partial
@@ -24,6 +23,7 @@ from .values import (
     read_range,
     read_text,
     read_time,
+    written_path,
     written_time,
 )
 
@@ -130,7 +130,7 @@ def written_expectation(expectation: Expectation, folder: Path) -> Any:
     if "range" in written:
         written["range"] = [written_time(end) for end in written["range"]]
     if "picture" in written:
-        written["picture"] = Path(os.path.relpath(written["picture"], folder)).as_posix()
+        written["picture"] = written_path(written["picture"], folder)
     return written
 
 

@@ -35,6 +35,7 @@ from .values import (
     read_range,
     read_text,
     read_time,
+    written_path,
     written_time,
 )
 
@@ -271,12 +272,7 @@ def _written_value(value: PinValue) -> Any:
 
 
 def _relative(folder: Path, path: Path | str) -> str:
-    if Path(path) == resource_path("demo"):
-        return DEMO
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # it is on another drive
-        return Path(path).as_posix()
+    return DEMO if Path(path) == resource_path("demo") else written_path(path, folder)
 
 
 def _filled(written: dict[str, Any]) -> dict[str, Any]:

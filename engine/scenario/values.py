@@ -1,8 +1,10 @@
 """The plain values of a scenario's file. Each reader raises ValueError for what is not of its kind."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..runtime.tick import INSTANT, STEPS_PER_SECOND
@@ -55,6 +57,13 @@ def read_range(written: Any) -> tuple[float, float]:
 def written_time(time: float) -> float:
     is_step = abs(time - round(time * STEPS_PER_SECOND) / STEPS_PER_SECOND) <= INSTANT
     return round(time, 4) if is_step else time
+
+
+def written_path(path: Path | str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # it is on another drive
+        return Path(path).as_posix()
 
 
 CAMERA: Mapping[str, Reader] = {

@@ -86,8 +86,7 @@ class Repertoire:
 def texture_of(effect: Effect, definitions: Definitions) -> Texture:
     if effect.texture is None:
         return PLAIN
-    is_atlas = effect.texture.target.lower().startswith("atlas.")
-    return stand_in_for_atlas() if is_atlas else definitions.texture(effect.texture)
+    return stand_in_for_atlas() if effect.uses_atlas else definitions.texture(effect.texture)
 
 
 def _effect_of(program: Program, action: Particle) -> Effect | None:
