@@ -16,7 +16,7 @@ from PySide6.QtCore import QProcess, Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from ..engine.diagnostics import Source
-from ..engine.project.sources import ARCHIVE_SUFFIXES
+from ..engine.project.files.archives import ARCHIVE_SUFFIXES
 from .settings import Settings
 from .text import tr
 from .workspace import Workspace

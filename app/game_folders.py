@@ -76,7 +76,7 @@ def _identity(pack: Path) -> tuple[str, set[str]]:
     from ..engine.formats.entry import Reading
     from ..engine.formats.node import Node
     from ..engine.molang import NEWEST
-    from ..engine.project.sources import disk_file
+    from ..engine.project.files.disk import disk_file
 
     file, problems = disk_file(pack / _MANIFEST), Problems()
     manifest = Node.load(file, Reading(NEWEST, problems))

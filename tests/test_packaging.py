@@ -17,7 +17,7 @@ from PIL import Image
 from bonescope.app.cli import main
 from bonescope.app.scenario_files import SCENARIO_SUFFIX
 from bonescope.engine.formats import FORMATS
-from bonescope.engine.project.sources import ARCHIVE_SUFFIXES
+from bonescope.engine.project.files.archives import ARCHIVE_SUFFIXES
 from bonescope.resources import resource_path
 
 ROOT = Path(__file__).parent.parent

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...engine.formats import FORMATS
 from ...engine.formats.image import IMAGE_SUFFIXES
-from ...engine.project.sources import ARCHIVE_SUFFIXES
+from ...engine.project.files.archives import ARCHIVE_SUFFIXES
 from ..scenario_files import SCENARIO_SUFFIX
 from ..text import tr
 from ..workspace import Workspace

@@ -8,7 +8,7 @@ from ...engine.diagnostics import UnreadableFile
 from ...engine.formats.image import decode_image
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
-from ...engine.project.sources import disk_file
+from ...engine.project.files.disk import disk_file
 from ...engine.runtime.frame import Frame
 from ...engine.scenario.expectations import LooksLike
 from ...engine.scenario.verdicts import PASSED, Examiner, Verdict

@@ -11,7 +11,7 @@ from ...engine.diagnostics import Source
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project, SubjectError, open_project
-from ...engine.project.sources import disk_file
+from ...engine.project.files.disk import disk_file
 from ...engine.scenario.expectations import PICTURE_ENDING, LooksLike, described
 from ...engine.scenario.file import ScenarioError, read_scenario
 from ...engine.scenario.scenario import Scenario

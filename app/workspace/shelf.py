@@ -10,7 +10,7 @@ from ...engine.diagnostics import Diagnostic
 from ...engine.project import OpenError, Project, open_project
 from ...engine.project.arrangement import Arrangement
 from ...engine.project.downloads import Downloads
-from ...engine.project.reloading import Memory
+from ...engine.project.files.reloading import Memory
 from ..text import tr
 from .worker import Progress, Worker
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
-from ...engine.project.reloading import Memory
+from ...engine.project.files.reloading import Memory
 
 _STEP_MILLISECONDS = 20
 """A batch of events ends after this long without one."""

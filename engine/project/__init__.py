@@ -1,8 +1,8 @@
 """What the user opened: sources, the stack of packs, and the subjects in it."""
 
+from .files.disk import OpenError
 from .opening import open_project
 from .project import Project
-from .sources import OpenError
 from .subjects import Subject, SubjectError
 
 __all__ = ["OpenError", "Project", "Subject", "SubjectError", "open_project"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .downloads import Downloads
-from .pack import Pack
+from .packs.pack import Pack
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ..model.entity import Entity
 from ..runtime.program import link
 from .casting import Casting
 from .library import Library
-from .pack import LooseFiles
+from .packs.pack import LooseFiles
 
 _SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
 _ACTORS = (Kind.ENTITY, Kind.ATTACHABLE, Kind.BEHAVIOUR)

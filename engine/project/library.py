@@ -1,7 +1,7 @@
 """Looking definitions up through the stack, and building each once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +23,8 @@ from ..model.render_controller import RenderController
 from ..model.sound import SoundDefinition
 from ..model.texture import Texture, missing_pixels
 from ..molang import Version
-from .pack import Pack, path_key
+from .packs.pack import Pack, path_key
+from .packs.stack import Stack
 from .sounds import SoundBank
 
 MISSING_ANIMATION = Code(
@@ -35,36 +36,6 @@ MISSING_TEXTURE = Code(
 )
 MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
-
-_SAMPLES_NAME = "Vanilla Resource Pack"
-
-
-@dataclass(frozen=True)
-class Stack:
-    """Layers, each list from the top down. Only the first two give subjects."""
-
-    named: list[Pack] = field(default_factory=list)
-    """Files that were opened one by one."""
-    opened: list[Pack] = field(default_factory=list)
-    around: list[Pack] = field(default_factory=list)
-    """What lies beside the named files."""
-    base: list[Pack] = field(default_factory=list)
-    """Vanilla."""
-    built_in: list[Pack] = field(default_factory=list)
-    """The few things that every pack borrows, and that Mojang does not publish."""
-
-    @property
-    def own(self) -> list[Pack]:
-        return self.named + self.opened
-
-    @property
-    def has_vanilla(self) -> bool:
-        """As the base, or because Mojang's samples are themselves what was opened."""
-        return bool(self.base) or any(pack.manifest.name == _SAMPLES_NAME for pack in self.all)
-
-    @property
-    def all(self) -> list[Pack]:
-        return self.named + self.opened + self.around + self.base + self.built_in
 
 
 class Library:

@@ -12,23 +12,17 @@ from ..formats.image import IMAGE_SUFFIXES
 from ..language import tr
 from ..platform_names import PLATFORMS
 from .arrangement import Arrangement
-from .finding import Found, find_packs
-from .library import Library, Stack
-from .manifest import MANIFEST_NAMES, Manifest
-from .pack import LooseFiles, Pack
+from .files.archives import ARCHIVE_SUFFIXES, LARGEST_ARCHIVE, archive_tree, with_archives_unpacked
+from .files.disk import OpenError, Tree, disk_file
+from .files.folders import MANIFEST_NAMES, folder_tree
+from .library import Library
+from .packs.finding import Found, find_packs
+from .packs.manifest import Manifest
+from .packs.pack import LooseFiles, Pack
+from .packs.stack import Stack
+from .packs.surroundings import home_of, manifest_of, surroundings
 from .platform import Opened, all_platforms, platform_named, recognised
 from .project import Project
-from .sources import (
-    ARCHIVE_SUFFIXES,
-    LARGEST_ARCHIVE,
-    OpenError,
-    Tree,
-    archive_tree,
-    disk_file,
-    folder_tree,
-    with_archives_unpacked,
-)
-from .surroundings import home_of, manifest_of, surroundings
 
 AnyPath = str | os.PathLike[str]
 

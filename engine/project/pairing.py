@@ -8,7 +8,7 @@ from ..formats import Entry, Kind
 from ..model.entity import Entity, Reference, default_of
 from ..model.geometry import Geometry
 from .library import Library
-from .pack import Pack
+from .packs.pack import Pack
 from .ysm import Kit, kit_of
 
 LEAST_FIT = 0.6

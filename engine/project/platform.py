@@ -13,8 +13,8 @@ from ..language import marked
 from ..platform_names import PLATFORMS
 from ..runtime.program import Program
 from .downloads import Downloads
-from .library import Stack
-from .sources import Tree
+from .files.disk import Tree
+from .packs.stack import Stack
 
 if TYPE_CHECKING:
     from .project import Project

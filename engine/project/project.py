@@ -17,11 +17,11 @@ from ..progress import Progress, counted
 from ..runtime.inputs.placeholders import read_placeholders
 from ..runtime.preview import Preview
 from .casting import Casting, Outfit
+from .files.disk import OpenError, disk_file
 from .library import Library
-from .pack import Pack, is_modellers_file
+from .packs.pack import Pack, is_modellers_file
 from .pairing import Pairing
 from .platform import Platform
-from .sources import OpenError, disk_file
 from .subjects import SUBJECT_KINDS, Subject, choose_subject, no_such
 
 

@@ -8,7 +8,7 @@ from ..formats import Kind
 from ..formats.bedrock.materials import find_material
 from ..runtime.program import Program
 from .library import Library
-from .pack import Pack
+from .packs.pack import Pack
 from .project import Project
 
 TEXTURE = "texture"

@@ -3,7 +3,6 @@
 import posixpath
 import threading
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,11 +20,9 @@ from ..formats.node import Node
 from ..model.action import Sound
 from ..model.sound import CHANNELS, SAMPLE_RATE, Decoded, Recording, SoundDefinition, Variant
 from ..molang.rules import NEWEST
-from .neighbours import Nearby
-from .pack import path_key
-
-if TYPE_CHECKING:
-    from .library import Stack
+from .files.neighbours import Nearby
+from .packs.pack import path_key
+from .packs.stack import Stack
 
 LARGEST_SOUND = 32 * 2**20
 LARGEST_CACHE = 128 * 2**20
@@ -55,7 +52,7 @@ _NOTHING = np.empty((0, CHANNELS), np.int16)
 class SoundBank:
     """Reads nothing until a sound is asked for."""
 
-    def __init__(self, stack: "Stack", problems: Problems) -> None:
+    def __init__(self, stack: Stack, problems: Problems) -> None:
         self._stack, self._problems = stack, problems
         self._built: dict[str | Sound, SoundDefinition | None] = {}
         self._cache: dict[File, Decoded] = {}

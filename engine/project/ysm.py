@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..diagnostics import File, Problems
 from ..formats.tolerant_json import load_json
-from .pack import Pack
+from .packs.pack import Pack
 
 _INDEX = "ysm.json"
 _OLD_MODELS = ("main.json", "arm.json")

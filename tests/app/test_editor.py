@@ -7,7 +7,7 @@ from bonescope.app import editor
 from bonescope.app.editor import EditorError, editor_command, open_in_editor
 from bonescope.app.settings import Settings
 from bonescope.engine.diagnostics import Source
-from bonescope.engine.project.sources import disk_file
+from bonescope.engine.project.files.disk import disk_file
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from art.voice_demo import FOLDER, RATE, SOUNDS
 
 from bonescope.engine import open_project
 from bonescope.engine.formats.audio import decode_audio
-from bonescope.engine.project.sources import disk_file
+from bonescope.engine.project.files.disk import disk_file
 from bonescope.engine.runtime.sound.mixing import mix_sound
 
 

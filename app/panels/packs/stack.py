@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from ....engine.project import Project
 from ....engine.project.arrangement import Arrangement
-from ....engine.project.pack import LooseFiles, Pack
-from ....engine.project.sources import ARCHIVE_SUFFIXES
+from ....engine.project.files.archives import ARCHIVE_SUFFIXES
+from ....engine.project.packs.pack import LooseFiles, Pack
 from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ...project.library import Stack
+from ...project.packs.stack import Stack
 from ...project.platform import Opened, Platform
 from ...runtime.program import Program
 from .layout import YAML_SUFFIXES, is_chaengine

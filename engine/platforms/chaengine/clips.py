@@ -9,7 +9,7 @@ from ...formats.bbmodel import list_bbmodel
 from ...formats.bedrock import list_bedrock
 from ...model.entity import Reference
 from ...model.geometry import Geometry
-from ...project.sources import Tree
+from ...project.files.disk import Tree
 from .contents import Content
 from .resources import Found
 

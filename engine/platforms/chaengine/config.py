@@ -9,7 +9,7 @@ from ...diagnostics import Code, Problems, Source, nearest
 from ...formats.yaml_file import Yaml, load_yaml
 from ...language import tr
 from ...model.space import ORIGIN, Vec3
-from ...project.sources import Tree
+from ...project.files.disk import Tree
 
 BRIGHTEST = 15
 PATH_FIELDS = ("model", "texture", "animation", "item-texture")

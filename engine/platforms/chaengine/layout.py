@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ...diagnostics import Code, File, Problems, Source
 from ...language import tr
+from ...project.files.disk import OpenError, Tree, disk_file
+from ...project.files.folders import folder_tree
 from ...project.platform import Opened
-from ...project.sources import OpenError, Tree, disk_file, folder_tree
 
 RESOURCES, PLUGIN = "resourcepacks/ChaEngine", "plugins/ChaEngine"
 YAML_SUFFIXES = (".yml", ".yaml")

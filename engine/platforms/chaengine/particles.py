@@ -9,7 +9,7 @@ from ...formats import Entry, Kind, Reading
 from ...formats.bedrock import list_bedrock
 from ...formats.tolerant_json import load_json, member
 from ...language import tr
-from ...project.sources import Tree
+from ...project.files.disk import Tree
 from .contents import Content
 from .paths import Refusal
 from .resources import Resources

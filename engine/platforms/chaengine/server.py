@@ -14,12 +14,12 @@ from ...model.render_controller import RenderController
 from ...molang import NEWEST, compile_expression
 from ...project.downloads import Downloads
 from ...project.downloads.addresses import is_address
-from ...project.library import Stack
-from ...project.made_layer import MadeLayer
-from ...project.manifest import Manifest
-from ...project.pack import LooseFiles
+from ...project.files.disk import disk_file
+from ...project.packs.made_layer import MadeLayer
+from ...project.packs.manifest import Manifest
+from ...project.packs.pack import LooseFiles
+from ...project.packs.stack import Stack
 from ...project.platform import Opened
-from ...project.sources import disk_file
 from ...runtime.nodes import ClipNode
 from ...runtime.program import Program
 from ..fmm.layout import plugin_folders

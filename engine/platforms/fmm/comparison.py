@@ -12,9 +12,10 @@ from ...model.geometry import Geometry
 from ...model.mesh import mesh_of
 from ...model.space import Floats, Indices
 from ...progress import Progress
-from ...project.library import Library, Stack
-from ...project.manifest import Manifest
-from ...project.pack import LooseFiles
+from ...project.library import Library
+from ...project.packs.manifest import Manifest
+from ...project.packs.pack import LooseFiles
+from ...project.packs.stack import Stack
 from ...project.platform import Opened, Platform
 from ...project.project import Project
 from ...runtime.frame import Frame

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ...diagnostics import Code, File, Problems, Source
 from ...language import tr
+from ...project.files.archives import with_archives_unpacked
+from ...project.files.disk import OpenError, Tree, disk_file
+from ...project.files.folders import folder_tree
 from ...project.platform import Opened
-from ...project.sources import OpenError, Tree, disk_file, folder_tree, with_archives_unpacked
 from .layout import (
     DISABLED,
     IMPORTS,

@@ -6,8 +6,8 @@ from functools import partial
 
 from ...diagnostics import File, Source
 from ...formats import Entry, Kind
-from ...project.library import Stack
-from ...project.made_layer import MadeLayer
+from ...project.packs.made_layer import MadeLayer
+from ...project.packs.stack import Stack
 from ...project.platform import Opened
 from .catalogue import Catalogue
 from .entities import DRAWN, entity_of, render_controller

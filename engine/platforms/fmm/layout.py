@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ...project.sources import Tree
+from ...project.files.disk import Tree
 
 MODEL_SUFFIXES = (".bbmodel", ".fmmodel")
 IMPORTS, MODELS, OLD_MODELS, DISABLED = "imports", "models", "Models", "models_disabled"

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...project.library import Stack
+from ...project.packs.stack import Stack
 from ...project.platform import Opened, Platform
 from ...runtime.program import Program
 from .layout import full_path, plugin_folder_of, plugin_folders

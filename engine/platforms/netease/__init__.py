@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from ...diagnostics import Diagnostic, File, UnreadableFile
 from ...language import marked
-from ...project.library import Stack
+from ...project.files.disk import disk_file
+from ...project.packs.stack import Stack
 from ...project.platform import Opened, Platform
-from ...project.sources import disk_file
 from ...runtime.program import Program
 
 if TYPE_CHECKING:

@@ -11,8 +11,9 @@ from ...formats.entry import Find
 from ...language import tr
 from ...model.entity import Entity, Reference
 from ...project.casting import SLIM, WIDE
-from ...project.library import Library, Stack
-from ...project.made_layer import MadeLayer
+from ...project.library import Library
+from ...project.packs.made_layer import MadeLayer
+from ...project.packs.stack import Stack
 from ...project.platform import Opened
 from .api import PLAYER
 from .injections import Injections

@@ -7,10 +7,10 @@ from ....resources import resource_path
 from ...diagnostics import Problems
 from ...language import tr
 from ...model.entity import Entity, Reference
+from ...project.files.folders import folder_tree
 from ...project.library import Library
-from ...project.manifest import Manifest
-from ...project.pack import Pack
-from ...project.sources import folder_tree
+from ...project.packs.manifest import Manifest
+from ...project.packs.pack import Pack
 from ...runtime.drawing.wardrobe import Wardrobe
 from ...runtime.preview import Preview
 from ...runtime.program import Relation

@@ -34,7 +34,7 @@ from bonescope.engine.formats.bedrock import bones as bone_reader
 from bonescope.engine.formats.bedrock import render_controllers as array_reader
 from bonescope.engine.formats.yaml_file import load_yaml
 from bonescope.engine.project.casting import Outfit
-from bonescope.engine.project.disk import Disk
+from bonescope.engine.project.files.disk import Disk
 from bonescope.engine.runtime import program
 from bonescope.engine.runtime.particles.limits import MOST_PARTICLES
 

@@ -22,7 +22,8 @@ from PIL import Image
 
 from bonescope.engine import open_project
 from bonescope.engine.formats.tolerant_json import MOST_MARKS
-from bonescope.engine.project import OpenError, sources
+from bonescope.engine.project import OpenError
+from bonescope.engine.project.files import archives, disk
 
 CLIPS = {"wave": turning("arm", 45)}
 FILES = pack_files(clips=CLIPS)
@@ -42,7 +43,7 @@ def assert_refused(project, name, words):
 
 def test_a_huge_file(tmp_path):
     with open(write_files(tmp_path, FILES) / EXTRA, "wb") as file:
-        file.truncate(sources.LARGEST_FILE + 1)
+        file.truncate(disk.LARGEST_FILE + 1)
     assert_refused(open_project(tmp_path), "extra.json", "larger than 64 MiB")
 
 
@@ -124,8 +125,8 @@ def test_archives_nested_too_deeply(tmp_path):
 
 @pytest.mark.parametrize("left", [{"unpacked": 150_000}, {"files": len(FILES) + 3}, {"packed": 0}])
 def test_archives_within_an_archive_share_its_allowance(tmp_path, monkeypatch, left):
-    allowance = sources._Allowance
-    monkeypatch.setattr(sources, "_Allowance", lambda: allowance(**left))
+    allowance = archives._Allowance
+    monkeypatch.setattr(archives, "_Allowance", lambda: allowance(**left))
     inner = zipped({"a.txt": bytes(100_000)})
     project = open_project(archive(tmp_path, FILES | {"1.zip": inner, "2.zip": inner}))
     assert_refused(project, "2.zip", "more than")
@@ -134,7 +135,7 @@ def test_archives_within_an_archive_share_its_allowance(tmp_path, monkeypatch, l
 def test_an_archive_that_unpacks_to_too_much_is_not_unpacked(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "bomb.zip", "w") as bomb:
         bomb.writestr("a.json", "{}")
-        bomb.getinfo("a.json").file_size = sources.LARGEST_ARCHIVE + 1
+        bomb.getinfo("a.json").file_size = archives.LARGEST_ARCHIVE + 1
     with pytest.raises(OpenError, match=r"bomb\.zip: it unpacks to more than"):
         open_project(path)
 

@@ -28,8 +28,9 @@ from packs import (
 )
 
 from bonescope.engine import open_project
-from bonescope.engine.project import OpenError, reloading
-from bonescope.engine.project.reloading import Memory
+from bonescope.engine.project import OpenError
+from bonescope.engine.project.files import reloading
+from bonescope.engine.project.files.reloading import Memory
 
 
 def waving(angle):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ..diagnostics import File
+from ...diagnostics import File
 from .disk import Disk, Tree, current_disk
 
 FARTHEST_ASSETS = 7

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from ..diagnostics import File, Problems
-from ..formats.entry import Reading
-from ..formats.node import Node
-from ..molang import NEWEST, Version, parse_version
+from ...diagnostics import File, Problems
+from ...formats.entry import Reading
+from ...formats.node import Node
+from ...molang import NEWEST, Version, parse_version
 
-MANIFEST_NAMES = ("manifest.json", "pack_manifest.json")
-"""The second is NetEase's."""
 OLDEST_VERSION: Version = (1, 13, 0)
 """What a manifest without `min_engine_version` counts as."""
 

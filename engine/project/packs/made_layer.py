@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from ..diagnostics import File, Problems
-from ..formats import Entry, Kind
-from ..molang import Version
+from ...diagnostics import File, Problems
+from ...formats import Entry, Kind
+from ...molang import Version
+from ..files.disk import Tree
 from .manifest import Manifest
 from .pack import LooseFiles
-from .sources import Tree
 
 
 class MadeLayer(LooseFiles):

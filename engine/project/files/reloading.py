@@ -12,9 +12,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..diagnostics import Diagnostic, File, Problems, UnreadableFile
-from ..formats.image import IMAGE_SUFFIXES
-from ..formats.tolerant_json import load_json
+from ...diagnostics import Diagnostic, File, Problems, UnreadableFile
+from ...formats.image import IMAGE_SUFFIXES
+from ...formats.tolerant_json import load_json
 from .disk import LARGEST_FILE, Disk, Item, Member, Tree, list_folder, read_file
 
 _JSON_SUFFIXES = (".json", ".material", ".bbmodel", ".fmmodel", ".mcmeta")

@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..diagnostics import File, Problems, UnreadableFile
-from ..language import tr
+from ...diagnostics import File, Problems, UnreadableFile
+from ...language import tr
 
 Tree = dict[str, File]
 """By path from a root, with `/`, in sort order."""
@@ -21,6 +21,10 @@ LARGEST_FILE = 64 * 2**20
 MOST_FILES = 200_000
 
 _NEVER_CONTENT = frozenset(("__MACOSX", "node_modules", "__pycache__"))
+
+
+class OpenError(Exception):
+    """Something that was named cannot be opened at all. The message says which, and why."""
 
 
 class Item(NamedTuple):
@@ -68,6 +72,10 @@ _in_use: ContextVar[Disk | None] = ContextVar("disk", default=None)
 
 def current_disk() -> Disk:
     return _in_use.get() or Disk()
+
+
+def disk_file(path: str | Path, limit: int = LARGEST_FILE) -> File:
+    return current_disk().file(str(path), limit)
 
 
 def is_clutter(name: str) -> bool:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from ..diagnostics import Code, File, Problems
-from ..diagnostics.source import name_in
-from ..formats import FORMATS, Entry, Kind, Reading, list_file
-from ..formats.image import IMAGE_SUFFIXES
-from ..formats.node import Node
-from ..molang import Rules, Version
+from ...diagnostics import Code, File, Problems
+from ...diagnostics.source import name_in
+from ...formats import FORMATS, Entry, Kind, Reading, list_file
+from ...formats.image import IMAGE_SUFFIXES
+from ...formats.node import Node
+from ...molang import Rules, Version
+from ..files.disk import Tree
+from ..files.neighbours import Nearby
 from .manifest import Manifest
-from .neighbours import Nearby
-from .sources import Tree
 
 REPEATED_IDENTIFIER = Code("repeated-identifier", "warning", "{id} is defined again in {other}, which wins")
 

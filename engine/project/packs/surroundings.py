@@ -3,12 +3,12 @@
 from itertools import pairwise
 from pathlib import Path
 
-from ..diagnostics import Problems
-from .disk import current_disk
-from .manifest import MANIFEST_NAMES, Manifest, read_manifest
-from .neighbours import FARTHEST_ASSETS
+from ...diagnostics import Problems
+from ..files.disk import OpenError, Tree, current_disk, disk_file
+from ..files.folders import MANIFEST_NAMES, folder_tree
+from ..files.neighbours import FARTHEST_ASSETS
+from .manifest import Manifest, read_manifest
 from .pack import FOLDERS, LooseFiles, Pack
-from .sources import OpenError, Tree, disk_file, folder_tree
 
 FARTHEST_ROOT = 5
 """How many folders up a pack's root is looked for."""

@@ -4,11 +4,12 @@ import sys
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ..diagnostics import Problems
-from ..formats.tolerant_json import load_json
-from .manifest import MANIFEST_NAMES, Manifest, read_manifest
+from ...diagnostics import Problems
+from ...formats.tolerant_json import load_json
+from ..files.disk import Tree
+from ..files.folders import MANIFEST_NAMES
+from .manifest import Manifest, read_manifest
 from .pack import FOLDERS, LooseFiles, Pack
-from .sources import Tree
 
 # A pack without a manifest is known by one of these folders, holding a file with that root key.
 _TELLTALES = {

@@ -1,0 +1,1 @@
+"""The only way to the user's files: folders, archives, what lies near a model, and what has changed."""

@@ -1,0 +1,1 @@
+"""Finding packs among files, and stacking them."""
