@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFileDialog
 from bonescope.app.workspace import Choice
 from bonescope.engine.scenario.file import read_scenario, scenario_text
 
-SAMPLE = Path(__file__).parents[1] / "engine/project/samples/version-1.bonescope"
+SAMPLE = Path(__file__).parents[1] / "engine/scenario/samples/version-1.bonescope"
 LEAN = "query.mod.lean"
 
 

@@ -1,3 +1,5 @@
+"""States, transitions and the blends between them."""
+
 import pytest
 from packs import controller_id, open_pack, turn, turning
 from pytest import approx

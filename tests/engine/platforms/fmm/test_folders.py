@@ -215,4 +215,4 @@ def test_listing_reads_no_model(tmp_path, monkeypatch):
 def test_the_shipped_example_has_only_its_one_lesson():
     project = open_project(resource_path("examples") / "fmm")
     assert codes(project) == ["fmm-key-not-a-number"]
-    assert all(project.preview(it).frame(1).draws for it in ids(project))
+    assert ids(project) and all(project.preview(it).frame(1).draws for it in ids(project))

@@ -1,3 +1,5 @@
+"""A clip that plays alone."""
+
 import pytest
 from packs import open_pack, turning
 

@@ -1,3 +1,5 @@
+"""Blockbench's variable placeholders."""
+
 import pytest
 from packs import open_pack, turn, turning
 

@@ -1,3 +1,5 @@
+"""One-click actions, as the keys that they set."""
+
 import pytest
 from packs import open_pack, turn, turning
 

@@ -228,4 +228,5 @@ def test_a_bad_yaml_file_costs_only_itself(tmp_path, text):
 def test_the_example_is_sound():
     project = open_project(resource_path("examples/chaengine"))
     assert (project.platform.name, project.check(), len(project.subjects)) == ("chaengine", [], 6)
-    assert all(project.preview(it.id).frame(1).draws for it in project.subjects if it.kind == "entity")
+    entities = [it.id for it in project.subjects if it.kind == "entity"]
+    assert entities and all(project.preview(it).frame(1).draws for it in entities)
