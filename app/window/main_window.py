@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
     def _lead_to_the_platform(self, again: bool) -> None:
         """Its panel says what differs from the game, and marks it in the viewport."""
         project = self.workspace.shelf.project
-        if not again and project and project.platform.name != "bedrock":
+        if not again and project and project.platform.differs_from_the_game:
             self.show_panel("platform")
 
     def _point_to_problems(self) -> None:

@@ -48,6 +48,10 @@ class Platform:
         self.opened = opened
         self.options = options
 
+    @property
+    def differs_from_the_game(self) -> bool:
+        return self.name != Platform.name
+
     @classmethod
     def recognises(cls, opened: Opened) -> bool:
         """Called for everything that is opened, so it must be quick and import little."""
