@@ -74,9 +74,7 @@ def _entered(subject: Actor, time: float, wanted: set[OnEntering]) -> list[OnEnt
 
 def _value(test: Expression, live: Scope) -> float:
     scope = quiet_copy(live)
-    for key, use in test.facts.queries.items():
-        if key not in scope.values:
-            scope.values[key] = scope.answer(*use)
+    scope.answer_missing(test.facts.queries)
     return test.run(scope)
 
 

@@ -17,7 +17,7 @@ from ..runtime.preview import Preview
 from ..runtime.run import last_step_to, whole_step
 from ..runtime.tick import STEPS_PER_SECOND
 from .conditions import Part, take_apart
-from .levers import Choice, Demand, Solver, Wiring, demand
+from .levers import Choice, Solver
 from .machines import Leg, Machine, machines_of, players_along
 from .routes import (
     Target,
@@ -31,6 +31,7 @@ from .routes import (
     to_stay,
     useful_exits,
 )
+from .wiring import Demand, Wiring, demand
 from .witness import actor_before
 
 MOST_STEPS = 6000

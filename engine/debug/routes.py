@@ -8,8 +8,8 @@ from ..molang import Expression
 from ..runtime.actor import Actor
 from ..runtime.controller_player import ControllerPlayer
 from ..runtime.nodes import ClipNode, ControllerNode
-from .levers import Demand, demand
 from .machines import Leg, Machine, players_along
+from .wiring import Demand, demand
 
 
 class Target(NamedTuple):

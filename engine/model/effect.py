@@ -88,7 +88,7 @@ class Flipbook(NamedTuple):
     size: Numbers
     step: Numbers
     rate: Expression
-    count: Expression
+    frames: Expression
     stretches: bool
     loops: bool
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ..diagnostics import Code, Problems, Source
+from .facts import QueryUse
 from .names import query_key, split_members
 from .values import Text, read_member, to_python, with_member
 
@@ -87,6 +88,12 @@ class Scope:
         """Set a value as the game would, unless it is pinned."""
         if name not in self.pinned:
             self.values[name] = value
+
+    def answer_missing(self, queries: Mapping[str, QueryUse]) -> None:
+        """For an expression that was not known when the inputs were found."""
+        for key, use in queries.items():
+            if key not in self.values:
+                self.values[key] = self.answer(*use)
 
     def random(self) -> float:
         """The next number in [0, 1)."""

@@ -56,9 +56,7 @@ def _largest_box(bone: Bone) -> Floats:
 
 
 def _bound_name(binding: Expression, scope: Scope) -> float:
-    for key, use in binding.facts.queries.items():
-        if key not in scope.values:  # the geometry was not loaded when the inputs were found
-            scope.values[key] = scope.answer(*use)
+    scope.answer_missing(binding.facts.queries)  # geometries are loaded late
     return binding.run(scope)
 
 

@@ -66,7 +66,7 @@ def _colours(tint: Tint | None, lanes: Lanes) -> Floats:
 def _uvs(board: Billboard, rows: Floats, lanes: Lanes) -> Floats:
     if (book := board.flipbook) is None:
         return rows_of(board.uv, lanes)
-    count = np.fmax(value_of(book.count, lanes), 1.0)
+    count = np.fmax(value_of(book.frames, lanes), 1.0)
     rate = count / rows[LIFETIME] if book.stretches else value_of(book.rate, lanes)
     page = np.floor(rows[AGE] * rate + 1e-6)
     page = np.floor(page % count if book.loops else np.minimum(page, count - 1))
