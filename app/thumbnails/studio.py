@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
+from ...engine.model.space import UNITS_PER_BLOCK, Floats
+from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.preview import Preview
@@ -18,7 +22,9 @@ SIZE = 128
 
 _POSED_AT = 0.5
 """Seconds, by which most entities have blended into their first state."""
-_EFFECT_TIMES = (0.05, 0.15, 0.3, 0.5, 1.0)
+_EFFECT_TIMES = (0.05, 0.2, 0.5, 1.0)
+_LEAST_COVERAGE = 0.004
+"""Of a picture. With less, the icon for effects says more."""
 
 
 class Studio:
@@ -33,9 +39,11 @@ class Studio:
             project, folder = self._opened(opening)
             file = file_for(folder, kind, subject)
             if not file.exists():
-                if (frame := _telling_frame(project.preview(subject, kind))) is None:
+                preview = project.preview(subject, kind)
+                picture = _effect_at_its_fullest(preview) if preview.is_effect else _portrait(preview)
+                if picture is None:
                     return None
-                self._draw(frame, file)
+                save_picture(picture, file)
         except (OpenError, SubjectError, GraphicsError, OSError):
             return None
         return file
@@ -46,16 +54,31 @@ class Studio:
             self._open = opening, project, folder_for(project, self._root)
         return self._open[1:]
 
-    def _draw(self, frame: Frame, file: Path) -> None:
-        camera = Camera(ortho=True).framing(outline(frame), 1.0, margin=1.02)
-        save_picture(draw(frame, camera, View((SIZE, SIZE), samples=1)), file)
+
+def _portrait(preview: Preview) -> Pixels | None:
+    frame = preview.frame(_POSED_AT)
+    return None if frame.bounds is None else _drawn(frame, outline(frame))
 
 
-def _telling_frame(preview: Preview) -> Frame | None:
-    """An effect is caught at the last of the moments at which it has most particles."""
-    if not preview.is_effect:
-        frame = preview.frame(_POSED_AT)
-        return None if frame.bounds is None else frame
+def _effect_at_its_fullest(preview: Preview) -> Pixels | None:
     preview.raise_emitter(1.0)
-    count, time = max((preview.frame(time).particle_count, time) for time in _EFFECT_TIMES)
-    return preview.frame(time) if count else None
+    frames = (preview.frame(time) for time in _EFFECT_TIMES)
+    pictures = (_drawn(it, _around_particles(it)) for it in frames if it.particle_count)
+    best = max(pictures, key=_coverage, default=None)
+    return best if best is not None and _coverage(best) >= _LEAST_COVERAGE else None
+
+
+def _around_particles(frame: Frame) -> Floats:
+    """(n, 3), in model units."""
+    centres = np.hstack([it.positions for it in frame.particles]).T
+    radii = np.hstack([np.abs(it.sizes).max(axis=0) for it in frame.particles])
+    corners = np.concatenate([centres + side * radii[:, None] for side in (*np.eye(3), *-np.eye(3))])
+    return np.nan_to_num(corners * UNITS_PER_BLOCK)
+
+
+def _drawn(frame: Frame, points: Floats) -> Pixels:
+    return draw(frame, Camera(ortho=True).framing(points, 1.0, margin=1.02), View((SIZE, SIZE), samples=1))
+
+
+def _coverage(picture: Pixels) -> float:
+    return float(picture[..., 3].mean()) / 255

@@ -47,7 +47,7 @@ LAYOUTS = {
         marked("Read the problems, and see what the platform makes of it"),
         "clipboard-check-outline",
         ("browser", "packs", "start", "platform", "inputs", "problems", "timeline"),
-        {"left": 0.17, "right": 0.36},
+        {"left": 0.17, "right": 0.33},
         {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
     ),
 }

@@ -97,5 +97,6 @@ class StatusBar(QStatusBar):
         summary = tr(
             "Errors: {errors}   Warnings: {warnings}", errors=counts["error"], warnings=counts["warning"]
         )
-        self.problems.setText(summary if worst else tr("No problems"))
+        calm = tr("Notes: {count}", count=counts["note"]) if counts["note"] else tr("No problems")
+        self.problems.setText(summary if worst else calm)
         self._show_work()

@@ -15,7 +15,7 @@ LOOP_SEAM = Code(
     "loop-seam",
     "note",
     "the {channel} of '{bone}' jumps by {jump} when {id} loops",
-    "end on the value of the first key",
+    "end on the value that it starts with",
     cause=("file",),
 )
 KEY_PAST_END = Code(

@@ -139,7 +139,7 @@ def test_the_viewport_names_inputs_that_came_back(scenario, make_workspace, make
     make_workspace(scenario.parent / "pack").inputs.change(LEAN, 12.0)
     window = make_window(scenario.parent / "pack")
     recalled = window.viewport.captions.recalled
-    assert (recalled.isVisible(), recalled.notice.text()) == (True, "Inputs from last time: mod.lean")
+    assert (recalled.isVisible(), recalled.notice.text()) == (True, "Inputs from last time: q.mod.lean")
     click(getattr(recalled, button))
     assert (recalled.isVisible(), channel(seek(window.workspace, 0), "arm")[0]) == (False, lean)
 

@@ -33,6 +33,8 @@ _TITLES = {
     Group.INITIALISED: marked("Set once by initialize"),
     Group.AUTOMATIC: marked("Simulated and computed"),
 }
+_NARROWEST = 310
+"""Pixels, below which a slider squeezes out its number."""
 _FARTHEST = 1e6
 """Of the ends that a placeholder may give a slider."""
 _MOST_UNFOLDED = 24
@@ -42,6 +44,7 @@ _MOST_UNFOLDED = 24
 class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self.setMinimumWidth(_NARROWEST)
         self._stage, self._inputs = workspace.stage, workspace.inputs
         self.rows: dict[str, InputRow] = {}
         """Those that have been shown so far."""

@@ -14,6 +14,7 @@ from ...text import tr
 from ...theme import theme
 from ...workspace import Workspace
 from ...workspace.aids import Aid
+from ..naming import brief_name
 from ..widgets import label, row
 from .actions import ViewportActions
 
@@ -155,7 +156,7 @@ class RecalledInputs(QWidget):
         self._show_names()
 
     def _show_names(self) -> None:
-        if names := [name.removeprefix("query.") for name in self._inputs.recalled]:
+        if names := [brief_name(name) for name in self._inputs.recalled]:
             self.notice.setText(tr("Inputs from last time: {names}", names=_listed(names)))
             self.adjustSize()
         self.setVisible(bool(names))

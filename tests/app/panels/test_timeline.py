@@ -106,7 +106,7 @@ def test_a_lone_clip_fills_the_ruler_and_the_end_of_its_loop_can_be_dragged(wind
 
 def test_an_entity_has_lanes_that_say_what_happened_and_can_be_jumped_along(keyed):
     ruler = timeline_of(keyed).ruler
-    assert list(lanes(keyed)) == [TITLE, "Scripts", "move", "wave"]
+    assert list(lanes(keyed)) == [TITLE, "move", "Scripts", "wave"]
     assert ruler.tip_at(ruler.position_of(3, "move")) == ["go", "From default at 2.000 s", GO]
     assert ruler.tip_at(ruler.position_of(3.25, "Scripts")) == ["3.250 s  wave:  variable.x = 1;"]
     press(keyed, "]", "]", "]", "[")

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from .....engine.debug.edits import spelt_value
-from .....engine.runtime.controller_player import FORCED
 from .....engine.runtime.inputs.pins import Pins, PinValue
 from ....text import tr
 from ....theme import theme
+from ...naming import brief_name
 from ..drawing import Area, Curve, draw_marks, draw_text, fill_to, limits, tinted
 from .lane import Lane, Subject, number
 
@@ -30,7 +30,7 @@ class InputLane(Lane):
     icon, hue = "tune-variant", "pinned"
 
     def __init__(self, name: str, pins: Pins, until: float) -> None:
-        super().__init__(("input", name), _title(name), name)
+        super().__init__(("input", name), brief_name(name), name)
         self.name, self.keys = name, pins[name]
         self._pins, self._until = pins, max(until, self.keys[-1].time)
 
@@ -75,9 +75,3 @@ class InputLane(Lane):
 
 def _shown(value: PinValue) -> str:
     return number(value) if isinstance(value, float) else spelt_value(value)
-
-
-def _title(name: str) -> str:
-    if name.startswith(FORCED):
-        return tr("Forced: {name}", name=name.removeprefix(FORCED).rpartition(".")[2])
-    return name.replace("query.", "q.", 1).replace("variable.", "v.", 1)
