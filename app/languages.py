@@ -18,8 +18,6 @@ VARIABLE = "BONESCOPE_LANGUAGE"
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
-_spoken = "en"
-
 
 def wanted_language(settings: Settings) -> str:
     """That of the environment variable, or else the one chosen in the window, or else the system's."""
@@ -27,13 +25,7 @@ def wanted_language(settings: Settings) -> str:
 
 
 def use_language(language: str) -> None:
-    global _spoken
-    _spoken = language
     speak({} if language == "en" else json.loads(resource_path(f"translations/{language}.json").read_bytes()))
-
-
-def spoken_language() -> str:
-    return _spoken
 
 
 def closest_language(name: str) -> str:

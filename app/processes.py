@@ -19,8 +19,6 @@ from ..engine.project.arrangement import Arrangement
 from ..engine.project.downloads import Downloads
 
 _IDLE_PRIORITY_CLASS = 0x40
-_MOST_PIPES = 60
-"""Windows cannot wait for many more at once."""
 
 
 class Opening(NamedTuple):
@@ -51,6 +49,13 @@ class Opening(NamedTuple):
             downloads.agree(self.hosts)
         arrangement = replace(self.arrangement, downloads=downloads)
         return open_project(self.paths, self.vanilla, self.platform, arrangement=arrangement)
+
+
+class Advanced(NamedTuple):
+    """Word of a job's progress, ahead of its answer."""
+
+    done: int
+    total: int
 
 
 class Died(Exception):
@@ -100,7 +105,7 @@ class Servant:
 def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, _MOST_PIPES)
+    return os.cpu_count() or 1
 
 
 @contextlib.contextmanager

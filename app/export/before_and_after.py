@@ -1,6 +1,6 @@
 """A picture for each difference: the old version on the left, the new on the right, through one camera."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from ...engine.runtime.frame import Frame
 from ...engine.runtime.preview import Preview
 from ..render.camera import Camera, outline
 from ..render.style import STUDIO
-from .description import View
+from .description import Progress, View
 from .footage import draw
 from .lettering import Lettering
 from .names import FileNames
@@ -85,7 +85,7 @@ def save_comparisons(
     new: Project,
     found: Sequence[Difference],
     folder: Path,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> None:
     """Raises OSError and `GraphicsError`."""
     comparisons, names = Comparisons(old, new), FileNames()

@@ -8,16 +8,10 @@ from ...engine.comparison import Difference, differences, fresh_errors
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project
-from ..processes import Opening
+from ..processes import Advanced, Opening
 from ..render.errors import GraphicsError
 from .before_and_after import Comparisons, save_comparisons
-
-
-class Step(NamedTuple):
-    """Word ahead of an answer."""
-
-    done: int
-    total: int
+from .description import Progress
 
 
 class Findings(NamedTuple):
@@ -40,11 +34,11 @@ class Comparer:
         self._found: list[Difference] = []
 
     def __call__(
-        self, request: tuple[Opening, Opening] | int | Path, tell: Callable[[Step], None]
+        self, request: tuple[Opening, Opening] | int | Path, tell: Callable[[Advanced], None]
     ) -> Findings | Picture | str:
         def progress(done: int, total: int) -> None:
             if done * 100 // total != (done - 1) * 100 // total:
-                tell(Step(done, total))
+                tell(Advanced(done, total))
 
         try:
             if isinstance(request, tuple):
@@ -56,9 +50,7 @@ class Comparer:
         except (OpenError, GraphicsError) as error:
             return str(error)
 
-    def _compare(
-        self, openings: tuple[Opening, Opening], progress: Callable[[int, int], None]
-    ) -> Findings | str:
+    def _compare(self, openings: tuple[Opening, Opening], progress: Progress) -> Findings | str:
         self._projects = old, new = [opening.open() for opening in openings]
         for project, opening in zip(self._projects, openings, strict=True):
             if project.is_empty:
@@ -66,7 +58,7 @@ class Comparer:
         self._found = differences(old, new, progress)
         return Findings(self._found, [f"{it.file}:{it.line}: {it.message}" for it in fresh_errors(old, new)])
 
-    def _save(self, old: Project, new: Project, folder: Path, progress: Callable[[int, int], None]) -> str:
+    def _save(self, old: Project, new: Project, folder: Path, progress: Progress) -> str:
         try:
             save_comparisons(old, new, self._found, folder, progress)
         except OSError as error:

@@ -1,9 +1,7 @@
 """The frames of an export as pixels, drawn with no window. Never use it in the process that shows one."""
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from ...engine.model.texture import Pixels
 from ...engine.runtime.frame import Frame
@@ -11,14 +9,11 @@ from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
 from ..render.camera import Camera, first_person_camera, outline
 from ..render.style import STUDIO, TRANSPARENT, Colour
-from ..render.windowless import make_context_current
+from ..render.windowless import windowless_renderer
 from .description import FILM_RATE, Export, Progress, View
 from .formats import Format
 from .framing import camera_all_round, outline_of_all
 from .timing import Span, Timing, span_of
-
-if TYPE_CHECKING:
-    from ..render.renderer import Renderer
 
 _STEPS_PER_SLICE = 600
 
@@ -75,16 +70,8 @@ def plan(preview: Preview, wanted: Export, format: Format, progress: Progress) -
     return Footage(preview, wanted, timing, _camera(preview, wanted, timing, progress), progress)
 
 
-def still(preview: Preview, view: View, time: float = 0.0, first_person: bool = False) -> Pixels:
-    """One picture in memory, framed as `export` would. Raises `GraphicsError`."""
-    preview = preview.fork()
-    camera = first_person_camera() if first_person else view.camera(outline(preview.frame(time)))
-    preview.viewpoint = camera.viewpoint()
-    return draw(preview.frame(time), camera, view)
-
-
 def draw(frame: Frame, camera: Camera, view: View) -> Pixels:
-    renderer = _renderer()
+    renderer = windowless_renderer()  # before `capture` imports OpenGL
     from ..render.capture import capture
 
     return capture(renderer, frame, camera, view.style, view.size, view.samples)
@@ -94,14 +81,6 @@ def catch_up(preview: Preview, time: float, progress: Progress) -> None:
     """A long replay, in slices between which it can be cancelled."""
     while not preview.catch_up(time, _STEPS_PER_SLICE):
         progress(0, 1)
-
-
-@functools.cache
-def _renderer() -> "Renderer":
-    make_context_current()
-    from ..render.renderer import Renderer
-
-    return Renderer()
 
 
 def _moment(wanted: Export, timing: Timing, index: int) -> float:

@@ -54,8 +54,10 @@ class Format:
         """Raises `ExportError` for more than the format can take."""
         if max(size) > self.longest_side:
             raise ExportError(tr("This format takes at most {most} pixels a side.", most=self.longest_side))
-        most = self.most_frames if self.streams else MOST_HELD_PIXELS // math.prod(size)
-        if frames > (most := min(most, self.most_frames)):
+        most = self.most_frames
+        if not self.streams:
+            most = min(most, MOST_HELD_PIXELS // math.prod(size))
+        if frames > most:
             raise ExportError(
                 tr(
                     "This format takes at most {most} frames of {width}x{height}, and this film has {frames}."

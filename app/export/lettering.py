@@ -82,9 +82,8 @@ class Lettering:
     def _offered_by_fontconfig(self, character: str) -> Font | None:
         call = ["fc-match", "--format=%{index} %{file}", f"sans:lang=zh-cn:charset={ord(character):x}"]
         with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
-            index, _, file = subprocess.run(
-                call, capture_output=True, text=True, timeout=20
-            ).stdout.partition(" ")
+            answer = subprocess.run(call, capture_output=True, text=True, timeout=20).stdout
+            index, _, file = answer.partition(" ")
             if (font := _loaded(file, int(index), self._size)) and _has(font, character):
                 return font
         return None

@@ -9,7 +9,7 @@ from ...engine.model.texture import Pixels
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.runtime.preview import Preview
 from ...engine.scenario.scenario import Scenario
-from ..processes import Opening
+from ..processes import Advanced, Opening
 from ..render.errors import GraphicsError
 from .description import Clips, Export, ExportError, Progress, Written
 from .exporting import export, notes_on
@@ -27,11 +27,6 @@ class Job(NamedTuple):
     wanted: Export
     room: tuple[int, int] | None = None
     """With this, nothing is written: the frames are sent back, small enough to fit in it."""
-
-
-class Advanced(NamedTuple):
-    done: int
-    total: int
 
 
 class Planned(NamedTuple):
@@ -65,13 +60,14 @@ class Service:
         self._open: tuple[Opening, Project] | None = None
 
     def __call__(self, job: Job, send: Callable[[News], None]) -> Ended:
-        told = [Advanced(0, 0)]
+        told: Advanced | None = None
 
         def progress(done: int, total: int) -> None:
+            nonlocal told
             if not self._is_wanted.value:
                 raise _Cancelled
-            if (now := Advanced(100 * done // total, 100)) != told[0]:
-                told[0] = now
+            if (now := Advanced(100 * done // total, 100)) != told:
+                told = now
                 send(now)
 
         try:

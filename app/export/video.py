@@ -56,16 +56,13 @@ def write_video(footage: Footage, drafts: Drafts) -> None:
 
 def _arguments(footage: Footage, sound: Path | None, draft: Path) -> list[str]:
     wanted, timing, (width, height) = footage.wanted, footage.timing, footage.size
-    ending, rate = (
-        wanted.path.suffix.lower(),
-        Fraction(timing.frames / timing.seconds).limit_denominator(1001),
-    )
+    ending = wanted.path.suffix.lower()
+    rate = Fraction(timing.frames / timing.seconds).limit_denominator(1001)
+    pixel_format = "yuv420p" if footage.is_opaque else "yuva420p"
     arguments = f"-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0".split()
     if sound:
         arguments += ["-i", f"file:{sound}", "-b:a", str(_SOUND_BITS)]
-    arguments += (
-        f"{_CODECS[ending]} {_COLOURS} -pix_fmt {'yuv420p' if footage.is_opaque else 'yuva420p'}".split()
-    )
+    arguments += f"{_CODECS[ending]} {_COLOURS} -pix_fmt {pixel_format}".split()
     bits = 0
     if wanted.most_bytes:
         room = 0.9 * 8 * wanted.most_bytes / timing.seconds - (_SOUND_BITS if sound else 0)

@@ -11,6 +11,7 @@ from ...engine.language import tr
 from ..export.description import ExportError, Progress
 from ..export.formats import format_of
 from ..export.names import FileNames
+from ..files import move_over
 from ..processes import Opening, usable_cores
 from .crew import Crew, Lost
 from .order import Card, Order, Result
@@ -117,10 +118,9 @@ class _Making:
             raise ExportError(tr("No animation matches."))
         sheet = Sheet([it.card for it in listed], order.view.size, order.columns) if order.is_sheet else None
         results = self._drawn(listed)
-        if all(it.file is None for it in results) and (
-            failure := next((it for it in results if it.failed), None)
-        ):
-            raise ExportError(failure.remark)
+        failures = [it for it in results if it.failed]
+        if failures and not any(it.file for it in results):
+            raise ExportError(failures[0].remark)
         if sheet:
             self._notes += sheet.save(results, self._drafts, order.output)
         else:
@@ -174,4 +174,4 @@ class _Making:
         text = page(title, results, self._order.view.size, self._notes)
         (self._drafts / PAGE).write_text(text, "utf-8", errors="replace")
         for name in (*(it.file for it in results if it.file), PAGE):
-            os.replace(self._drafts / name, self._order.output / name)
+            move_over(self._drafts / name, self._order.output / name)

@@ -67,9 +67,8 @@ class Painter:
             cards = (card._replace(variant=tuple(values.items())) for values in looks)
         else:
             cards = (card._replace(animation=name) for name in self._clips_of(card))
-        return list(itertools.islice(cards, self._order.most + 1)) or (
-            [] if self._order.animations else [card]
-        )
+        found = list(itertools.islice(cards, self._order.most + 1))
+        return found if found or self._order.animations else [card]
 
     def _clips_of(self, card: Card) -> list[str]:
         """An entity's controllers are left out: they only play its clips again."""

@@ -28,14 +28,10 @@ class Sheet:
         self._tile = width, height = max(size[0], _NARROWEST), size[1]
         self._lettering = lettering = Lettering(min(max(round(width / 15), 12), 28))
         kinds = Counter(subject for subject, _ in {(it.subject, it.kind) for it in cards})
+        names = [it.subject if kinds[it.subject] == 1 else f"{it.subject} ({it.kind})" for it in cards]
         self._labels = [
-            (
-                lettering.lines(
-                    it.subject if kinds[it.subject] == 1 else f"{it.subject} ({it.kind})", width, 2
-                ),
-                lettering.lines(it.detail, width, 2),
-            )
-            for it in cards
+            (lettering.lines(name, width, 2), lettering.lines(it.detail, width, 2))
+            for name, it in zip(names, cards, strict=True)
         ]
         lines = max(len(name) + len(detail) for name, detail in self._labels)
         self._cell = across, down = width + _GAP, height + lines * lettering.line_height + 2 * _GAP

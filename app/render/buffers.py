@@ -1,6 +1,7 @@
 """What lives on the GPU. Meshes and images are uploaded once; only bone matrices are sent each frame."""
 
 import ctypes
+import math
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, Protocol, TypeVar
@@ -26,14 +27,7 @@ class VertexArray:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[0])
         rows = np.hstack(attributes, dtype=np.float32)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STATIC_DRAW)
-        offset = 0
-        for location, attribute in enumerate(attributes):
-            width = attribute.shape[1]
-            GL.glEnableVertexAttribArray(location)
-            GL.glVertexAttribPointer(
-                location, width, GL.GL_FLOAT, False, 4 * rows.shape[1], ctypes.c_void_p(offset)
-            )
-            offset += 4 * width
+        _lay_out([attribute.shape[1] for attribute in attributes])
         if indices is not None:
             GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[1])
             GL.glBufferData(
@@ -60,11 +54,44 @@ class VertexArray:
         GL.glDeleteBuffers(2, self._buffers)
 
 
+class Quads:
+    """A quad for each row of floats. `widths` cut a row into attributes at locations 0, 1, ..."""
+
+    def __init__(self, widths: Sequence[int]) -> None:
+        self._array, self._buffer = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
+        GL.glBindVertexArray(self._array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        _lay_out(widths)
+        for location in range(len(widths)):
+            GL.glVertexAttribDivisor(location, 1)
+        GL.glBindVertexArray(0)
+
+    def draw(self, rows: np.ndarray) -> None:
+        """`rows` are float32."""
+        GL.glBindVertexArray(self._array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, len(rows))
+        GL.glBindVertexArray(0)
+
+    def release(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteBuffers(1, [self._buffer])
+
+
+def _lay_out(widths: Sequence[int]) -> None:
+    """The bound buffer holds rows of float32, with attributes of these widths side by side."""
+    for location, width in enumerate(widths):
+        offset = ctypes.c_void_p(4 * sum(widths[:location]))
+        GL.glEnableVertexAttribArray(location)
+        GL.glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * sum(widths), offset)
+
+
 class Image:
     """Sampled at the nearest texel."""
 
     def __init__(self, texture: Texture) -> None:
-        stride = -(-max(texture.size) // int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
+        stride = math.ceil(max(texture.size) / GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         pixels = np.ascontiguousarray(texture.pixels[::stride, ::stride])
         height, width, _ = pixels.shape
         self._texture = GL.glGenTextures(1)

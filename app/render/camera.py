@@ -32,12 +32,8 @@ class Camera:
     def axes(self) -> Floats:
         """Rows: right, up, and from the target towards the camera."""
         yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
-        sin_yaw, cos_yaw, sin_pitch, cos_pitch = (
-            math.sin(yaw),
-            math.cos(yaw),
-            math.sin(pitch),
-            math.cos(pitch),
-        )
+        sin_yaw, cos_yaw = math.sin(yaw), math.cos(yaw)
+        sin_pitch, cos_pitch = math.sin(pitch), math.cos(pitch)
         return np.array(
             [
                 (-cos_yaw, 0.0, -sin_yaw),
@@ -86,7 +82,7 @@ class Camera:
         return replace(self, target=_vec3(np.array([right, up, 0]) * self.extent @ self.axes + self.target))
 
     def zoomed(self, factor: float) -> "Camera":
-        return replace(self, extent=min(max(self.extent / factor, SMALLEST_EXTENT), LARGEST_EXTENT))
+        return self._with_extent(self.extent / factor)
 
     def framing(self, points: Floats, aspect: float, margin: float = 1.12) -> "Camera":
         """From the same direction, centred on (n, 3) `points` and just far enough to see them all."""
@@ -97,9 +93,11 @@ class Camera:
         """With the same target, just far enough to see all `points`."""
         right, up, towards = self.axes @ (points - self.target).T
         half = np.maximum(np.abs(right) / aspect, np.abs(up)) * margin
-        return replace(
-            self, extent=2 * float(np.max(half if self.ortho else half + towards * self._half_tangent))
-        ).zoomed(1)
+        extent = 2 * float(np.max(half if self.ortho else half + towards * self._half_tangent))
+        return self._with_extent(extent)
+
+    def _with_extent(self, extent: float) -> "Camera":
+        return replace(self, extent=min(max(extent, SMALLEST_EXTENT), LARGEST_EXTENT))
 
 
 def first_person_camera() -> Camera:

@@ -3,6 +3,7 @@
 `OpenGL.GL` would wrap some 1,200 functions as it is imported, and that took a quarter of start-up.
 """
 
+import contextlib
 import ctypes
 import os
 from collections.abc import Callable, Sequence
@@ -11,22 +12,26 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.language import marked, tr
+from ...engine.language import tr
 from .errors import GraphicsError
 from .gl_names import CONSTANTS, SIGNATURES
 
 # Checking after every call costs more than the calls do. The tests switch it back on.
 _CHECKS_ERRORS = os.environ.setdefault("PYOPENGL_ERROR_CHECKING", "0") == "1"
 
-try:
-    from OpenGL.platform import PLATFORM
 
-    _PLATFORM: Any = PLATFORM
-    _LIBRARY = _PLATFORM.GL
-except (ImportError, AttributeError, OSError):
-    _LIBRARY = None
-if _LIBRARY is None:
-    raise GraphicsError(marked("no OpenGL library was found"))
+def _load() -> tuple[Any, Any]:
+    """PyOpenGL's platform, and its library. Raises `GraphicsError`."""
+    with contextlib.suppress(ImportError, AttributeError, OSError):
+        from OpenGL.platform import PLATFORM
+
+        platform: Any = PLATFORM
+        if platform.GL is not None:
+            return platform, platform.GL
+    raise GraphicsError(tr("no OpenGL library was found"))
+
+
+_PLATFORM, _LIBRARY = _load()
 
 
 class _Pointer:

@@ -1,6 +1,5 @@
 """Particles: one instanced draw for each texture and material."""
 
-import ctypes
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -13,7 +12,7 @@ from ...engine.model.space import UNITS_PER_BLOCK, Floats
 from ...engine.model.texture import Texture
 from ...engine.runtime.sprites import Sprites
 from .billboards import Eye, quad_axes
-from .buffers import Image, Uploads, WeakUploads
+from .buffers import Image, Quads, Uploads, WeakUploads
 from .gl import GL
 from .materials import apply_states
 from .shader import Shader
@@ -35,15 +34,7 @@ class ParticlePainter:
     def __init__(self, images: WeakUploads[Texture, Image]) -> None:
         self._images = images
         self._shaders = Uploads(partial(Shader, "particles"))
-        self._array, self._buffer = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
-        GL.glBindVertexArray(self._array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        for location, width in enumerate(_WIDTHS):
-            offset = ctypes.c_void_p(4 * sum(_WIDTHS[:location]))
-            GL.glEnableVertexAttribArray(location)
-            GL.glVertexAttribPointer(location, width, GL.GL_FLOAT, False, 4 * sum(_WIDTHS), offset)
-            GL.glVertexAttribDivisor(location, 1)
-        GL.glBindVertexArray(0)
+        self._quads = Quads(_WIDTHS)
 
     def draw(
         self, particles: Iterable[Sprites], view_projection: Floats, light: float, blended: bool
@@ -54,8 +45,6 @@ class ParticlePainter:
             material = _MATERIALS[sprites.effect.blending]
             if material.is_blended == blended and (board := sprites.effect.billboard):
                 batches[sprites.texture, material].append(_instances(sprites, board, eye, light))
-        GL.glBindVertexArray(self._array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
         GL.glActiveTexture(GL.GL_TEXTURE0)
         for (texture, material), parts in batches.items():
             if not len(rows := np.concatenate(parts)):
@@ -65,15 +54,12 @@ class ParticlePainter:
             self._shaders[material.defines].use(view_projection=view_projection, image=0)
             apply_states(material)
             self._images[texture].bind()
-            GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
-            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, len(rows))
-        GL.glBindVertexArray(0)
+            self._quads.draw(rows)
         apply_states(CUT_OUT)
 
     def release(self) -> None:
         self._shaders.release()
-        GL.glDeleteVertexArrays(1, [self._array])
-        GL.glDeleteBuffers(1, [self._buffer])
+        self._quads.release()
 
 
 def _instances(sprites: Sprites, board: Billboard, eye: Eye, light: float) -> np.ndarray:
@@ -82,11 +68,9 @@ def _instances(sprites: Sprites, board: Billboard, eye: Eye, light: float) -> np
     columns = rows.T
     with np.errstate(all="ignore"):
         right, up = quad_axes(sprites, board.facing, eye)
-        columns[0:3], columns[3:6], columns[6:9] = (
-            sprites.positions,
-            right * sprites.sizes[0],
-            up * sprites.sizes[1],
-        )
+        columns[0:3] = sprites.positions
+        columns[3:6] = right * sprites.sizes[0]
+        columns[6:9] = up * sprites.sizes[1]
         columns[:9] *= UNITS_PER_BLOCK
         columns[9:13] = sprites.uvs / np.tile(board.texture_size, 2)[:, None]
         columns[13:] = sprites.colours

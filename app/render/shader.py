@@ -53,8 +53,8 @@ class Shader:
         GL.glDeleteProgram(self._program)
 
 
-def _refused(name: str, log: bytes | str) -> GraphicsError:
-    text = log.decode(errors="replace") if isinstance(log, bytes) else log
+def _refused(name: str, log: bytes) -> GraphicsError:
+    text = log.decode(errors="replace")
     return GraphicsError(
         tr(
             "the graphics driver refused the shader {name} ({reason})",

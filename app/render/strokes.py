@@ -1,12 +1,12 @@
 """Lines and dots of any width, over a picture that has been drawn."""
 
-import ctypes
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.model.space import Floats
+from .buffers import Quads
 from .gl import GL
 from .shader import Shader
 from .style import Colour
@@ -33,14 +33,7 @@ class StrokePainter:
 
     def __init__(self) -> None:
         self._shader = Shader("strokes")
-        self._array, self._buffer = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
-        GL.glBindVertexArray(self._array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        for end in range(2):
-            GL.glEnableVertexAttribArray(end)
-            GL.glVertexAttribPointer(end, 3, GL.GL_FLOAT, False, 24, ctypes.c_void_p(12 * end))
-            GL.glVertexAttribDivisor(end, 1)
-        GL.glBindVertexArray(0)
+        self._quads = Quads((3, 3))
 
     def draw(self, strokes: Iterable[Stroke], view_projection: Floats, size: tuple[int, int]) -> None:
         """`size` is the viewport's, in logical pixels."""
@@ -50,8 +43,6 @@ class StrokePainter:
             half_size=(size[0] / 2, size[1] / 2),
             lift=_LIFT * (3 if is_perspective else 1),
         )
-        GL.glBindVertexArray(self._array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDisable(GL.GL_CULL_FACE)
@@ -61,9 +52,7 @@ class StrokePainter:
             if len(rows):
                 self._shader.use(ink=colour, radius=width / 2)
                 GL.glDepthFunc(GL.GL_ALWAYS if on_top else GL.GL_LEQUAL)
-                GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
-                GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, len(rows))
+                self._quads.draw(rows)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
-        GL.glBindVertexArray(0)

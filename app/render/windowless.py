@@ -8,12 +8,24 @@ import ctypes
 import functools
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...engine.language import tr
 from .errors import GraphicsError
 
+if TYPE_CHECKING:
+    from .renderer import Renderer
+
 _SURFACELESS_PLATFORM = 0x31DD
+
+
+@functools.cache
+def windowless_renderer() -> "Renderer":
+    """The one of this process. Raises `GraphicsError`."""
+    make_context_current()
+    from .renderer import Renderer
+
+    return Renderer()
 
 
 @functools.cache
@@ -62,11 +74,8 @@ def _context_on(egl: Any, display: Any) -> object | None:
     version = (egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3)
     profile = (egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
     context = egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, attributes(*version, *profile))
-    return (
-        context
-        if context and egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, context)
-        else None
-    )
+    is_current = context and egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, context)
+    return context if is_current else None
 
 
 def _qt_context() -> object:

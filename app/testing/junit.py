@@ -19,9 +19,8 @@ def junit_xml(reports: Sequence[Report]) -> str:
             about = {"name": wanted, "classname": file, "file": file, "line": str(line)}
             case = ElementTree.SubElement(suite, "testcase", about, time=f"{seconds:.3f}")
             if tag := _TAGS.get(outcome):
-                ElementTree.SubElement(
-                    case, tag, message=happened
-                ).text = f"{file}:{line}: {wanted}\n{happened}"
+                detail = ElementTree.SubElement(case, tag, message=happened)
+                detail.text = f"{file}:{line}: {wanted}\n{happened}"
             if images:
                 attached = "\n".join(f"[[ATTACHMENT|{image.as_posix()}]]" for image in images)
                 ElementTree.SubElement(case, "system-out").text = attached

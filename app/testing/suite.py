@@ -3,9 +3,8 @@
 import contextlib
 import time
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...engine.diagnostics import Source
 from ...engine.language import tr
@@ -19,10 +18,8 @@ from ...engine.scenario.verdicts import Examiner, Verdict, preview_of
 from ..export.names import FileNames
 from ..export.picture import save_picture
 from ..render.errors import GraphicsError
+from ..render.windowless import windowless_renderer
 from .pictures import compared, shot_for, stored_picture
-
-if TYPE_CHECKING:
-    from ..render.renderer import Renderer
 
 
 class Result(NamedTuple):
@@ -108,7 +105,7 @@ class Suite:
             with contextlib.suppress(OSError):
                 stale.unlink()
         try:
-            drawn = shot_for(wanted, examiner).drawn(self._renderer)
+            drawn = shot_for(wanted, examiner).drawn(windowless_renderer())
             verdict, difference = compared(wanted, stored_picture(wanted.picture), drawn)
             is_first = wanted.picture not in self._updated  # two that share a file must agree
             self._updated.add(wanted.picture)
@@ -125,15 +122,6 @@ class Suite:
         except OSError as error:
             reason = f"{error.filename or wanted.picture}: {error.strerror or error}"
             return Verdict("error", tr("A picture could not be written. {reason}", reason=reason)), ()
-
-    @cached_property
-    def _renderer(self) -> "Renderer":
-        from ..render.windowless import make_context_current
-
-        make_context_current()
-        from ..render.renderer import Renderer
-
-        return Renderer()
 
 
 def _store(drawn: Pixels, path: Path) -> Verdict:

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.comparison import Difference, described, kind_name
-from ..export.comparing import Comparer, Findings, Picture, Step
+from ..export.comparing import Comparer, Findings, Picture
 from ..panels.widgets import column, hint, label, row
-from ..processes import Died, Servant
+from ..processes import Advanced, Died, Servant
 from ..text import tooltip, tr
 from ..workspace import Workspace
 from .job_dialog import JobDialog, button
@@ -125,7 +125,7 @@ class ComparisonDialog(JobDialog):
                 self._end_process()
                 self.set_busy(False, tr("The process that compared them crashed."))
                 return
-            if isinstance(news, Step):
+            if isinstance(news, Advanced):
                 self.show_progress(*news)
                 continue
             self._poll.stop()

@@ -15,6 +15,7 @@ gltf: Any = pygltflib
 
 VERTICES, INDICES = gltf.ARRAY_BUFFER, gltf.ELEMENT_ARRAY_BUFFER
 
+_DATA_URI = "data:application/octet-stream;base64,"
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 
 
@@ -59,11 +60,7 @@ class Container:
     def finished(self, binary: bool) -> bytes:
         """A .glb, or a .gltf that holds its buffer too, so that either is one file."""
         if self._data:
-            uri = (
-                None
-                if binary
-                else "data:application/octet-stream;base64," + base64.b64encode(self._data).decode()
-            )
+            uri = None if binary else _DATA_URI + base64.b64encode(self._data).decode()
             self.add("buffers", gltf.Buffer(byteLength=len(self._data), uri=uri))
         if not binary:
             return self.root.gltf_to_json().encode()

@@ -1,7 +1,7 @@
 """Putting the file together. Each bone is a node, with a node under it for each way in which it is drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from ....engine.model.space import UNITS_PER_BLOCK, Floats
 from ....engine.runtime.frame import Draw, Frame
 from ...files import replacing
+from ..description import Progress
 from .baking import Part, Rig, Sample, Take, motion_of, sample_of
 from .container import INDICES, VERTICES, Container, gltf
 from .looks import look_of
@@ -26,7 +27,7 @@ def save_gltf(
     still: Frame,
     takes: Sequence[Take],
     rate: float,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> None:
     """`still` is the pose while no animation plays, and `rate` the samples a second. Raises OSError.
 

@@ -21,25 +21,25 @@ class Look(NamedTuple):
 
 def look_of(draw: Draw) -> Look:
     material, paint = draw.material, draw.paint
-    has = material.defines.__contains__
+    defines = material.defines
     texel, second, third = _slots(draw)
-    if has("MASKED_MULTITEXTURE") and len(draw.textures) > 1:
+    if "MASKED_MULTITEXTURE" in defines and len(draw.textures) > 1:
         lets_through = second[..., :3].any(axis=-1, keepdims=True) & (second[..., 3:] < 1)
         texel = np.where(lets_through, texel, second)
 
     rgb, mask = texel[..., :3], texel[..., 3:]
-    if has("USE_COLOR_MASK"):
+    if "USE_COLOR_MASK" in defines:
         rgb = _mix(rgb, rgb * paint.color[:3], mask)
-    if has("MULTIPLICATIVE_TINT"):
+    if "MULTIPLICATIVE_TINT" in defines:
         rgb = _mix(rgb, second[..., :3] * paint.second_color[:3], second[..., 3:])
-    elif has("USE_MULTITEXTURE"):
+    elif "USE_MULTITEXTURE" in defines:
         rgb, top, cover = _mix(rgb, second[..., :3], second[..., 3:]), third[..., :3], third[..., 3:]
-        if has("COLOR_SECOND_TEXTURE"):
+        if "COLOR_SECOND_TEXTURE" in defines:
             top, cover = _mix(top, top * paint.color[:3], cover), cover > 0
         rgb = _mix(rgb, top, cover)
 
     alpha = _kept(draw, texel, second) * 1.0
-    glow = 1 - mask if has("USE_EMISSIVE") or has("USE_ONLY_EMISSIVE") else np.zeros_like(mask)
+    glow = 1 - mask if "USE_EMISSIVE" in defines or "USE_ONLY_EMISSIVE" in defines else np.zeros_like(mask)
     glow = np.maximum(glow, 1.0 if paint.ignores_lighting else paint.own_light)
     if material.is_blended:
         is_additive = material.blend_source == "One" == material.blend_destination
@@ -61,20 +61,20 @@ def _slots(draw: Draw) -> list[Floats]:
 
 
 def _kept(draw: Draw, texel: Floats, second: Floats) -> np.ndarray:
-    has, mask, other = draw.material.defines.__contains__, texel[..., 3:], second[..., 3:]
-    if has("USE_ONLY_EMISSIVE"):
+    defines, mask, other = draw.material.defines, texel[..., 3:], second[..., 3:]
+    if "USE_ONLY_EMISSIVE" in defines:
         return (mask > 0) & (mask < 1)
-    if has("SOLID_ONLY"):
+    if "SOLID_ONLY" in defines:
         return mask == 1
-    if not has("ALPHA_TEST"):
+    if "ALPHA_TEST" not in defines:
         return np.ones_like(mask, bool)
-    if has("USE_EMISSIVE"):
+    if "USE_EMISSIVE" in defines:
         return texel.max(axis=-1, keepdims=True) > 0
-    if has("MULTIPLICATIVE_TINT"):
+    if "MULTIPLICATIVE_TINT" in defines:
         return (mask > 0) | (other > 0)
-    if has("USE_MULTITEXTURE"):
+    if "USE_MULTITEXTURE" in defines:
         return (mask >= 0.5) | (other > 0)
-    return mask > 0 if has("USE_COLOR_MASK") else mask >= 0.5
+    return mask > 0 if "USE_COLOR_MASK" in defines else mask >= 0.5
 
 
 def _mix(under: Floats, over: Floats, share: np.ndarray) -> Floats:
