@@ -5,7 +5,7 @@ import html
 from ..engine.diagnostics import Diagnostic
 from ..engine.language import marked, tr
 
-__all__ = ["marked", "problem_line", "tooltip", "tr"]
+__all__ = ["literal", "marked", "problem_line", "tooltip", "tr"]
 
 
 def tooltip(*lines: str) -> str:
@@ -21,3 +21,8 @@ def problem_line(problem: Diagnostic, repeats: int = 0) -> str:
         message = tr("{problem} (and {count} more like it)", problem=message, count=repeats)
     # The severity stays English, for the problem matchers of editors.
     return f"{place}: {problem.severity}: {message} [{problem.code}]"
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, which would take an ampersand for a shortcut."""
+    return text.replace("&", "&&")

@@ -78,8 +78,7 @@ def _prepare(sources: Sources, scene: Scene, workspace: "Workspace") -> None:
             scene.pin(pinned)
             workspace.inputs.replace(pinned.pins, remember=False)
         if scene.time:
-            workspace.playhead.set_playing(False)
-            workspace.playhead.seek(scene.time)
+            workspace.playhead.pause_at(scene.time)
 
     workspace.shelf.vanilla, workspace.shelf.platform = sources.vanilla_pack, sources.platform
     workspace.shelf.arrangement = replace(sources.arrangement, downloads=None)  # the shelf has its own

@@ -146,8 +146,7 @@ class ExpectationsDialog(QDialog):
     def ask_what_to_expect(self) -> None:
         playhead = self._workspace.playhead
         if playhead.playing:
-            playhead.set_playing(False)
-            playhead.seek(playhead.step_time)
+            playhead.pause_at(playhead.step_time)
         self._expectations.offer(self._ask)
 
     def _ask(self, offer: Offer) -> None:
@@ -203,8 +202,7 @@ class ExpectationsDialog(QDialog):
     def _go_to(self, item: QTreeWidgetItem) -> None:
         it = self._expectations.items[self.tree.indexOfTopLevelItem(item)]
         if isinstance(it, InState | HasValue | BonePose | LooksLike):
-            self._workspace.playhead.set_playing(False)
-            self._workspace.playhead.seek(it.at)
+            self._workspace.playhead.pause_at(it.at)
 
 
 def _button(text: str, purpose: str, run: Callable[[], None]) -> QPushButton:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from ..game_folders import SAMPLES_ADDRESS, installed_vanilla, pack_folders, with_behaviour_packs
 from ..panels.widgets import action, column, icon_button, label, row
-from ..text import tr
+from ..text import literal, tr
 from ..theme import theme
 from ..workspace import Workspace
 
@@ -34,9 +34,7 @@ def _list_packs(menu: QMenu, workspace: Workspace) -> None:
         menu.addSeparator()
         menu.addAction(f"{folder.game}: {folder.path.name}").setEnabled(False)
         for pack in folder.packs:
-            menu.addAction(
-                action(menu, pack.name.replace("&", "&&"), partial(open_pack, pack, folder.behaviours))
-            )
+            menu.addAction(action(menu, literal(pack.name), partial(open_pack, pack, folder.behaviours)))
     if menu.isEmpty():
         menu.addAction(tr("No packs of an installed game were found")).setEnabled(False)
 

@@ -13,7 +13,7 @@ from ..panels.opening import ask_for_files, ask_for_folder, ask_for_vanilla
 from ..panels.transport import Transport
 from ..panels.widgets import action
 from ..render.camera import Camera
-from ..text import tr
+from ..text import literal, tr
 from ..workspace import Workspace
 from .appearance import add_appearance_menus
 from .batch_actions import batch_actions
@@ -191,7 +191,7 @@ class _PanelSwitch(QAction):
 def _list_recent(menu: QMenu, workspace: Workspace) -> None:
     menu.clear()
     for paths in workspace.recent():
-        text = ", ".join([str(paths[0]), *(path.name for path in paths[1:])]).replace("&", "&&")
+        text = literal(", ".join([str(paths[0]), *(path.name for path in paths[1:])]))
         menu.addAction(action(menu, text, partial(workspace.open, paths)))
     if menu.isEmpty():
         menu.addAction(tr("Nothing yet")).setEnabled(False)

@@ -75,7 +75,10 @@ class StatusBar(QStatusBar):
         self.progress.setVisible(bool(doing))
         self.progress.setRange(0, self._steps[1])
         self.progress.setValue(self._steps[0])
-        self._tick.start() if doing else self._tick.stop()
+        if doing:
+            self._tick.start()
+        else:
+            self._tick.stop()
         # "No problems" would be a guess until the check has ended.
         self.problems.setVisible(bool(self._shelf.problems) or not doing)
 

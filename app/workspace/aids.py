@@ -98,10 +98,9 @@ class Aids(QObject):
         }
 
     def _on_shown(self, before: Choice | None) -> None:
-        choice = self._stage.choice
         self._due.stop()
         self._strip, self._slides, self._measured = Strip(), None, ()
-        if before is None or choice is None or before.who != choice.who:
+        if self._stage.is_new_subject(before):
             self.ghost = None
 
     def _on_frame(self) -> None:

@@ -54,8 +54,7 @@ class Breakpoints(QObject):
             hit = self._first_hit(_step_at(before) + 1, _step_at(end))
             hit = hit or self._first_hit(last_step_to(start), _step_at(now))
         if hit:
-            playhead.set_playing(False)
-            playhead.seek(hit.time)
+            playhead.pause_at(hit.time)
             self.paused.emit(hit)
 
     def _first_hit(self, first: int, last: int) -> Hit | None:

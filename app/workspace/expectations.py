@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -196,19 +196,16 @@ class Expectations(QObject):
 @contextlib.contextmanager
 def _painter() -> "Iterator[Callable[[Shot], Pixels]]":
     """Draws in a context of its own, which is made only if a picture is asked for."""
-    made: list[Any] = []
+    from ..render.qt_context import offscreen_context
+    from ..render.renderer import Renderer
 
-    def draw(shot: "Shot") -> Pixels:
-        from ..render.qt_context import offscreen_context
-        from ..render.renderer import Renderer
+    with contextlib.ExitStack() as undo:
 
-        if not made:
-            made.extend(offscreen_context())
-            made.append(Renderer())
-        return shot.drawn(made[-1])
+        @cache
+        def renderer() -> Renderer:
+            context, surface = offscreen_context()
+            undo.callback(surface.destroy)
+            undo.callback(context.doneCurrent)
+            return Renderer()
 
-    try:
-        yield draw
-    finally:
-        if made:
-            made[0].doneCurrent()
+        yield lambda shot: shot.drawn(renderer())

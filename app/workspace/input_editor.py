@@ -45,7 +45,10 @@ class _Drag(QObject):
     def _set(self, is_on: bool) -> None:
         if is_on != self.is_on and (application := QGuiApplication.instance()):
             self.is_on = is_on
-            application.installEventFilter(self) if is_on else application.removeEventFilter(self)
+            if is_on:
+                application.installEventFilter(self)
+            else:
+                application.removeEventFilter(self)
 
 
 class InputEditor(QObject):

@@ -62,8 +62,8 @@ class Inspection(QObject):
 
     def _on_shown(self, before: Choice | None) -> None:
         choice = self._stage.choice
-        if before is None or choice is None or before.who != choice.who:
+        if self._stage.is_new_subject(before):
             self.bone, self.masking, self.mixer = None, Masking(), Mixer()
-        elif before.animation != choice.animation:
+        elif before and choice and before.animation != choice.animation:
             self.mixer = Mixer()  # a solo of what no longer plays would freeze the new clip
         self._set_mixer(self.mixer)

@@ -54,7 +54,10 @@ class Live(QObject):
     def show_ghost(self, shown: bool) -> None:
         self.shows_ghost = shown
         self._workspace.settings.set("reload_ghost", shown)
-        self._pose_ghost() if shown else self._workspace.aids.set_ghost(None)
+        if shown:
+            self._pose_ghost()
+        else:
+            self._workspace.aids.set_ghost(None)
         self.ghost_changed.emit()
 
     def wait_for(self, choice: Choice | None) -> None:

@@ -65,6 +65,10 @@ class Playhead(QObject):
         self.reached = max(self.reached, self.time)
         self.moved.emit()
 
+    def pause_at(self, time: float) -> None:
+        self.set_playing(False)
+        self.seek(time)
+
     def step(self, frames: int) -> None:
         """Pause, and go to a neighbouring whole step."""
         self.set_playing(False)
@@ -81,7 +85,10 @@ class Playhead(QObject):
     def set_playing(self, playing: bool) -> None:
         if playing != self.playing:
             self._clock.start()
-            self._timer.start() if playing else self._timer.stop()
+            if playing:
+                self._timer.start()
+            else:
+                self._timer.stop()
             self.mode_changed.emit()
 
     def set_speed(self, speed: float) -> None:

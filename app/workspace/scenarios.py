@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 _MOST_NOTES = 6
 
 
-class _Opening(NamedTuple):
+class _Awaited(NamedTuple):
+    """A scenario whose packs or subject are still on their way."""
+
     path: Path | None
     wanted: Scenario
     packs: tuple[Path, ...]
@@ -56,7 +58,7 @@ class Scenarios(QObject):
         self.confirm_leaving: Callable[[Callable[[], object]], object] = lambda leave: leave()
         """Is given what would lose unsaved expectations. A window asks its user before it calls that."""
         self._workspace = workspace
-        self._opening: _Opening | None = None
+        self._awaited: _Awaited | None = None
         self._shown = Scenario()
         """The workspace as it was when that file was opened or last saved."""
         self._platform_before: tuple[str | None] | None = None
@@ -87,12 +89,15 @@ class Scenarios(QObject):
     def leave_for(self, paths: Sequence[Path]) -> None:
         """Open packs with no scenario. Those that are open already keep their expectations."""
         shelf, whole = self._workspace.shelf, tuple(path.absolute() for path in paths)
-        shelf.open(whole) if whole == shelf.paths else self.confirm_leaving(partial(shelf.open, whole))
+        if whole == shelf.paths:
+            shelf.open(whole)
+        else:
+            self.confirm_leaving(partial(shelf.open, whole))
 
     def expect(self, path: Path, wanted: Scenario, packs: Sequence[Path]) -> None:
         """Follow `wanted` once `packs` have been opened."""
         shelf, whole = self._workspace.shelf, tuple(pack.absolute() for pack in packs)
-        self._opening = _Opening(path.absolute(), wanted, whole, (shelf.platform, shelf.arrangement))
+        self._awaited = _Awaited(path.absolute(), wanted, whole, (shelf.platform, shelf.arrangement))
 
     def take_over(self, other: "Scenarios") -> None:
         """Show what another workspace shows, with its file and all that is unsaved. Returns at once."""
@@ -101,7 +106,7 @@ class Scenarios(QObject):
             return
         heritage = _Heritage(other._shown, other._gone, other._workspace.playhead.playing)
         before = shelf.platform, shelf.arrangement
-        self._opening = _Opening(other.path, wanted, wanted.packs, before, heritage=heritage)
+        self._awaited = _Awaited(other.path, wanted, wanted.packs, before, heritage=heritage)
         self._platform_before = other._platform_before
         self.expectations.take_over(other.expectations)
         shelf.platform, shelf.arrangement = wanted.platform, wanted.arrangement
@@ -117,10 +122,8 @@ class Scenarios(QObject):
     def tests_another_subject(self) -> bool:
         """Saving to `path` would then drop the expectations that it holds."""
         choice, shown = self._workspace.stage.choice, self._shown
-        return bool(self.path and shown.expectations) and (choice and choice.who) != (
-            shown.kind,
-            shown.subject,
-        )
+        is_its_subject = choice is not None and choice.who == (shown.kind, shown.subject)
+        return bool(self.path and shown.expectations) and not is_its_subject
 
     def current(self) -> Scenario:
         workspace = self._workspace
@@ -172,20 +175,20 @@ class Scenarios(QObject):
         shelf.open([pack.absolute() for pack in packs])
 
     def _on_opened(self, again: bool) -> None:
-        workspace, opening = self._workspace, self._opening
-        project, self._opening = workspace.shelf.project, None
-        if opening is None or project is None or opening.packs != workspace.shelf.paths:
+        workspace, awaited = self._workspace, self._awaited
+        project, self._awaited = workspace.shelf.project, None
+        if awaited is None or project is None or awaited.packs != workspace.shelf.paths:
             if not again:
                 self._leave()
             return
-        if opening.heritage is None:
-            self._platform_before = self._platform_before or opening.before[:1]
+        if awaited.heritage is None:
+            self._platform_before = self._platform_before or awaited.before[:1]
             self.expectations.clear()
-        it, self.path = opening.wanted.fitted_to(project), None
+        it, self.path = awaited.wanted.fitted_to(project), None
         offered = (one for one in project.subjects if it.kind in (None, one.kind))
         if subject := project.subject(it.subject, it.kind) if it.subject else next(offered, None):
             choice = Choice(subject.id, subject.kind, it.animation, it.texture, it.seed, it.outfit)
-            self._opening = opening._replace(wanted=it, choice=choice)
+            self._awaited = awaited._replace(wanted=it, choice=choice)
             workspace.choose(choice)
 
     def _leave(self) -> None:
@@ -205,33 +208,33 @@ class Scenarios(QObject):
             shelf.reload()
 
     def _on_refused(self) -> None:
-        if self._opening is not None:
-            self._workspace.shelf.platform, self._workspace.shelf.arrangement = self._opening.before
+        if self._awaited is not None:
+            self._workspace.shelf.platform, self._workspace.shelf.arrangement = self._awaited.before
         self._give_up()
 
     def _give_up(self) -> None:
-        self._opening = None
+        self._awaited = None
 
     def _on_shown(self) -> None:
-        workspace, opening = self._workspace, self._opening
-        if opening is None or opening.choice is None:
+        workspace, awaited = self._workspace, self._awaited
+        if awaited is None or awaited.choice is None:
             return
-        self._opening = None
-        if opening.choice != workspace.stage.choice or (preview := workspace.stage.preview) is None:
+        self._awaited = None
+        if awaited.choice != workspace.stage.choice or (preview := workspace.stage.preview) is None:
             return
-        wanted, playhead = opening.wanted, workspace.playhead
+        wanted, playhead = awaited.wanted, workspace.playhead
         workspace.inputs.replace(wanted.pins, remember=False)
         workspace.inputs.accept_recalled()
         workspace.plots.replace(wanted.plots)
         playhead.set_playing(False)
         playhead.show_range(wanted.range)
         playhead.seek(wanted.time)
-        self.path, self._camera = opening.path, dict(wanted.camera)
-        if opening.heritage is not None:
-            self._shown, self._gone, playing = opening.heritage
+        self.path, self._camera = awaited.path, dict(wanted.camera)
+        if awaited.heritage is not None:
+            self._shown, self._gone, playing = awaited.heritage
             playhead.set_playing(playing)
             return
-        assert opening.path is not None
+        assert awaited.path is not None
         self.expectations.accept_stored(wanted.expectations)
         self._shown = self.current()
         self._gone = {name for kind, name in wanted.loose if kind == "gone"}
@@ -242,7 +245,7 @@ class Scenarios(QObject):
         if wanted.needs_vanilla and workspace.shelf.vanilla is None:
             notes.append(tr("It was saved with a vanilla pack: choose yours in the Settings menu."))
         if notes:
-            workspace.refused.emit(f"{opening.path.name}: {' '.join(notes)}")
+            workspace.refused.emit(f"{awaited.path.name}: {' '.join(notes)}")
 
     def _on_frame(self) -> None:
         """The first frame of a subject has just been framed."""

@@ -106,7 +106,10 @@ class Shelf(QObject):
 
     def check(self) -> None:
         """Look through every file, in the background."""
-        self._check_due.start() if self.is_update else self._check_now()
+        if self.is_update:
+            self._check_due.start()
+        else:
+            self._check_now()
 
     def silence(self, codes: frozenset[str]) -> None:
         self.silenced = codes
@@ -186,7 +189,10 @@ class Shelf(QObject):
 
     def _read_arrivals(self) -> None:
         """A check asks for every download, so cutting it short would only bring more rounds."""
-        self._arrivals_due.start() if self.checker.busy else self.update()
+        if self.checker.busy:
+            self._arrivals_due.start()
+        else:
+            self.update()
 
     def _updated(self, result: Project | str) -> None:
         """The problems from before stay listed until the check has run."""

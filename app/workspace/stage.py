@@ -61,6 +61,10 @@ class Stage(QObject):
         """The frame is the one at the playhead."""
         return not self.builder.busy and not self._due.isActive()
 
+    def is_new_subject(self, before: Choice | None) -> bool:
+        """For the choice that `shown` carries. Another animation, or a reload, is the same subject."""
+        return before is None or self.choice is None or before.who != self.choice.who
+
     def show(self, project: Project, choice: Choice) -> None:
         """Returns at once. What is showing stays until the new subject is ready."""
 

@@ -48,9 +48,10 @@ class Watcher(QObject):
         self._stopped.set()
         self.memory, self._stopped = memory, threading.Event()
         self._threads = [thread for thread in self._threads if thread.is_alive()]
+        if memory is None:
+            return
         # A lone file may lie in a home folder, which must not be watched to any depth.
-        for deep in (True, False) if memory else ():
-            assert memory is not None
+        for deep in (True, False):
             lookout = _Lookout(memory, deep, self._stopped, self._looked.emit)
             self._threads.append(thread := threading.Thread(target=lookout.run, daemon=True))
             thread.start()

@@ -142,8 +142,8 @@ class Workspace(QObject):
         if self.shelf.is_update and choice and not self._keeps_place:
             self.live.wait_for(choice)
             self._check_once()
-        elif choice := choice if self._keeps_place else self.first_choice(project):
-            self.choose(choice)
+        elif wanted := (choice if self._keeps_place else self.first_choice(project)):
+            self.choose(wanted)
         else:
             self.stage.clear()
 
@@ -161,7 +161,7 @@ class Workspace(QObject):
 
     def _on_shown(self, before: Choice | None) -> None:
         choice, preview = self.stage.choice, self.stage.preview
-        is_new_subject = before is None or choice is None or before.who != choice.who
+        is_new_subject = self.stage.is_new_subject(before)
         is_new_run = is_new_subject or (before and before.animation) != (choice and choice.animation)
         self.inputs.turn_to(self.shelf.project)
         was, self._pass_length = self._pass_length, pass_seconds(preview) if preview else None

@@ -8,17 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidge
 
 from ....engine.debug.breakpoints import Breakpoint, WhenTrue
 from ....engine.molang import MolangError
-from ...text import tooltip, tr
+from ...text import literal, tooltip, tr
 from ...theme import icon, theme
 from ...workspace.breakpoints import Breakpoints
 from ..widgets import action, column, label, row
 
 _WIDEST_CRUMB = 120
-
-
-def literal(text: str) -> str:
-    """For a button or a menu, which would take an ampersand for a shortcut."""
-    return text.replace("&", "&&")
 
 
 def describe(point: Breakpoint) -> str:

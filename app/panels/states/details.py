@@ -92,7 +92,7 @@ class Details(QWidget):
         if not stage.settled and not stage.preview.fork().catch_up(time, _MOST_STEPS):
             return  # the stage is replaying in slices, and its frame will call again
         links = Links(
-            seek=self._seek,
+            seek=self._workspace.playhead.pause_at,
             choose=self.chosen.emit,
             open=self._workspace.source_wanted.emit,
             force=lambda: self._guide.go_to(target, forced=True),
@@ -128,10 +128,6 @@ class Details(QWidget):
 
     def _forget_outcome(self) -> None:
         self._outcome = None
-
-    def _seek(self, time: float) -> None:
-        self._workspace.playhead.set_playing(False)
-        self._workspace.playhead.seek(time)
 
     def _go(self) -> None:
         if self._target:

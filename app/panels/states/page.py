@@ -78,7 +78,10 @@ class Page(QTextBrowser):
             block.setLeftMargin((indent + bool(indent)) * _INDENT)
             block.setTextIndent(-_INDENT * bool(indent))
             block.setTopMargin(6 if is_apart and row else 0)
-            cursor.insertBlock(block) if row else cursor.setBlockFormat(block)
+            if row:
+                cursor.insertBlock(block)
+            else:
+                cursor.setBlockFormat(block)
             for index, span in enumerate(spans):
                 cursor.insertText(span.text, _format(span, f"#{row}.{index}"))
         cursor.endEditBlock()

@@ -11,7 +11,7 @@ from ....engine.debug.history import History
 from ....engine.debug.plots import channel_names, probes_for
 from ....engine.molang import MolangError
 from ....engine.runtime.tick import STEPS_PER_SECOND
-from ...text import tooltip, tr
+from ...text import literal, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Workspace
 from ..transport import SPEEDS, Transport
@@ -98,8 +98,7 @@ class Panel(PanelWidget):
             stops = [stop for lane in sheet.lanes for stop in lane.stops()]
             stops += self._history.transition_times() if self._history else ()
         if ahead := [stop for stop in stops if (stop - now) * direction > _SAME_STOP]:
-            self._playhead.set_playing(False)
-            self._playhead.seek(min(ahead, key=lambda stop: abs(stop - now)))
+            self._playhead.pause_at(min(ahead, key=lambda stop: abs(stop - now)))
 
     def _make_plot_box(self) -> QLineEdit:
         box = QLineEdit(placeholderText=tr("Add a plot"))
@@ -149,9 +148,7 @@ class Panel(PanelWidget):
         menu = QMenu(self)
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for control in self._workspace.stage.controls:
-            menu.addAction(
-                action(menu, control.name.replace("&", "&&"), partial(self._start_lane, control.name))
-            )
+            menu.addAction(action(menu, literal(control.name), partial(self._start_lane, control.name)))
         menu.aboutToHide.connect(menu.deleteLater)
         button = self.buttons.actionGeometry(Transport.of(self._workspace).new_key)
         menu.popup(self.buttons.mapToGlobal(button.bottomLeft()))

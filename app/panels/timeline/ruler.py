@@ -71,8 +71,7 @@ class Ruler(Canvas):
             if self._held_end is None:
                 self.editing.select(())
                 self._scrubbed_from = self._snapped_time(event)
-                self.playhead.set_playing(False)
-                self.playhead.seek(self._scrubbed_from)
+                self.playhead.pause_at(self._scrubbed_from)
         self.redraw()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -73,6 +73,9 @@ class Runner(QObject):
                 news = Ended(refusal=tr("The export stopped unexpectedly. There may not be enough memory."))
             if isinstance(news, Ended):
                 self._poll.stop()
-                self.start(self._next) if self._next else self.ended.emit(news)
+                if self._next:
+                    self.start(self._next)
+                else:
+                    self.ended.emit(news)
             elif self._is_wanted.value:
                 self.told.emit(news)

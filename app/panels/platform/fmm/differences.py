@@ -87,6 +87,5 @@ class Differences(PanelWidget):
     def _arrive(self) -> None:
         workspace, wanted, self._wanted = self._workspace, self._wanted, None
         if wanted and (choice := workspace.stage.choice) and choice.animation == wanted.animation:
-            workspace.playhead.set_playing(False)
-            workspace.playhead.seek(wanted.time)
+            workspace.playhead.pause_at(wanted.time)
             workspace.inspection.select(BoneRef(wanted.bone.lower()))

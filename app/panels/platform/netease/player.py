@@ -29,7 +29,7 @@ from .....engine.platforms.netease.compatibility import (
     compatibility,
 )
 from .....engine.platforms.netease.reference import REFERENCES
-from ....text import marked, tooltip, tr
+from ....text import literal, marked, tooltip, tr
 from ....theme import icon, theme
 from ....workspace import Workspace
 from ....workspace.stage import Choice
@@ -137,7 +137,7 @@ class PlayerModel(PanelWidget):
     def _show_skin(self) -> None:
         choice = self._workspace.stage.choice
         skin = choice and choice.outfit.skin
-        self.skin.setText(skin.name.replace("&", "&&") if skin else tr("Choose an image…"))
+        self.skin.setText(literal(skin.name) if skin else tr("Choose an image…"))
         self.skin.setToolTip(tooltip(str(skin) if skin else tr("An image with the layout of a Steve skin.")))
         self.skin.setEnabled(choice is not None)
         self.clear_skin.setEnabled(skin is not None)
