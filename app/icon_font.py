@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPainterPath, QP
 
 FONT_NAME = "materialdesignicons6-webfont"
 
+_ON_A_SELECTION = "#ffffff"
 _EM = 512
 _SHARE = 0.875
 """Of an icon's height that the font's square takes."""
@@ -28,7 +29,7 @@ class _Engine(QIconEngine):
     def __init__(self, outline: QPainterPath, colour: str, disabled_colour: str) -> None:
         super().__init__()
         self._outline, self._colours = outline, (colour, disabled_colour)
-        self._pictures: dict[tuple[int, int, bool], QPixmap] = {}
+        self._pictures: dict[tuple[int, int, str], QPixmap] = {}
 
     def clone(self) -> QIconEngine:
         return _Engine(self._outline, *self._colours)
@@ -39,7 +40,10 @@ class _Engine(QIconEngine):
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         if size.isEmpty():
             return QPixmap()
-        width, height, is_disabled = key = size.width(), size.height(), mode == QIcon.Mode.Disabled
+        colour = (
+            _ON_A_SELECTION if mode == QIcon.Mode.Selected else self._colours[mode == QIcon.Mode.Disabled]
+        )
+        width, height, _ = key = size.width(), size.height(), colour
         if key not in self._pictures:
             self._pictures[key] = picture = QPixmap(size)
             picture.fill(Qt.GlobalColor.transparent)
@@ -48,7 +52,7 @@ class _Engine(QIconEngine):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.translate(width / 2, height / 2)
                 painter.scale(scale, scale)
-                painter.fillPath(self._outline, QColor(self._colours[is_disabled]))
+                painter.fillPath(self._outline, QColor(colour))
         return self._pictures[key]
 
 

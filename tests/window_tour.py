@@ -74,6 +74,8 @@ def dialogs(window):
     yield from _topmost("bug")
     expectations = window.workspace.scenarios.expectations
     expectations.replace([Never("controller.animation.ember.main", "sit")])
+    actions[tr("Expectations…")].trigger()
+    yield from _topmost("one expectation")
     confirm_leaving(window, tuple)
     yield from _topmost("unsaved")
     expectations.clear()

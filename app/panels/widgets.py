@@ -125,6 +125,7 @@ def action(
             f"{made.toolTip()}  ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )
     made.setCheckable(checked is not None)
+    made.setIconVisibleInMenu(checked is None)  # it would take the place of the tick
     made.setChecked(bool(checked))
     made.triggered.connect(lambda: run() if checked is None else run(made.isChecked()))
     return made

@@ -86,5 +86,10 @@ def _gestures() -> dict[str, list[tuple[str, str]]]:
             (tr("Go to a state"), tr("Double-click it, or Enter")),
             (tr("Zoom"), tr("Ctrl+wheel")),
         ],
-        tr("Anywhere"): [(tr("Leave a text box"), "Esc")],
+        tr("Anywhere"): [
+            (tr("Go to the next or the previous control"), "Tab, Shift+Tab"),
+            (tr("Press the control that has the ring"), tr("Space bar")),
+            (tr("Open its context menu"), tr("The Menu key")),
+            (tr("Leave a text box or a control"), "Esc"),
+        ],
     }

@@ -202,4 +202,4 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         choice, paths = self.workspace.stage.choice, self.workspace.shelf.paths
         parts = (choice and choice.subject, paths[0].name if paths else None, "Bonescope")
-        self.setWindowTitle(" — ".join(part for part in parts if part).replace("[*]", "[*][*]"))
+        self.setWindowTitle(" — ".join(dict.fromkeys(filter(None, parts))).replace("[*]", "[*][*]"))

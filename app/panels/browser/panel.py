@@ -60,6 +60,7 @@ class Panel(PanelWidget):
 
         self.search.textChanged.connect(self._filter_subjects)
         self.search.returnPressed.connect(self._choose_best_match)
+        self.animation_search.returnPressed.connect(self._choose_best_animation)
         self.animation_search.textChanged.connect(self._filter_animations)
         self.subjects.currentItemChanged.connect(self._on_subject_picked)
         self.animations.currentItemChanged.connect(self._on_animation_picked)
@@ -125,6 +126,12 @@ class Panel(PanelWidget):
                 self.subjects.setCurrentItem(min(shown, key=lambda item: len(item.text(0))))
                 self.subjects.setFocus()
                 return
+
+    def _choose_best_animation(self) -> None:
+        items = (self.animations.item(place) for place in range(1, self.animations.count()))
+        if shown := [item for item in items if not item.isHidden()]:
+            self.animations.setCurrentItem(min(shown, key=lambda item: len(item.text())))
+            self.animations.setFocus()
 
     def _show_choice(self) -> None:
         choice = self._workspace.stage.choice

@@ -188,7 +188,7 @@ class Panel(PanelWidget):
     def _work(self) -> None:
         """One slice. The frame in the viewport comes first, and a hidden timeline costs nothing."""
         stage = self._workspace.stage
-        self.ruler.sheet.is_complete = False
+        self.ruler.sheet.is_complete = stage.preview is None and not stage.builder.busy
         if stage.preview is None:
             self._history = None
             self.ruler.show_lanes(())

@@ -60,3 +60,9 @@ def test_the_arrows_step_through_variants(make_window, tmp_path):
     settle(window.workspace)
     assert variants.caption.text() == "Variant 2 of 2"
     assert window.workspace.stage.frame.draws[0].textures[0].path == "textures/cross"
+
+
+def test_return_in_the_search_for_animations_plays_the_match(window):
+    type_into(panel(window, "browser").animation_search, "wav", then="Return")
+    settle(window.workspace)
+    assert window.workspace.stage.choice.animation == "wave"

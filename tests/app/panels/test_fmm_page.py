@@ -100,3 +100,12 @@ def test_the_disguise_switch_changes_the_state_machine(make_window, tmp_path):
     assert channel(seek(window.workspace, 0.5), "arm")[0] == 10
     click(page_of(window).disguise, TICK_BOX)
     assert channel(seek(window.workspace, 0.5), "arm")[0] == 20
+
+
+def test_the_marks_go_with_the_platform(make_window, tmp_path):
+    window = make_window(write_server(tmp_path, {"models/golem.bbmodel": golem()}))
+    page_of(window)
+    assert Aid.COLLISION_BOX in window.workspace.aids.on
+    choose(panel(window, "platform").choice, "bedrock")
+    settle(window.workspace)
+    assert Aid.COLLISION_BOX not in window.workspace.aids.on

@@ -69,7 +69,11 @@ class Page(PanelWidget):
         server, preview = open_server(self._workspace), self._workspace.stage.preview
         self._figure = figure = server.figure_of(preview.program) if server and preview else None
         config, backgrounds = figure and figure.config, figure.backgrounds if figure else ()
-        self.facts.setText("\n".join(entry_facts(config)) if config else tr("No YAML entry is on show."))
+        self.facts.setText(
+            "\n".join(entry_facts(config))
+            if config
+            else tr("No YAML entry is on show. Open the plug-in's folder to check its entries too.")
+        )
         self.other.setVisible(bool(server and server.other_plugins))
         self.edit.setVisible(config is not None)
         self.box.setVisible(bool(config and config.collision))

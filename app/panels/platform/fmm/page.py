@@ -61,8 +61,17 @@ class Page(PanelWidget):
         self.follow(self._show_model, workspace.stage.shown)
         self.follow(self._show_values, workspace.stage.frame_changed)
         self.follow(lambda: self.marks.setChecked(workspace.aids.on >= _MARKS), workspace.aids.changed)
+        workspace.shelf.opened.connect(self._mark_while_in_force)
+        self._is_in_force = True
         self._mark(True)
         self.overlay.refresh()
+
+    def _mark_while_in_force(self) -> None:
+        project = self._workspace.shelf.project
+        is_in_force = project is not None and isinstance(project.platform, FreeMinecraftModels)
+        if is_in_force != self._is_in_force:
+            self._is_in_force = is_in_force
+            self._mark(is_in_force)
 
     def _mark(self, on: bool) -> None:
         for aid in _MARKS:
