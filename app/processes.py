@@ -42,6 +42,9 @@ class Opening(NamedTuple):
         any_host = bool(arrangement.downloads and arrangement.downloads.any_host)
         return cls(paths, vanilla, platform, replace(arrangement, downloads=None), any_host)
 
+    def offline(self) -> "Opening":
+        return self._replace(any_host=False, hosts=())
+
     def open(self) -> Project:
         """Raises `OpenError`."""
         downloads = Downloads(any_host=self.any_host) if self.any_host or self.hosts else None

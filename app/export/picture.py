@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from .formats import Drafts
 
 LONGEST_SIDE = 16_384
-PICTURE_SUFFIXES = (".png",)
 
 
 def save_picture(pixels: Pixels, path: Path) -> None:

@@ -1,32 +1,27 @@
 """The bar above the viewport that asks before anything is downloaded, and says while something is."""
 
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from ..text import tooltip, tr
 from ..theme import theme
 from ..workspace import Workspace
-from .widgets import label, row
+from .widgets import Notice, row
 
 MOST_HOSTS = 8
 """Asked about at a time. Only those that are listed get agreed to."""
 
 
-class DownloadOffer(QFrame):
+class DownloadOffer(Notice):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(theme.pinned)
         self._shelf = workspace.shelf
         self._listed: list[str] = []
         self._declined: set[str] = set()
-        self.message = label()
-        self.message.setWordWrap(True)
         self.allow, self.decline = QPushButton(tr("Download")), QPushButton(tr("Not now"))
         self.allow.setToolTip(tooltip(tr("This lasts until you open something else, and is never saved.")))
         self.decline.setToolTip(tooltip(tr("You can still allow it in the Platform panel.")))
         self.setAccessibleName(tr("Downloads"))
-        self.setObjectName("fetch")
-        self.setStyleSheet(f"#fetch {{ background: {theme.raised}; border-left: 4px solid {theme.pinned}; }}")
         self.setLayout(row(self.message, self.allow, self.decline, stretch=0, margin=8))
-        self.hide()
 
         self.allow.clicked.connect(lambda: self._shelf.allow_hosts(self._listed))
         self.decline.clicked.connect(self._decline)

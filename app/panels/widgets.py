@@ -7,9 +7,11 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -67,10 +69,31 @@ def label(text: str = "", muted: bool = False) -> QLabel:
     return made
 
 
+def paragraph(text: str = "", muted: bool = False, selectable: bool = False) -> QLabel:
+    """A `label` that wraps."""
+    made = label(text, muted)
+    made.setWordWrap(True)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+class Notice(QFrame):
+    """A message beside a coloured stripe. It starts hidden, and a subclass lays it out."""
+
+    def __init__(self, stripe: str, behind: str = "", parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.message = paragraph()
+        self.setObjectName("notice")
+        self.setStyleSheet(
+            f"#notice {{ background: {behind or theme.raised}; border-left: 4px solid {stripe}; }}"
+        )
+        self.hide()
+
+
 def hint(text: str = "") -> QLabel:
     """What an empty panel says."""
-    made = label(text, muted=True)
-    made.setWordWrap(True)
+    made = paragraph(text, muted=True)
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     made.setMargin(12)
     return made
@@ -129,6 +152,21 @@ def action(
     made.setChecked(bool(checked))
     made.triggered.connect(lambda: run() if checked is None else run(made.isChecked()))
     return made
+
+
+def text_button(text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
+    """In a dialog, Enter does not press it."""
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tooltip(tip))
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def bring_up(dialog: QWidget) -> None:
+    """Not modal, so that the window stays usable."""
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
 
 
 def icon_button(icon_name: str, name: str, run: Callable[[], object]) -> QToolButton:

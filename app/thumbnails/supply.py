@@ -51,9 +51,7 @@ class Thumbnails(QObject):
         self._stop()
 
     def _start_over(self) -> None:
-        shelf, number = self._shelf, self._opening.number + 1 if self._opening else 0
-        opening = Opening.of(shelf.paths, shelf.vanilla, shelf.platform, shelf.arrangement)
-        self._opening = opening._replace(number=number)
+        self._opening = self._shelf.opening.offline()
         self._done, self._crashes = set(), 0
 
     def _ask(self) -> None:

@@ -1,12 +1,11 @@
 """The menu entries for work on a whole pack. Their dialogs are imported when first asked for."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ..panels.widgets import action
+from ..panels.widgets import action, bring_up
 from ..text import tr
 from ..workspace import Workspace
 
@@ -25,13 +24,8 @@ def batch_actions(window: QWidget, workspace: Workspace) -> list[QAction]:
         return ComparisonDialog(workspace, window)
 
     return [
-        action(window, tr("Make a gallery…"), partial(_show, gallery), "view-grid-outline"),
-        action(window, tr("Compare with another version…"), partial(_show, comparison), "compare-horizontal"),
+        action(window, tr("Make a gallery…"), lambda: bring_up(gallery()), "view-grid-outline"),
+        action(
+            window, tr("Compare with another version…"), lambda: bring_up(comparison()), "compare-horizontal"
+        ),
     ]
-
-
-def _show(dialog: Callable[[], QDialog]) -> None:
-    """Not modal, so that the window stays usable."""
-    dialog().show()
-    dialog().raise_()
-    dialog().activateWindow()

@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 
 from ...engine.comparison import Difference, described, kind_name
 from ..export.comparing import Comparer, Findings, Picture
-from ..panels.widgets import column, hint, label, row
+from ..panels.widgets import column, hint, label, row, text_button
 from ..processes import Advanced, Died, Servant
 from ..text import tooltip, tr
 from ..workspace import Workspace
-from .job_dialog import JobDialog, button
+from .job_dialog import JobDialog
 from .pictures import as_image
 
 _POLL_MILLISECONDS = 25
@@ -48,8 +48,8 @@ class ComparisonDialog(JobDialog):
         self.is_newer = QCheckBox(tr("It is the newer"))
         self.is_newer.setToolTip(tooltip(tr("Otherwise what is open counts as the newer version.")))
         modes = QFileDialog.FileMode
-        folder = button(tr("Folder…"), partial(self._browse, modes.Directory))
-        file = button(tr("File…"), partial(self._browse, modes.ExistingFile))
+        folder = text_button(tr("Folder…"), partial(self._browse, modes.Directory))
+        file = text_button(tr("File…"), partial(self._browse, modes.ExistingFile))
         self.form.setLayout(
             row(label(tr("The other version")), self.other, folder, file, self.is_newer, stretch=1)
         )
@@ -66,7 +66,9 @@ class ComparisonDialog(JobDialog):
         self.picture.setMargin(0)
         self.picture.setFixedHeight(_PICTURE_HEIGHT)
         self.picture.setAccessibleName(tr("Before and after"))
-        self.save_button = button(tr("Save the pictures…"), self._ask_where, tr("One for each difference."))
+        self.save_button = text_button(
+            tr("Save the pictures…"), self._ask_where, tr("One for each difference.")
+        )
         self.buttons.insertWidget(0, self.save_button)
         parts = self.form, self.list, self.errors, self.picture, self.bar, self.status, self.buttons
         self.setLayout(column(*parts, stretch=1, margin=12))
@@ -80,8 +82,8 @@ class ComparisonDialog(JobDialog):
             return
         self.stop()
         self.workspace.settings.set(_SETTING, text)
-        own = self.opening
-        other = own._replace(paths=(Path(text).absolute(),), hosts=())
+        own = self.workspace.shelf.opening
+        other = own.offline()._replace(paths=(Path(text).absolute(),))
         try:
             self._servant = Servant(Comparer(), gives_way=True)
         except OSError as error:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QHeaderView,
     QLabel,
-    QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -26,7 +25,7 @@ from ...engine.scenario.expectations import (
     Reaches,
     described,
 )
-from ..panels.widgets import column, hint, label, matches, row, search_box
+from ..panels.widgets import column, hint, label, matches, paragraph, row, search_box, text_button
 from ..text import marked, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
@@ -110,20 +109,21 @@ class ExpectationsDialog(QDialog):
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._empty = hint(tr("Nothing is expected yet. Pause on a frame that is right, and add it."))
-        self.summary, self.details, self.difference = label(muted=True), label(), QLabel()
+        self.summary, self.details, self.difference = label(muted=True), paragraph(), QLabel()
         self.unsaved = label(tr("Not saved yet"), muted=True)
-        self.details.setWordWrap(True)
         self.difference.setAccessibleName(tr("Wanted, drawn, and where they differ"))
         self.difference.setToolTip(tooltip(self.difference.accessibleName()))
-        self.add_button = _button(
-            tr("Add this frame…"), tr("Choose what must stay as it is now"), self.ask_what_to_expect
+        self.add_button = text_button(
+            tr("Add this frame…"), self.ask_what_to_expect, tr("Choose what must stay as it is now")
         )
-        self.remove_button = _button(tr("Remove"), tr("Remove the selected expectations"), self._remove)
+        self.remove_button = text_button(tr("Remove"), self._remove, tr("Remove the selected expectations"))
         self.remove_button.setShortcut(Qt.Key.Key_Delete)
-        self.run_button = _button(
-            tr("Run"), tr("Test all of them on the pack as it is now"), self._expectations.run
+        self.run_button = text_button(
+            tr("Run"), self._expectations.run, tr("Test all of them on the pack as it is now")
         )
-        save_button = _button(tr("Save scenario"), tr("Keep them in a file that `bonescope test` runs"), save)
+        save_button = text_button(
+            tr("Save scenario"), save, tr("Keep them in a file that `bonescope test` runs")
+        )
         buttons = row(
             self.add_button,
             self.remove_button,
@@ -204,13 +204,6 @@ class ExpectationsDialog(QDialog):
         it = self._expectations.items[self.tree.indexOfTopLevelItem(item)]
         if isinstance(it, InState | HasValue | BonePose | LooksLike):
             self._workspace.playhead.pause_at(it.at)
-
-
-def _button(text: str, purpose: str, run: Callable[[], None]) -> QPushButton:
-    button = QPushButton(text, autoDefault=False)
-    button.setToolTip(tooltip(purpose))
-    button.clicked.connect(lambda: run())
-    return button
 
 
 def _pixmap(pixels: Pixels) -> QPixmap:

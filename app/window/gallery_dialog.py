@@ -22,11 +22,11 @@ from ..export.names import FileNames
 from ..gallery.making import Made, make_gallery
 from ..gallery.order import PICTURE_ENDINGS, SHEET_ENDINGS, Order
 from ..gallery.page import HEADINGS
-from ..panels.widgets import column, label, row
+from ..panels.widgets import column, label, row, text_button
 from ..text import tooltip, tr
 from ..workspace import Workspace
 from ..workspace.worker import Worker
-from .job_dialog import JobDialog, button
+from .job_dialog import JobDialog
 
 _SETTING = "gallery"
 _SHEET = "sheet"
@@ -51,7 +51,7 @@ class GalleryDialog(JobDialog):
         self.output, self.count = QLineEdit(), label(muted=True)
         self.details = QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName(tr("What went wrong"))
-        self.open_button = button(tr("Open the result"), self._open_result)
+        self.open_button = text_button(tr("Open the result"), self._open_result)
         self.buttons.insertWidget(0, self.open_button)
 
         form = QFormLayout(self.form)
@@ -76,7 +76,7 @@ class GalleryDialog(JobDialog):
                 tr("Save as"),
                 self.output,
                 tr("The sheet, or the folder."),
-                button(tr("Browse…"), self._browse),
+                text_button(tr("Browse…"), self._browse),
             ),
         ):
             control.setAccessibleName(name)
@@ -109,7 +109,7 @@ class GalleryDialog(JobDialog):
         )
 
     def start(self) -> None:
-        project, order, opening = self.workspace.shelf.project, self.order, self.opening
+        project, order, opening = self.workspace.shelf.project, self.order, self.workspace.shelf.opening
         self._show_outcome(None)
         if project is None:
             self.status.setText(tr("Open a pack first."))

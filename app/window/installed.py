@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from ..game_folders import SAMPLES_ADDRESS, installed_vanilla, pack_folders, with_behaviour_packs
-from ..panels.widgets import action, column, icon_button, label, row
+from ..panels.widgets import Notice, action, column, icon_button, row
 from ..text import literal, tr
 from ..theme import theme
 from ..workspace import Workspace
@@ -39,29 +39,25 @@ def _list_packs(menu: QMenu, workspace: Workspace) -> None:
         menu.addAction(tr("No packs of an installed game were found")).setEnabled(False)
 
 
-class VanillaOffer(QFrame):
+class VanillaOffer(Notice):
     """The first time that something is missing, uses the installed game's pack or else asks for one."""
 
     def __init__(self, workspace: Workspace, choose_vanilla: Callable[[], None]) -> None:
-        super().__init__()
+        super().__init__(theme.pinned)
         self._workspace = workspace
-        self.message = label(
+        self.message.setText(
             tr(
                 "This uses files that it does not hold, perhaps the game's own. Mojang publishes those at "
                 "{address}. Unzip the full download and choose its folder.",
                 address=SAMPLES_ADDRESS,
             )
         )
-        self.message.setWordWrap(True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.choose, visit = QPushButton(tr("Choose a vanilla pack…")), QPushButton(tr("Open Mojang's page"))
         self.dismiss = icon_button("close", tr("Do not ask again"), self._close_for_good)
-        self.setObjectName("offer")
-        self.setStyleSheet(f"#offer {{ background: {theme.raised}; border-left: 4px solid {theme.pinned}; }}")
         self.setLayout(
             column(row(self.message, self.dismiss, stretch=0), row(self.choose, visit, None), margin=8)
         )
-        self.hide()
 
         self.choose.clicked.connect(lambda: choose_vanilla())
         visit.clicked.connect(lambda: QDesktopServices.openUrl(QUrl(SAMPLES_ADDRESS)))

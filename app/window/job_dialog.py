@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
-from ..panels.widgets import label, row
-from ..processes import Opening
-from ..text import tooltip, tr
+from ..panels.widgets import paragraph, row, text_button
+from ..text import tr
 from ..workspace import Workspace
 
 
@@ -20,15 +18,15 @@ class JobDialog(QDialog):
         self.setWindowTitle(title)
         self.form = QWidget()
         """What cannot be changed during the work."""
-        self.status = label()
-        self.status.setWordWrap(True)
-        self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.status = paragraph(selectable=True)
         self.bar = QProgressBar()
         self.bar.setAccessibleName(tr("Progress"))
-        self.start_button = button(start_text, self.start)
+        self.start_button = text_button(start_text, self.start)
         self.start_button.setDefault(True)
-        self.stop_button = button(tr("Stop"), self._stopped, tr("Files that are there stay as they are."))
-        self.buttons = row(None, self.start_button, self.stop_button, button(tr("Close"), self.reject))
+        self.stop_button = text_button(
+            tr("Stop"), self._stopped, tr("Files that are there stay as they are.")
+        )
+        self.buttons = row(None, self.start_button, self.stop_button, text_button(tr("Close"), self.reject))
         self.finished.connect(self._stopped)
         workspace.closing.connect(self._stopped)
         self.set_busy(False)
@@ -36,12 +34,6 @@ class JobDialog(QDialog):
     @property
     def busy(self) -> bool:
         return not self.bar.isHidden()
-
-    @property
-    def opening(self) -> Opening:
-        shelf = self.workspace.shelf
-        opening = Opening.of(shelf.paths, shelf.vanilla, shelf.platform, shelf.arrangement)
-        return opening._replace(hosts=tuple(shelf.downloads.agreed_hosts))
 
     def start(self) -> None:
         raise NotImplementedError
@@ -77,10 +69,3 @@ class JobDialog(QDialog):
         self.stop()
         if self.busy:
             self.set_busy(False, tr("Stopped."))
-
-
-def button(text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setToolTip(tooltip(tip))
-    made.clicked.connect(lambda: run())
-    return made

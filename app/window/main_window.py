@@ -12,25 +12,23 @@ from ..editor import serve_sources
 from ..panels import PANELS
 from ..panels.download_offer import DownloadOffer
 from ..panels.opening import ask_for_vanilla
-from ..panels.transport import Transport
 from ..panels.viewport import Viewport
 from ..panels.widgets import column
-from ..text import tr
 from ..theme import theme
 from ..workspace import Workspace
 from .docks import Dock
+from .export import Exports
 from .installed import VanillaOffer
 from .keyboard import Keyboard
 from .layouts import Layouts
 from .menus import Menus
 from .reload_banner import ReloadBanner
 from .scenario_menus import confirm_leaving
-from .screenshot import ScreenshotDialog
-from .status import Banner, StatusBar
+from .status import Banner, StatusBar, tell
+from .usher import Usher
 
 _PREFERRED_SIZE = (1440, 900)
 _TITLE_BAR = 40
-_MESSAGE_MILLISECONDS = 6000
 
 
 class MainWindow(QMainWindow):
@@ -56,6 +54,7 @@ class MainWindow(QMainWindow):
         self.resize(min(_PREFERRED_SIZE[0], room.width()), min(_PREFERRED_SIZE[1], room.height()))
         self.docks = {spec.name: Dock(spec, workspace) for spec in PANELS}
         self.layouts = Layouts(self, self.docks, workspace.settings)
+        self.exports = Exports(self, workspace)
         self.menus = Menus(self)
         self.setStatusBar(StatusBar(workspace, self.show_panel, choose_vanilla))
         self.setAcceptDrops(True)
@@ -63,21 +62,14 @@ class MainWindow(QMainWindow):
         self.viewport.setFocus()
 
         serve_sources(workspace)
+        Usher(workspace, self.docks, self.show_panel, self)
         workspace.scenarios.confirm_leaving = partial(confirm_leaving, self)
         workspace.refused.connect(self.banner.say)
-        workspace.audio.noticed.connect(
-            lambda text: self.statusBar().showMessage(text, 2 * _MESSAGE_MILLISECONDS)
-        )
-        workspace.plot_wanted.connect(lambda: self.show_panel("timeline"))
-        workspace.inspection.picked.connect(partial(self.show_panel, "inspector"))
-        Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
-        workspace.shelf.opened.connect(self._leave_the_start)
-        workspace.shelf.opened.connect(self._lead_to_the_platform)
+        workspace.audio.noticed.connect(lambda text: tell(self, text, seconds=12))
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.shelf.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.shelf.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.stage.shown.connect(self._show_title)
-        workspace.shelf.problems_changed.connect(self._point_to_problems)
         self.viewport.failed.connect(self.banner.say, Qt.ConnectionType.QueuedConnection)
         self.viewport.frameSwapped.connect(self._build_panels_once_shown)
         self._show_title()
@@ -115,17 +107,6 @@ class MainWindow(QMainWindow):
         menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
         return menu
 
-    def ask_for_screenshot(self) -> None:
-        """Play pauses meanwhile, so that the picture is the one that was previewed."""
-        playhead = self.workspace.playhead
-        dialog, was_playing = self._screenshot_dialog(), playhead.playing
-        dialog.finished.connect(lambda: playhead.set_playing(was_playing))
-        playhead.set_playing(False)
-        dialog.open()
-
-    def copy_screenshot(self) -> None:
-        self._screenshot_dialog().copy()
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -133,9 +114,8 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.workspace.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
-        event.setDropAction(
-            Qt.DropAction.CopyAction
-        )  # never a move, after which the sender deletes its files
+        # Never a move, after which the sender deletes its files.
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -146,23 +126,20 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.scenarios.expectations.unsaved_subjects:
+        if self.exports.busy:
+            event.ignore()
+            self.exports.confirm_stopping(self.close)
+        elif self.workspace.scenarios.expectations.unsaved_subjects:
             event.ignore()
             confirm_leaving(self, self._close_regardless)
-            return
-        self.layouts.remember()
-        self.workspace.close()
-        super().closeEvent(event)
+        else:
+            self.layouts.remember()
+            self.workspace.close()
+            super().closeEvent(event)
 
     def _close_regardless(self) -> None:
         self.workspace.scenarios.expectations.clear()
         self.close()
-
-    def _screenshot_dialog(self) -> ScreenshotDialog:
-        dialog = ScreenshotDialog(self.workspace, self.viewport, self)
-        dialog.accepted.connect(lambda: self.statusBar().showMessage(dialog.outcome, _MESSAGE_MILLISECONDS))
-        dialog.finished.connect(dialog.deleteLater)
-        return dialog
 
     def _build_panels_once_shown(self) -> None:
         """The subject comes first: the panels' libraries take longer to import than it takes to load."""
@@ -172,32 +149,6 @@ class MainWindow(QMainWindow):
             for dock in self.docks.values():
                 dock.allow_building()
             QTimer.singleShot(0, self, self.panels_built.emit)
-
-    def _build_timeline(self) -> None:
-        self.show_panel("timeline")
-        self.docks["timeline"].panel.catch_up()
-
-    def _leave_the_start(self, again: bool) -> None:
-        if not again and not self.workspace.shows_demo and not self.docks["start"].visibleRegion().isEmpty():
-            self.show_panel("browser")
-
-    def _lead_to_the_platform(self, again: bool) -> None:
-        """Its panel says what differs from the game, and marks it in the viewport."""
-        project = self.workspace.shelf.project
-        if not again and project and project.platform.differs_from_the_game:
-            self.show_panel("platform")
-
-    def _point_to_problems(self) -> None:
-        """An empty viewport should never be a riddle."""
-        problems, frame = self.workspace.shelf.problems, self.workspace.stage.frame
-        title = tr("Problems ({count})", count=len(problems)) if problems else tr("Problems")
-        self.docks["problems"].setWindowTitle(title)
-        if (
-            problems
-            and problems[0].severity == "error"
-            and (frame is None or (frame.bounds is None and not frame.effect_reach))
-        ):
-            self.show_panel("problems")
 
     def _show_title(self) -> None:
         choice, paths = self.workspace.stage.choice, self.workspace.shelf.paths

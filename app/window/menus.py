@@ -18,12 +18,12 @@ from ..workspace import Workspace
 from .appearance import add_appearance_menus
 from .batch_actions import batch_actions
 from .command_search import CommandSearch
-from .export import export_actions
 from .help import show_about, show_keys
 from .installed import add_installed_packs
 from .layouts import LAYOUTS
 from .reload_banner import add_reload_switches
 from .scenario_menus import edit_actions, scenario_actions
+from .screenshot import screenshot_actions
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
@@ -113,9 +113,8 @@ class Menus:
 
     def _fill_export(self, menu: QMenu) -> None:
         window = self._window
-        screenshot = action(window, tr("Screenshot…"), window.ask_for_screenshot, "camera-outline", "Ctrl+P")
-        copy = action(window, tr("Copy a screenshot"), window.copy_screenshot, "content-copy", "Ctrl+Shift+C")
-        exports = export_actions(window)
+        screenshot, copy = screenshot_actions(window, self._workspace, window.viewport)
+        exports = window.exports.actions
         menu.addActions([*exports, screenshot, copy])
         menu.addSeparator()
         menu.addActions(batch_actions(window, self._workspace))

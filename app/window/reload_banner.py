@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from ..panels.widgets import action, icon_button, label, row
+from ..panels.widgets import Notice, action, icon_button, row
 from ..text import tr
 from ..theme import theme
 from ..workspace import Workspace
@@ -16,17 +16,13 @@ if TYPE_CHECKING:
 _MARGIN = 8
 
 
-class ReloadBanner(QFrame):
+class ReloadBanner(Notice):
     """Lies over the foot of the viewport, so that the picture does not jump when it comes and goes."""
 
     def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
-        super().__init__(viewport)
+        super().__init__(theme.warning, parent=viewport)
         self._workspace, self._viewport = workspace, viewport
-        self.message = label()
-        self.message.setWordWrap(True)
         self.open_button = QPushButton(tr("Open in editor"))
-        self.setObjectName("lag")
-        self.setStyleSheet(f"#lag {{ background: {theme.raised}; border-left: 4px solid {theme.warning}; }}")
         dismiss = icon_button("close", tr("Dismiss"), self.hide)
         self.setLayout(row(self.message, self.open_button, dismiss, stretch=0, margin=_MARGIN))
 

@@ -10,20 +10,20 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from ..panels.transport import Transport
-from ..panels.widgets import action
+from ..panels.widgets import action, bring_up
 from ..scenario_files import SCENARIO_SUFFIX
 from ..text import tr
+from .status import tell
 
 if TYPE_CHECKING:
     from .expectations import ExpectationsDialog
     from .main_window import MainWindow
 
-_MESSAGE_MILLISECONDS = 6000
 _MOST_LINES = 3
 
 
 def scenario_actions(window: "MainWindow") -> list[QAction]:
-    window.workspace.scenarios.saved.connect(lambda path: _say(window, tr("Saved {path}", path=path)))
+    window.workspace.scenarios.saved.connect(lambda path: tell(window, tr("Saved {path}", path=path)))
     return [
         action(window, tr("Open scenario…"), partial(_open, window)),
         action(window, tr("Save scenario"), partial(_save, window), "content-save-outline", "Ctrl+S"),
@@ -70,9 +70,7 @@ def _show_expectations(window: "MainWindow") -> "ExpectationsDialog":
     dialog = window.findChild(ExpectationsDialog) or ExpectationsDialog(
         window.workspace, partial(_save, window), window
     )
-    dialog.show()
-    dialog.raise_()
-    dialog.activateWindow()
+    bring_up(dialog)
     return dialog
 
 
@@ -97,7 +95,7 @@ def _open(window: "MainWindow") -> None:
     dialog.open()
 
 
-def _save(window: "MainWindow", *, then: Callable[[], object] = tuple) -> None:
+def _save(window: "MainWindow", *, then: Callable[[], object] = lambda: None) -> None:
     scenarios = window.workspace.scenarios
     if scenarios.path is None or scenarios.tests_another_subject:
         _save_as(window, then=then)
@@ -105,7 +103,7 @@ def _save(window: "MainWindow", *, then: Callable[[], object] = tuple) -> None:
         then()
 
 
-def _save_as(window: "MainWindow", *, then: Callable[[], object] = tuple) -> None:
+def _save_as(window: "MainWindow", *, then: Callable[[], object] = lambda: None) -> None:
     def save(file: str) -> None:
         has_suffix = file.lower().endswith(SCENARIO_SUFFIX)
         if window.workspace.scenarios.save(Path(file if has_suffix else file + SCENARIO_SUFFIX)):
@@ -123,13 +121,9 @@ def _save_as(window: "MainWindow", *, then: Callable[[], object] = tuple) -> Non
 def _paste(window: "MainWindow") -> None:
     count, skipped = window.workspace.inputs.paste_placeholders(QGuiApplication.clipboard().text())
     if count:
-        _say(window, tr("Inputs set from placeholders: {count}", count=count))
+        tell(window, tr("Inputs set from placeholders: {count}", count=count))
     elif not skipped:
-        _say(window, tr("The clipboard holds no line such as query.is_baby = 1"))
+        tell(window, tr("The clipboard holds no line such as query.is_baby = 1"))
     if skipped:
         lines = (tr("Line {line}: {reason}.", line=it.line, reason=it.reason) for it in skipped[:_MOST_LINES])
         window.workspace.refused.emit(" ".join([tr("Some placeholders were left out."), *lines]))
-
-
-def _say(window: "MainWindow", text: str) -> None:
-    window.statusBar().showMessage(text, _MESSAGE_MILLISECONDS)

@@ -4,20 +4,45 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QPainter, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QSpinBox, QWidget
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QMainWindow, QSpinBox, QWidget
 
 from ...engine.model.texture import Pixels
-from ..export.picture import LONGEST_SIDE, PICTURE_SUFFIXES, save_picture
+from ..export.picture import LONGEST_SIDE, save_picture
 from ..panels.viewport import Viewport
-from ..panels.widgets import column, label, row
+from ..panels.widgets import action, column, label, paragraph, row
 from ..render.errors import GraphicsError
 from ..render.style import TRANSPARENT
 from ..text import tr
 from ..workspace import Workspace
 from .pictures import FOLDER_SETTING, as_image, ask_where_to_save, chequer, free_path
+from .status import tell
 
 _PREVIEW = (480, 300)
+_ENDING = ".png"
+
+
+def screenshot_actions(window: QMainWindow, workspace: Workspace, viewport: Viewport) -> list[QAction]:
+    """The dialog's, then the one that copies at once."""
+
+    def new_dialog() -> ScreenshotDialog:
+        dialog = ScreenshotDialog(workspace, viewport, window)
+        dialog.accepted.connect(lambda: tell(window, dialog.outcome))
+        dialog.finished.connect(dialog.deleteLater)
+        return dialog
+
+    def ask() -> None:
+        """Play pauses meanwhile, so that the picture is the one that was previewed."""
+        playhead = workspace.playhead
+        dialog, was_playing = new_dialog(), playhead.playing
+        dialog.finished.connect(lambda: playhead.set_playing(was_playing))
+        playhead.set_playing(False)
+        dialog.open()
+
+    return [
+        action(window, tr("Screenshot…"), ask, "camera-outline", "Ctrl+P"),
+        action(window, tr("Copy a screenshot"), lambda: new_dialog().copy(), "content-copy", "Ctrl+Shift+C"),
+    ]
 
 
 class ScreenshotDialog(QDialog):
@@ -43,8 +68,7 @@ class ScreenshotDialog(QDialog):
         self.transparent.toggled.connect(self._show_preview)
         self._preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._preview.setFixedSize(*_PREVIEW)
-        self.error = label()
-        self.error.setWordWrap(True)
+        self.error = paragraph()
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.copy_button = buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
@@ -64,8 +88,8 @@ class ScreenshotDialog(QDialog):
             self._finish(tr("The screenshot is on the clipboard."))
 
     def save(self, path: Path) -> None:
-        if path.suffix.lower() not in PICTURE_SUFFIXES:
-            self.error.setText(tr("The name must end in {endings}.", endings=", ".join(PICTURE_SUFFIXES)))
+        if path.suffix.lower() != _ENDING:
+            self.error.setText(tr("The name must end in {endings}.", endings=_ENDING))
             return
         if (pixels := self._picture(self._size)) is None:
             return
@@ -103,7 +127,7 @@ class ScreenshotDialog(QDialog):
             self._preview.setPixmap(shown)
 
     def _ask_where(self) -> None:
-        ask_where_to_save(self, tr("Save the screenshot"), free_path(self._workspace, ".png"), self.save)
+        ask_where_to_save(self, tr("Save the screenshot"), free_path(self._workspace, _ENDING), self.save)
 
     def _finish(self, outcome: str) -> None:
         self._workspace.settings.set("screenshot_transparent", self.transparent.isChecked())

@@ -45,14 +45,19 @@ class Session(QObject):
 
     def _show(self, workspace: Workspace) -> MainWindow:
         window = MainWindow(workspace)
-        window.renewal_wanted.connect(self.renew, Qt.ConnectionType.QueuedConnection)
+        window.renewal_wanted.connect(self._renew_if_agreed, Qt.ConnectionType.QueuedConnection)
         window.show_on_screen()
         return window
+
+    def _renew_if_agreed(self) -> None:
+        self.window.exports.confirm_stopping(self.renew)
 
     def _follow_the_system(self) -> None:
         if wanted_theme(self.window.workspace.settings) == theme:
             return
-        if any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)):
-            self._theme_due.start()  # it may be exporting
+        if self.window.exports.busy or any(
+            dialog.isVisible() for dialog in self.window.findChildren(QDialog)
+        ):
+            self._theme_due.start()  # a new window would end that work
         else:
             self.renew()

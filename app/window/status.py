@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QStatusBar, QToolButton
 
 from ..panels.light import LightSlider
-from ..panels.widgets import icon_button, label, row
+from ..panels.widgets import Notice, icon_button, label, row
 from ..text import tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
@@ -16,15 +16,15 @@ _PROGRESS_MILLISECONDS = 250
 """Each change of the bar composes the whole window again, which would delay the picture after a save."""
 
 
-class Banner(QFrame):
+def tell(window: QMainWindow, text: str, seconds: int = 6) -> None:
+    """For a while, in its status bar."""
+    window.statusBar().showMessage(text, 1000 * seconds)
+
+
+class Banner(Notice):
     def __init__(self) -> None:
-        super().__init__()
-        self.message = label()
-        self.message.setWordWrap(True)
-        self.setObjectName("banner")
-        self.setStyleSheet(f"#banner {{ background: {theme.alarm}; border-left: 4px solid {theme.error}; }}")
+        super().__init__(theme.error, theme.alarm)
         self.setLayout(row(self.message, icon_button("close", tr("Dismiss"), self.hide), stretch=0, margin=6))
-        self.hide()
 
     def say(self, message: str) -> None:
         self.message.setText(message)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -13,6 +14,9 @@ from ...engine.project.downloads import Downloads
 from ...engine.project.files.reloading import Memory
 from ..text import tr
 from .worker import Progress, Worker
+
+if TYPE_CHECKING:
+    from ..processes import Opening
 
 _CHECK_DELAY_MILLISECONDS = 250
 """After a save. A check at once would slow the drawing of the new picture."""
@@ -59,7 +63,7 @@ class Shelf(QObject):
         self.unopenable = ""
         """Why the paths cannot be opened at present."""
         self.loader, self.updater, self.checker = Worker(self), Worker(self), Worker(self)
-        self._problems_seen = self._revision = 0
+        self._problems_seen = self._revision = self._readings = 0
         self._check_due = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MILLISECONDS)
         self._check_due.timeout.connect(self._check_now)
         self._awaits_check = False
@@ -69,6 +73,15 @@ class Shelf(QObject):
         """Every change that has been noticed on disk has been read and checked."""
         is_busy = self.updater.busy or self.checker.busy or self._awaits_check or self._has_arrivals
         return self._revision == self.memory.revision and not is_busy
+
+    @property
+    def opening(self) -> "Opening":
+        """For another process to open what is open here, with the downloads that the user has agreed to."""
+        from ..processes import Opening
+
+        opening = Opening.of(self.paths, self.vanilla, self.platform, self.arrangement)
+        hosts = tuple(self.downloads.agreed_hosts)
+        return opening._replace(any_host=self.downloads.any_host, hosts=hosts, number=self._readings)
 
     def open(self, paths: Sequence[Path], vanilla: Path | None = None) -> None:
         """Returns at once. Without `vanilla`, the one in use stays."""
@@ -171,6 +184,7 @@ class Shelf(QObject):
         self._take_up(downloads)
         self._show_problems(())
         self._show_lag("")
+        self._readings += 1
         self.opened.emit(again)
 
     def _take_up(self, downloads: Downloads) -> None:
@@ -202,6 +216,7 @@ class Shelf(QObject):
         else:
             self.project, self.is_update, self._problems_seen = result, True, 0
             self._show_lag("")
+            self._readings += 1
             self.opened.emit(True)
         self.update()
 

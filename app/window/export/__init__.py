@@ -1,38 +1,68 @@
 """Exporting from the window: a dialog, and one click for a loop to paste into chat."""
 
-import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from ...panels.widgets import action
 from ...text import tr
+from ...workspace import Workspace
 
 if TYPE_CHECKING:
-    from ..main_window import MainWindow
     from .desk import Desk
 
 
-def export_actions(window: "MainWindow") -> list[QAction]:
-    """The dialog's, then the loop's. The rest is imported when one is first used."""
+class Exports(QObject):
+    """The two actions. The rest is imported when one is first used."""
 
-    @functools.cache
-    def desk() -> "Desk":
+    def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self._desk: Desk | None = None
+        dialog = action(
+            window, tr("Export…"), lambda: self.desk.show_dialog(), "movie-open-outline", "Ctrl+E"
+        )
+        dialog.setStatusTip(tr("Save a film, a picture, a sprite sheet or a glTF model."))
+        loop = action(
+            window, tr("Loop for chat"), lambda: self.desk.loop_for_chat(), "file-gif-box", "Ctrl+Shift+E"
+        )
+        loop.setStatusTip(tr("Save one loop as a small GIF, and put the file on the clipboard."))
+        self.actions = [dialog, loop]
+        workspace.stage.shown.connect(self._enable)
+        self._enable()
+
+    @property
+    def desk(self) -> "Desk":
         from .desk import Desk
 
-        return Desk(window, window.workspace)
+        self._desk = self._desk or Desk(self._window, self._workspace)
+        return self._desk
 
-    actions = [
-        action(window, tr("Export…"), lambda: desk().show_dialog(), "movie-open-outline", "Ctrl+E"),
-        action(window, tr("Loop for chat"), lambda: desk().loop_for_chat(), "file-gif-box", "Ctrl+Shift+E"),
-    ]
-    actions[0].setStatusTip(tr("Save a film, a picture, a sprite sheet or a glTF model."))
-    actions[1].setStatusTip(tr("Save one loop as a small GIF, and put the file on the clipboard."))
+    @property
+    def busy(self) -> bool:
+        return self._desk is not None and self._desk.busy
 
-    def enable() -> None:
-        for it in actions:
-            it.setEnabled(window.workspace.stage.choice is not None)
+    def confirm_stopping(self, go_on: Callable[[], object]) -> None:
+        """Calls `go_on` if no export is under way, or once the user has given it up. Returns at once."""
+        if not self.busy:
+            go_on()
+            return
 
-    window.workspace.stage.shown.connect(enable)
-    enable()
-    return actions
+        def give_up() -> None:
+            self.desk.stop()
+            go_on()
+
+        box, roles = QMessageBox(self._window), QMessageBox.ButtonRole
+        box.setIcon(QMessageBox.Icon.Warning)
+        box.setWindowTitle(tr("Export"))
+        box.setText(tr("An export is under way, and this would cancel it."))
+        box.setDefaultButton(box.addButton(tr("Keep exporting"), roles.RejectRole))
+        box.addButton(tr("Cancel the export"), roles.DestructiveRole).clicked.connect(give_up)
+        box.finished.connect(box.deleteLater)
+        box.open()
+
+    def _enable(self) -> None:
+        for it in self.actions:
+            it.setEnabled(self._workspace.stage.choice is not None)

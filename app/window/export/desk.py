@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QMainWindow
 
 from ...export.description import Export, Written
 from ...export.service import Ended, Job
-from ...processes import Opening
+from ...panels.widgets import bring_up
 from ...text import tr
 from ...workspace import Workspace
 from ..pictures import free_path
+from ..status import tell
 from .choices import FOR_CHAT
 from .dialog import ExportDialog
 from .meter import Meter
 from .runner import Runner
-
-_MESSAGE_MILLISECONDS = 20_000
 
 
 class Desk(QObject):
@@ -29,7 +28,6 @@ class Desk(QObject):
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._readings = 0
         self._copies = False
         self._runner = Runner(self)
         self._runner.told.connect(lambda advanced: self.advanced.emit(*advanced))
@@ -37,7 +35,6 @@ class Desk(QObject):
         (meter := Meter(self)).setMaximumWidth(320)
         window.statusBar().insertPermanentWidget(0, meter)
         meter.hide()
-        workspace.shelf.opened.connect(self._count_reading)
         workspace.closing.connect(self._close)
 
     @cached_property
@@ -49,9 +46,7 @@ class Desk(QObject):
         return self._runner.busy
 
     def show_dialog(self) -> None:
-        self.dialog.show()
-        self.dialog.raise_()
-        self.dialog.activateWindow()
+        bring_up(self.dialog)
 
     def loop_for_chat(self) -> None:
         """Asks nothing, and overwrites nothing."""
@@ -61,10 +56,9 @@ class Desk(QObject):
 
     def job(self, wanted: Export, room: tuple[int, int] | None = None) -> Job:
         """Of the subject as it is now. What the user changes afterwards does not reach it."""
-        shelf, now = self._workspace.shelf, self._workspace.scenarios.current()
-        opening = Opening.of(shelf.paths, shelf.vanilla, shelf.platform, shelf.arrangement)
+        now = self._workspace.scenarios.current()
         shown = replace(now, time=0.0, range=None, camera={}, plots=())
-        return Job(opening._replace(number=self._readings), shown, wanted, room)
+        return Job(self._workspace.shelf.opening, shown, wanted, room)
 
     def write(self, wanted: Export, copies: bool = False) -> None:
         """Returns at once. With `copies`, the finished file is put on the clipboard."""
@@ -79,6 +73,11 @@ class Desk(QObject):
 
     def cancel(self) -> None:
         self._runner.cancel()
+
+    def stop(self) -> None:
+        """Cancels, and waits until the drafts are gone."""
+        if self.busy:
+            self._on_ended(Ended())
 
     def _on_ended(self, ended: Ended) -> None:
         self._runner.stop()  # which frees the memory of its frames
@@ -112,11 +111,8 @@ class Desk(QObject):
         return "dialog" in vars(self) and self.dialog.isVisible()
 
     def _say(self, text: str) -> None:
-        self._window.statusBar().showMessage(text, _MESSAGE_MILLISECONDS)
+        tell(self._window, text, seconds=20)
         self.said.emit(text)
-
-    def _count_reading(self) -> None:
-        self._readings += 1
 
     def _close(self) -> None:
         self._runner.stop()

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from ...export.service import Advanced, Ended, Job, News, Planned
-from ...panels.widgets import column, label, row
+from ...panels.widgets import column, paragraph, row
 from ...text import tr
 from ...workspace import Workspace
 from ..pictures import FOLDER_SETTING, ask_where_to_save, free_path
@@ -34,7 +34,7 @@ class ExportDialog(QDialog):
         self._is_possible = True
         self.setWindowTitle(tr("Export"))
         self.form, self.preview = Form(Choices.recalled(workspace.settings)), Screen()
-        self.summary, self.outcome = _paragraph(), _paragraph()
+        self.summary, self.outcome = paragraph(selectable=True), paragraph(selectable=True)
         self.meter = Meter(desk)
         buttons = QDialogButtonBox()
         self.save_button = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
@@ -156,10 +156,3 @@ class ExportDialog(QDialog):
     def _ask_where(self) -> None:
         offered = free_path(self._workspace, KINDS[self.form.choices.kind][0])
         ask_where_to_save(self, tr("Save the export"), offered, self.save)
-
-
-def _paragraph() -> QLabel:
-    made = label()
-    made.setWordWrap(True)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return made

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ...panels.widgets import row
-from ...text import tooltip, tr
+from ...panels.widgets import row, text_button
+from ...text import tr
 
 if TYPE_CHECKING:
     from .desk import Desk
@@ -17,9 +17,8 @@ class Meter(QWidget):
         self.bar = QProgressBar()
         self.bar.setAccessibleName(tr("Progress of the export"))
         self.bar.setRange(0, 0)
-        self.cancel_button = QPushButton(tr("Cancel the export"), autoDefault=False)
-        self.cancel_button.setToolTip(tooltip(tr("Nothing is written, and an existing file stays as it is.")))
-        self.cancel_button.clicked.connect(desk.cancel)
+        tip = tr("Nothing is written, and an existing file stays as it is.")
+        self.cancel_button = text_button(tr("Cancel the export"), desk.cancel, tip)
         self.setLayout(row(self.bar, self.cancel_button, stretch=0))
         if not desk.busy:
             self.hide()

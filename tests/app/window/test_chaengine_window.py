@@ -8,7 +8,9 @@ from fmm_servers import model, write_server
 from loopback import HOST, Site, held
 from packs import channel, clips_json, geometry_json, image, turning, write_files
 from PySide6.QtCore import QPoint
+from rendering import read_picture
 
+from bonescope.app.export.description import Export, View
 from bonescope.app.panels.platform.ghost import Mode
 
 
@@ -49,6 +51,15 @@ def test_it_asks_then_shows_the_model_then_plays(make_window, tmp_path, site):
     assert (channel(seek(workspace, 0), "arm")[0], workspace.shelf.problems, len(site.asked)) == (30, [], 3)
     assert not offer.isVisible()
     assert "SECRET" not in "".join(texts(panel(window, "platform")))
+
+
+def test_an_export_has_what_was_downloaded(make_window, tmp_path, site):
+    window = make_window(remote(tmp_path / "server", site))
+    click(window.download_offer.allow)
+    wait_for_downloads(window.workspace)
+    window.exports.desk.write(Export(picture := tmp_path / "a.png", View((32, 32), lighting="flat")))
+    wait_until(lambda: not window.exports.busy)
+    assert (read_picture(picture) == RED).all(axis=2).any()
 
 
 def test_after_declining_the_page_still_offers_it(make_window, tmp_path, site):

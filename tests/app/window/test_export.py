@@ -5,7 +5,7 @@ import pytest
 from driving import activate, click, press, wait_until
 from films import decoded, needs_ffmpeg
 from packs import turning, write_pack
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from bonescope.app.window.export.choices import Choices
 from bonescope.app.window.export.desk import Desk
@@ -34,6 +34,11 @@ def open_dialog(window):
     desk = window.findChild(Desk)
     activate(desk.dialog)
     return desk, desk.dialog
+
+
+def answer(window, text):
+    (box,) = (it for it in window.findChildren(QMessageBox) if it.isVisible())
+    next(it for it in box.buttons() if it.text() == text).click()
 
 
 def test_the_preview_follows_the_window_and_the_file_is_what_it_showed(window, folder):
@@ -80,6 +85,11 @@ def test_a_cancel_leaves_the_old_file_and_no_draft(window, folder, by_closing):
     assert not dialog.save_button.isEnabled()
     if by_closing:
         window.close()
+        answer(window, "Keep exporting")
+        assert (window.isVisible(), desk.busy) == (True, True)
+        window.close()
+        answer(window, "Cancel the export")
+        assert not window.isVisible()
         assert set(multiprocessing.active_children()) == others
     else:
         click(dialog.meter.cancel_button)
