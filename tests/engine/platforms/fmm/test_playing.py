@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from bbmodels import animation, cube, element, group, key, uuid
 from fmm_servers import bow_files, installed, server, states
-from packs import channel
+from packs import channel, write_pack
 
+from bonescope.engine import open_project
 from bonescope.engine.platforms.fmm import baking
 from bonescope.engine.platforms.fmm.comparison import Editor, differences
 from bonescope.engine.platforms.fmm.names import ROOT_BONE
@@ -327,3 +328,10 @@ def test_each_state_of_a_bow_is_a_variant(tmp_path):
     preview = server(tmp_path, bow_files()).preview("cool_bow_draw_half")
     variants = Variants(preview, controls_of(preview.inputs))
     assert (variants.place(preview.pins, 0), variants.count) == (2, 4)
+
+
+def test_a_projects_own_animations_count_as_defined_beside_a_vanilla_pack(tmp_path):
+    project = installed(tmp_path / "server", animations=[animation(key(0, STILL), length=1)])
+    file = project.preview().program.entity.source.file.path
+    beside = open_project([file], vanilla=write_pack(tmp_path / "vanilla"), platform="fmm")
+    assert "undefined-animation" not in [it.code for it in beside.check()]
