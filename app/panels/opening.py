@@ -1,5 +1,6 @@
 """Asking the user what to open."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -19,8 +20,8 @@ def ask_for_folder(parent: QWidget, workspace: Workspace) -> None:
 
 def ask_for_files(parent: QWidget, workspace: Workspace) -> None:
     suffixes = (*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES, SCENARIO_SUFFIX)
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    filters = f"{tr('Packs, models and textures')} ({patterns});;{tr('All files')} (*)"
+    known = name_filter(tr("Packs, models and textures"), suffixes)
+    filters = f"{known};;{tr('All files')} (*)"
     files, _ = QFileDialog.getOpenFileNames(parent, tr("Open files"), _last_folder(workspace), filters)
     if files:
         workspace.open([Path(file) for file in files])
@@ -30,6 +31,16 @@ def ask_for_vanilla(parent: QWidget, workspace: Workspace) -> None:
     title = tr("Choose the vanilla resource pack, such as Mojang's bedrock-samples")
     if folder := QFileDialog.getExistingDirectory(parent, title, str(workspace.shelf.vanilla or "")):
         workspace.use_vanilla(Path(folder))
+
+
+def ask_for_skin(parent: QWidget, wear: Callable[[Path], None], worn: Path | None = None) -> None:
+    images = name_filter(tr("Images"), IMAGE_SUFFIXES)
+    if file := QFileDialog.getOpenFileName(parent, tr("Choose a skin"), str(worn or ""), images)[0]:
+        wear(Path(file))
+
+
+def name_filter(title: str, suffixes: Iterable[str]) -> str:
+    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
 
 
 def _last_folder(workspace: Workspace) -> str:

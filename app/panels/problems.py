@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from ...engine.checks.relevance import concerning
 from ...engine.diagnostics import Diagnostic, grouped
 from .. import editor
-from ..text import tooltip, tr
+from ..text import problem_line, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
 from .widgets import PanelWidget, action, column, hint, icon_button, matches, row, search_box
@@ -182,8 +182,7 @@ class Panel(PanelWidget):
 
     def _copy(self, item: QTreeWidgetItem) -> None:
         group = self._groups.get(item, ())
-        lines = (f"{it.file}:{it.line}:{it.column}: {it.severity}: {it.message} [{it.code}]" for it in group)
-        QGuiApplication.clipboard().setText("\n".join(lines))
+        QGuiApplication.clipboard().setText("\n".join(map(problem_line, group)))
 
     def _silence(self, codes: frozenset[str]) -> None:
         self._workspace.settings.set("silenced", sorted(codes))

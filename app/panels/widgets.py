@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -122,6 +123,14 @@ def search_box(placeholder: str) -> QLineEdit:
     box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
     box.setAccessibleName(placeholder)
     box.addAction(icon("magnify", theme.muted), QLineEdit.ActionPosition.LeadingPosition)
+    return box
+
+
+def choice_box(name: str) -> QComboBox:
+    """A long item does not widen its panel."""
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return box
 
 

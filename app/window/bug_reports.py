@@ -17,7 +17,7 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
-from ..panels.widgets import column, label, row
+from ..panels.widgets import column, paragraph, row
 from ..settings import settings_folder
 from ..text import tr
 
@@ -40,8 +40,7 @@ class ReportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Something went wrong"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        words = label(summary)
-        words.setWordWrap(True)
+        words = paragraph(summary)
         text = f"{about_this_copy()}\n\n{details}".replace(str(Path.home()), "~")
         self.report = QPlainTextEdit(readOnly=True, plainText=text, accessibleName=tr("Report"))
         self.report.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

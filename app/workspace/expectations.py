@@ -18,6 +18,7 @@ from .worker import Progress, Worker
 
 if TYPE_CHECKING:
     from ...engine.scenario.verdicts import Examiner, Verdict
+    from ..render.renderer import Renderer
     from ..testing.pictures import Shot
     from .workspace import Workspace
 
@@ -196,13 +197,13 @@ class Expectations(QObject):
 @contextlib.contextmanager
 def _painter() -> "Iterator[Callable[[Shot], Pixels]]":
     """Draws in a context of its own, which is made only if a picture is asked for."""
-    from ..render.qt_context import offscreen_context
-    from ..render.renderer import Renderer
-
     with contextlib.ExitStack() as undo:
 
         @cache
-        def renderer() -> Renderer:
+        def renderer() -> "Renderer":
+            from ..render.qt_context import offscreen_context
+            from ..render.renderer import Renderer
+
             context, surface = offscreen_context()
             undo.callback(surface.destroy)
             undo.callback(context.doneCurrent)

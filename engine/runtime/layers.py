@@ -113,3 +113,12 @@ def _cross_fade(layer: ControllerLayer, pose: Pose, geometry: Geometry) -> None:
             away[Channel.ROTATION] = short_way(away[Channel.ROTATION])
         pose.values += branch.share * away
         pose.turning_with_entity |= left.turning_with_entity
+
+
+def controller_layers(layers: Iterable[Layer]) -> Iterator[ControllerLayer]:
+    """Each is followed by those that it plays."""
+    for layer in layers:
+        if isinstance(layer, ControllerLayer):
+            yield layer
+            for branch in layer.branches:
+                yield from controller_layers(branch.layers)

@@ -13,7 +13,7 @@ from ....engine.runtime.inputs.pins import Formula
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace.input_editor import InputEditor
-from ..widgets import column, icon_button, label, row
+from ..widgets import column, icon_button, label, paragraph, row
 from .editors import editor_for
 
 _SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
@@ -38,8 +38,7 @@ class InputRow(QWidget):
         self.reset_button = icon_button("restore", tr("Reset"), self._reset)
         self.formula = QLineEdit(placeholderText=tr("Molang, such as math.sin(q.life_time * 90)"))
         self.formula.setAccessibleName(tr("Expression for {name}", name=control.name))
-        self._error = label()
-        self._error.setWordWrap(True)
+        self._error = paragraph()
         _colour(self._error, theme.error)
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)

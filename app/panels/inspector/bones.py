@@ -60,11 +60,8 @@ class BonesPage(QWidget):
         self.tree.itemDoubleClicked.connect(self._open)
 
     def refresh(self) -> None:
-        frame, preview, bone = (
-            self._workspace.stage.frame,
-            self._workspace.stage.preview,
-            self._inspection.bone,
-        )
+        stage, bone = self._workspace.stage, self._inspection.bone
+        frame, preview = stage.frame, stage.preview
         rigs = rigs_of(frame) if frame else []
         if (geometries := [(rig.actor, rig.posed.geometry) for rig in rigs]) != self._geometries:
             self._geometries, self._masking = geometries, None

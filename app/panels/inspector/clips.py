@@ -1,13 +1,13 @@
 """Every controller and clip of the subject, to mute or solo."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ....engine.debug.rigs import actor_programs
 from ....engine.debug.terms import number
 from ....engine.runtime.frame import Frame
-from ....engine.runtime.layers import ControllerLayer, Layer, clip_layers, node_key
+from ....engine.runtime.layers import clip_layers, controller_layers, node_key
 from ....engine.runtime.nodes import ClipNode, ControllerNode
 from ....engine.runtime.program import Program
 from ...text import tooltip, tr
@@ -50,7 +50,7 @@ class ClipsPage(QWidget):
 
     def _groups(self, actor: int, program: Program, frame: Frame) -> Iterator[Line]:
         """In a fixed order, so that a switch does not move from under the pointer."""
-        states = {it.node: it.branches[-1].state for it in _controller_layers(frame.layers)}
+        states = {it.node: it.branches[-1].state for it in controller_layers(frame.layers)}
         playing = {layer.node: (layer, share) for layer, share in clip_layers(frame.layers)}
         controllers, clips = [], []
         shows_idle = not self.playing_only.isChecked()
@@ -79,11 +79,3 @@ def _line(actor: int, node: ClipNode | ControllerNode, status: str, time: str, c
     return Line(
         (actor, key), cells, lambda: definition.source, notes=lambda: [definition.id], colour=colour, node=key
     )
-
-
-def _controller_layers(layers: Iterable[Layer]) -> Iterator[ControllerLayer]:
-    for layer in layers:
-        if isinstance(layer, ControllerLayer):
-            yield layer
-            for branch in layer.branches:
-                yield from _controller_layers(branch.layers)

@@ -61,11 +61,9 @@ def mover_lines(frame: Frame, program: Program, ref: BoneRef) -> list[Line]:
         for node in (programs[ref.actor].clips if ref.actor < len(programs) else ())
         if node not in playing and (tracks := tracks_on(node.clip, geometry, bone))
     ]
-    return (
-        [*lines, Line("waiting", (tr("Not playing now"),), colour=theme.muted, children=waiting)]
-        if waiting
-        else lines
-    )
+    if waiting:
+        lines.append(Line("waiting", (tr("Not playing now"),), colour=theme.muted, children=waiting))
+    return lines
 
 
 def weight_text(weight: float, share: float) -> str:

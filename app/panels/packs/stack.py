@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QComboBox,
     QFileDialog,
     QListWidget,
     QListWidgetItem,
@@ -22,7 +21,8 @@ from ....engine.project.packs.pack import LooseFiles, Pack
 from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
-from ..widgets import EmptyHint, action, column, icon_button, label, row
+from ..opening import name_filter
+from ..widgets import EmptyHint, action, choice_box, column, icon_button, label, row
 
 _PATH = Qt.ItemDataRole.UserRole
 
@@ -47,9 +47,7 @@ class StackEditor(QWidget):
         menu.addAction(action(menu, tr("Add an archive…"), self._add_archive))
         add.setMenu(menu)
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.subpack = QComboBox()
-        self.subpack.setAccessibleName(tr("Subpack"))
-        self.subpack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.subpack = choice_box(tr("Subpack"))
         self._subpack_row = QWidget()
         self._subpack_row.setLayout(row(label(tr("Subpack")), self.subpack, stretch=1))
         heading = row(label(tr("The top one wins"), muted=True), None, self.up, self.down, add)
@@ -166,6 +164,6 @@ class StackEditor(QWidget):
             self.add_pack(Path(folder))
 
     def _add_archive(self) -> None:
-        archives = f"{tr('Packs')} ({' '.join(f'*{suffix}' for suffix in ARCHIVE_SUFFIXES)})"
+        archives = name_filter(tr("Packs"), ARCHIVE_SUFFIXES)
         if file := QFileDialog.getOpenFileName(self, tr("Add a pack"), "", archives)[0]:
             self.add_pack(Path(file))

@@ -11,7 +11,7 @@ from ....engine.runtime.frame import Frame
 from ....engine.runtime.preview import Preview
 from ...text import tooltip, tr
 from ...workspace import Workspace
-from ..widgets import label, row
+from ..widgets import choice_box, label, row
 
 _GAP = 6.0
 """Model units between the two, side by side."""
@@ -94,12 +94,10 @@ class Ghost(QObject):
 
 def mode_chooser(ghost: Ghost) -> tuple[QComboBox, QWidget]:
     """Where the editor's playback is drawn: the choice, and a row that holds it."""
-    box, holder = QComboBox(), QWidget()
-    box.setAccessibleName(tr("The editor's playback"))
+    box, holder = choice_box(tr("The editor's playback")), QWidget()
     box.setToolTip(
         tooltip(tr("The see-through copy plays as Blockbench does, the solid one as the server does."))
     )
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     titles = tr("See-through, beside it"), tr("See-through, over it"), tr("Hidden")
     for title, mode in zip(titles, Mode, strict=True):
         box.addItem(title, mode)

@@ -3,12 +3,12 @@
 import importlib
 import importlib.util
 
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ....engine.project.platform import all_platforms, platform_named
 from ...text import tr
 from ...workspace import Workspace
-from ..widgets import PanelWidget, column, hint, label, row
+from ..widgets import PanelWidget, choice_box, column, hint, label, row
 
 
 class Panel(PanelWidget):
@@ -16,9 +16,7 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace, self._shelf = workspace, workspace.shelf
         self._pages: dict[str, QWidget] = {}
-        self.choice = QComboBox()
-        self.choice.setAccessibleName(tr("Platform"))
-        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice = choice_box(tr("Platform"))
         self.choice.addItem("", None)
         for platform in all_platforms():
             self.choice.addItem(tr(platform.title), platform.name)

@@ -87,10 +87,8 @@ class GraphView(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton:
             diagram, item = self._under(at := event.position().toPoint())
-            self._press, self._has_dragged = (
-                _Press(at, diagram, item, item.pos() if item else QPointF()),
-                False,
-            )
+            self._press = _Press(at, diagram, item, item.pos() if item else QPointF())
+            self._has_dragged = False
             if isinstance(item, StateBox):
                 return
         super().mousePressEvent(event)

@@ -1,6 +1,6 @@
 """The subject's controllers, with the reasons for what they do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from ....engine.debug.breakpoints import Hit, OnEntering
 from ....engine.debug.machines import Machine, machines_of
 from ....engine.debug.routes import Target
 from ....engine.runtime.controller_player import FORCED
-from ....engine.runtime.layers import Branch, ControllerLayer, Layer
+from ....engine.runtime.layers import Branch, ControllerLayer, controller_layers
 from ....engine.runtime.program import Relation
 from ...text import tr
 from ...theme import theme
@@ -163,7 +163,7 @@ class Panel(PanelWidget):
         is_same, self._subject = choice is not None and choice.who == self._subject, choice and choice.who
         self._machines = machines_of(preview.program) if preview else []
         if preview and not is_same:
-            layers = _controller_layers(preview.fork().frame(_SETTLED).layers)
+            layers = controller_layers(preview.fork().frame(_SETTLED).layers)
             playing = {layer.node for layer in layers}
             self._playing_first = {title_of(it) for it in self._machines if it.node in playing}
         focus, chosen = (self._focus, self.view.choice) if is_same else (None, None)
@@ -238,7 +238,7 @@ class Panel(PanelWidget):
         if (frame := self._stage.frame) is None:
             return
         layers = (layer for own in (frame, *frame.companions) for layer in own.layers)
-        playing = {layer.node: layer for layer in _controller_layers(layers)}
+        playing = {layer.node: layer for layer in controller_layers(layers)}
         pins = self._workspace.inputs.pins
         for diagram in self.view.diagrams:
             controller, layer = diagram.node.controller, playing.get(diagram.node)
@@ -250,11 +250,3 @@ class Panel(PanelWidget):
                 layer = ControllerLayer(diagram.node, branches, False) if branches else None
             key = pins.key_at(FORCED + controller.id, frame.time)
             diagram.light(layer, key is not None and key.value is not None)
-
-
-def _controller_layers(layers: Iterable[Layer]) -> Iterator[ControllerLayer]:
-    for layer in layers:
-        if isinstance(layer, ControllerLayer):
-            yield layer
-            for branch in layer.branches:
-                yield from _controller_layers(branch.layers)

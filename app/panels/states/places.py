@@ -1,6 +1,5 @@
 """Where each state stands. Saving a file moves none of them, and a dragged one stays after a restart."""
 
-import math
 from typing import NamedTuple
 
 from ....engine.model.controller import Controller
@@ -48,12 +47,13 @@ class Places:
         return {name: (float(at[0]), float(at[1])) for name, at in pairs if _is_point(at)}
 
     def remember(self, controller: Controller, dragged: dict[str, Point]) -> None:
-        self._dragged = {
-            key: it for key, it in self._settings.get(_SETTING, {}).items() if key != controller.id
-        }
-        if dragged:
-            self._dragged[controller.id] = {name: list(point) for name, point in dragged.items()}
-        self._settings.set(_SETTING, self._dragged)
+        def revised(stored: dict[str, object]) -> dict[str, object]:
+            others = {key: it for key, it in stored.items() if key != controller.id}
+            places = {name: list(point) for name, point in dragged.items()}
+            return others | {controller.id: places} if places else others
+
+        self._dragged = revised(self._dragged)
+        self._settings.change(_SETTING, {}, revised)
 
     def forget(self, controller: Controller) -> None:
         self._plans.pop(_key(controller), None)
@@ -68,5 +68,5 @@ def _is_point(stored: object) -> bool:
     return (
         isinstance(stored, list)
         and len(stored) == 2
-        and all(isinstance(it, int | float) and abs(it) < _FARTHEST and math.isfinite(it) for it in stored)
+        and all(isinstance(it, int | float) and abs(it) < _FARTHEST for it in stored)
     )

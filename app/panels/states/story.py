@@ -76,7 +76,8 @@ class Story:
                 "From {start} to {end}, this could not be met:", start=names[state], end=names[wanted]
             )
         yield Line([Span(tr("No inputs were found that lead here.") + " ", theme.warning), Span(reason)])
-        yield from self._parts(condition, 1) if condition and rival is None else ()
+        if condition and rival is None:
+            yield from self._parts(condition, 1)
         yield Line([link(tr("Force this state"), self._links.force)])
 
     def _standing(self, why: Explanation, time: float) -> Iterator[Line]:
@@ -123,7 +124,8 @@ class Story:
         else:
             text = tr("This controller is not playing: the weight of {name} is 0.", name=idle.leg.node.name)
         yield Line([Span(text)], is_apart=True)
-        yield from self._parts(idle.weight, 1) if idle and idle.weight else ()
+        if idle and idle.weight:
+            yield from self._parts(idle.weight, 1)
 
     def _ways_in(self, why: Explanation) -> Iterator[Line]:
         for way_in in why.ways_in:
@@ -173,7 +175,8 @@ class Story:
         )
         if heading:
             is_implied = part.form is Form.ALL and indent == 1
-            yield from [] if is_implied else [Line([mark, Span(heading, theme.muted)], indent)]
+            if not is_implied:
+                yield Line([mark, Span(heading, theme.muted)], indent)
             for inner in part.parts:
                 agrees = part.form is Form.NOT or inner.holds == part.holds or inner.value is None
                 yield from self._parts(inner, indent + (not is_implied), decides and agrees)

@@ -8,7 +8,7 @@ from ....text import tooltip, tr
 from ....workspace import Workspace
 from ....workspace.aids import Aid
 from ...download_offer import MOST_HOSTS, question
-from ...widgets import PanelWidget, column, label, row
+from ...widgets import PanelWidget, choice_box, column, label, row
 from ..ghost import mode_chooser
 from .facts import closed_files, entry_facts
 from .overlay import Overlay, open_server
@@ -107,8 +107,6 @@ class Page(PanelWidget):
 
 
 def _choice(title: str) -> tuple[QComboBox, QWidget]:
-    box, holder = QComboBox(), QWidget()
-    box.setAccessibleName(title)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box, holder = choice_box(title), QWidget()
     holder.setLayout(row(label(title), box, stretch=1))
     return box, holder

@@ -9,7 +9,7 @@ from .....engine.platforms.fmm.model import Model
 from ....text import tr
 from ....workspace import Workspace
 from ....workspace.worker import Worker
-from ...widgets import PanelWidget, column, label
+from ...widgets import PanelWidget, column, paragraph
 from .overlay import shown_model
 
 MOST_ROWS = 200
@@ -25,8 +25,7 @@ class Differences(PanelWidget):
         self._found: list[Difference] = []
         self._wanted: Difference | None = None
         self.worker = Worker(self)
-        self.summary = label(muted=True)
-        self.summary.setWordWrap(True)
+        self.summary = paragraph(muted=True)
         self.rows = QTreeWidget()
         self.rows.setRootIsDecorated(False)
         self.rows.setUniformRowHeights(True)

@@ -13,7 +13,7 @@ from .....engine.platforms.fmm.names import HIDDEN, SEAT
 from ....text import marked, tooltip, tr
 from ....workspace import Workspace
 from ....workspace.aids import Aid
-from ...widgets import PanelWidget, column, label, row
+from ...widgets import PanelWidget, column, label, paragraph, row
 from ..ghost import mode_chooser
 from .differences import Differences
 from .overlay import Overlay, shown_model
@@ -28,8 +28,7 @@ class Page(PanelWidget):
         self._workspace = workspace
         self._bow: BowSet | None = None
         self.overlay = Overlay(workspace, self)
-        self.facts = label()
-        self.facts.setWordWrap(True)
+        self.facts = paragraph()
         self.marks = QCheckBox(tr("Mark hitbox, name tag and seats"))
         self.marks.setToolTip(
             tooltip(tr("Where the server puts them, which may not be where the cubes are."))

@@ -11,7 +11,17 @@ from .....engine.platforms.netease.injections import is_refused
 from ....text import tooltip, tr
 from ....theme import icon, theme
 from ....workspace import Workspace
-from ...widgets import PanelWidget, action, column, hint, icon_button, label, matches, row, search_box
+from ...widgets import (
+    PanelWidget,
+    action,
+    column,
+    hint,
+    icon_button,
+    matches,
+    paragraph,
+    row,
+    search_box,
+)
 from .choices import open_addon, set_options, wanted_options
 
 MOST_ROWS = 300
@@ -46,8 +56,7 @@ class Calls(PanelWidget):
         self.typed.setCompleter(names)
         self.add = icon_button("plus", tr("Add the call"), self._add)
         self.remove = icon_button("delete-outline", tr("Remove the call that was added"), self._remove)
-        self.advice = label(muted=True)
-        self.advice.setWordWrap(True)
+        self.advice = paragraph(muted=True)
         self.advice.hide()
         entry = row(self.typed, self.add, self.remove, stretch=0)
         layout = column(self.search, self.rows, self.empty, self.advice, entry, stretch=1, margin=2)

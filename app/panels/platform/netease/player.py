@@ -6,8 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
-    QFileDialog,
     QFormLayout,
     QListWidget,
     QListWidgetItem,
@@ -19,7 +17,6 @@ from PySide6.QtWidgets import (
 
 from .....engine.debug.rigs import BoneRef
 from .....engine.diagnostics import Diagnostic
-from .....engine.formats.image import IMAGE_SUFFIXES
 from .....engine.platforms.netease.api import PLAYER
 from .....engine.platforms.netease.compatibility import (
     NOT_COMPATIBLE,
@@ -34,7 +31,8 @@ from ....theme import icon, theme
 from ....workspace import Workspace
 from ....workspace.stage import Choice
 from ....workspace.worker import Worker
-from ...widgets import EmptyHint, PanelWidget, column, icon_button, label, row
+from ...opening import ask_for_skin
+from ...widgets import EmptyHint, PanelWidget, choice_box, column, icon_button, label, row
 from .choices import open_addon, set_options, wanted_options
 from .overlay import Overlay
 
@@ -81,9 +79,8 @@ class PlayerModel(PanelWidget):
         self._faults: list[Diagnostic] = []
         self._shows_player_next = False
         self.worker, self.overlay = Worker(self), Overlay(workspace, self)
-        self.model = QComboBox(maxVisibleItems=20)
-        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.model.setAccessibleName(tr("The player's model"))
+        self.model = choice_box(tr("The player's model"))
+        self.model.setMaxVisibleItems(20)
         self.model.setToolTip(tooltip(tr("The player wears it, and it is checked as a replacement.")))
         self.skin = QPushButton()
         self.skin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -115,7 +112,7 @@ class PlayerModel(PanelWidget):
         self.setLayout(layout)
 
         self.model.activated.connect(self._wear_model)
-        self.skin.clicked.connect(self._choose_skin)
+        self.skin.clicked.connect(lambda: ask_for_skin(self, self.wear_skin))
         self.overlaid.toggled.connect(self.overlay.switch)
         self.faults.currentRowChanged.connect(self._select_bone)
         self.faults.itemActivated.connect(self._open)
@@ -127,12 +124,6 @@ class PlayerModel(PanelWidget):
     def wear_skin(self, skin: Path | None) -> None:
         if choice := self._workspace.stage.choice:
             self._workspace.choose(choice._replace(outfit=replace(choice.outfit, skin=skin)))
-
-    def _choose_skin(self) -> None:
-        images = f"{tr('Images')} ({' '.join(f'*{suffix}' for suffix in IMAGE_SUFFIXES)})"
-        file, _ = QFileDialog.getOpenFileName(self, tr("Choose a skin"), "", images)
-        if file:
-            self.wear_skin(Path(file))
 
     def _show_skin(self) -> None:
         choice = self._workspace.stage.choice

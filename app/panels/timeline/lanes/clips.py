@@ -16,8 +16,10 @@ _MOST_TICKS = 150
 
 
 def lanes(subject: Subject) -> Iterator[Lane]:
+    if subject.preview.clip:
+        return
     program = subject.preview.program
-    for playing in (program, *(it.program for it in program.companions)) if not subject.preview.clip else ():
+    for playing in (program, *(it.program for it in program.companions)):
         played = (node for node in playing.clips if Column("weight", node) in subject.excerpt.columns)
         yield from (WeightLane(node, subject.excerpt) for node in played)
 

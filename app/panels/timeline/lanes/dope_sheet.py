@@ -33,10 +33,8 @@ class TrackLane(Lane):
         self, place: int, track: Track, node: ClipNode, geometry: Geometry, excerpt: Excerpt
     ) -> None:
         super().__init__(("track", place), f"{track.bone}.{track.channel.key}")
-        self.icon, self.colour = (
-            _ICONS[track.channel],
-            (theme.warning, theme.teal, theme.violet)[track.channel],
-        )
+        self.icon = _ICONS[track.channel]
+        self.colour = (theme.warning, theme.teal, theme.violet)[track.channel]
         self._motion, self._node, self._excerpt = track.motion, node, excerpt
         if (bone := geometry.find_bone(track.bone)) is None:
             self.icon, self.colour = "alert-outline", theme.warning
