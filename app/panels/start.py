@@ -21,7 +21,8 @@ class Panel(PanelWidget):
         self._workspace = workspace
         self._paths: dict[int, Callable[[], Sequence[Path]]] = {}
         """By row."""
-        self.places = QListWidget(accessibleName=tr("Recent and installed packs"), wordWrap=False)
+        self.places = QListWidget()
+        self.places.setAccessibleName(tr("Recent and installed packs"))
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.places.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.places.setStyleSheet("QListView { background: transparent; } QListView::item { padding: 3px; }")
@@ -45,7 +46,8 @@ class Panel(PanelWidget):
         ):
             buttons.append(button := QPushButton(icon(name), text))
             button.clicked.connect(lambda _=False, ask=ask: ask(self, self._workspace))
-        zone = QFrame(objectName="zone")
+        zone = QFrame()
+        zone.setObjectName("zone")
         zone.setStyleSheet(f"#zone {{ border: 2px dashed {theme.line}; border-radius: 8px; }}")
         zone.setLayout(column(picture, words, *buttons, margin=12))
         return zone
