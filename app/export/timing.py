@@ -12,7 +12,7 @@ from ...engine.model.clip import Loop
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.inputs.controls import WALKING_SPEED
 from ...engine.runtime.inputs.pins import Pins
-from ...engine.runtime.lone_clip import LONGEST_PERIOD, measured_period, pass_seconds
+from ...engine.runtime.lone_clip import LONGEST_PERIOD, looks_of, measured_period, pass_seconds
 from ...engine.runtime.preview import Preview
 from .description import Export, ExportError
 
@@ -138,7 +138,8 @@ def _nearest_to_a_loop(preview: Preview, first: float, may_start_later: bool) ->
     """The stretch whose two ends are most alike. Blinks and unrelated waves keep most mobs from repeating."""
     shortest, longest, settled = (round(it / _POSE_PROBE) for it in (*_NEAR_LOOP, _SETTLING))
     starts = range(settled, settled + longest) if may_start_later else range(1)
-    poses = [preview.frame(first + at * _POSE_PROBE).body.pose.flat for at in range(starts[-1] + longest + 2)]
+    times = (first + at * _POSE_PROBE for at in range(starts[-1] + longest + 2))
+    poses = [looks_of(preview.frame(time).body.pose) for time in times]
     if any(pose.shape != poses[0].shape for pose in poses):
         return Span(first, first + UNENDING, is_guess=True)
     # Each moment with the next, so that the ends also move the same way.

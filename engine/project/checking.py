@@ -71,7 +71,7 @@ class _Checker:
         check_program(program := self._casting.bare(entity, is_attachable=is_attachable))
         check_controllers_played(program, self._own_controllers[self._library])
         # A Blockbench project holds its own clips, which no other file can name.
-        stored = (it for pack in self._library.stack.own for it in pack.stored_in(entity.source.file))
+        stored = (it for pack in self._library.stack.all for it in pack.stored_in(entity.source.file))
         animations = {**self._defined.animations, **{it.id.lower(): it.id for it in stored}}
         check_declarations(entity, self._defined._replace(animations=animations), self._library.problems)
         # Vanilla's behaviour file proves nothing: the author's own may just not be open.

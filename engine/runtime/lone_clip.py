@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..model.clip import Channel
 from ..molang.expression import distinct_facts
 from .inputs.controls import WALKING_SPEED
 from .inputs.discovery import Role
 from .inputs.pins import Formula, Pins
 from .layers import clip_layers
 from .preview import Preview
+from .skeleton import Pose
 from .tick import STEP
 
 STROLL = 2.5
@@ -52,13 +54,19 @@ def pass_seconds(preview: Preview) -> float | None:
     return clip.length + sum(max(delay, 0.0) for delay in delays)
 
 
+def looks_of(pose: Pose) -> np.ndarray:
+    """Numbers to compare poses by. An angle is a point on a circle, so that a wheel comes round again."""
+    angles, others = np.radians(pose.values[Channel.ROTATION]), pose.values[[Channel.POSITION, Channel.SCALE]]
+    return np.concatenate([np.degrees([np.sin(angles), np.cos(angles)]), others]).reshape(-1)
+
+
 def measured_period(preview: Preview, start: float = 0.0) -> float | None:
     """After how long the motion repeats, for Molang that has no length. 0 if nothing moves."""
     if _cannot_move(preview):
         return 0.0
 
     def pose(time: float) -> np.ndarray:
-        return preview.frame(start + time).body.pose.flat
+        return looks_of(preview.frame(start + time).body.pose)
 
     # Two moments, so that passing the first pose in the other direction does not count.
     first, second = pose(0.0), pose(_SETTLED)

@@ -44,6 +44,11 @@ def test_a_loop_is_found_after_a_start_that_never_comes_again(tmp_path):
     assert turn(preview, start) == pytest.approx(turn(preview, end), abs=1e-3)
 
 
+def test_a_wheel_loops_by_one_turn(tmp_path):
+    preview = open_pack(tmp_path, clips={"spin": turning("arm", "q.life_time * 400")}).preview()
+    assert span(preview) == (0, pytest.approx(0.9, abs=1e-3), False)
+
+
 def test_what_never_comes_back_is_called_a_guess(tmp_path):
     assert span(open_pack(tmp_path, clips={"rise": turning("arm", "q.life_time")}).preview()).is_guess
 
