@@ -57,6 +57,7 @@ class OfferDialog(QDialog):
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setUniformRowHeights(True)
+        self.tree.setStyleSheet("QTreeView::item { padding: 2px; }")  # or the ticks touch
         self.tree.setAccessibleName(tr("What to expect"))
         self._leaves: dict[QTreeWidgetItem, Expectation] = {}
         offered = [*offer.truths, *([] if offer.pixels is None else [offer.picture])]

@@ -57,7 +57,7 @@ class Origins(QTreeWidget):
         self.setItemDelegateForColumn(0, _KeepingTheEnd(self))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, 112)
+        self.header().resizeSection(1, 124)
         self.itemDoubleClicked.connect(self._open)
 
     def list_parts(self) -> None:

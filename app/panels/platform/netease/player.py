@@ -100,9 +100,7 @@ class PlayerModel(PanelWidget):
         self.faults.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.faults.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.faults.setAccessibleName(tr("Departures from the specification"))
-        EmptyHint(
-            self.faults, tr("Departures from the specification are listed here. Choose a model to check it.")
-        )
+        EmptyHint(self.faults, tr("No departure to list. To check another model, choose it above."))
         form = QFormLayout()
         form.addRow(tr("Model"), self.model)
         form.addRow(tr("Skin"), row(self.skin, self.clear_skin, stretch=0))
