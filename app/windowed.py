@@ -50,7 +50,7 @@ def _report_bug(kind: type[BaseException], error: BaseException, trace: Tracebac
     sys.excepthook(kind, error, trace)
     if not isinstance(error, Exception) or not _start_qt():
         return
-    from .window.bug_reports import ReportDialog
+    from .window.dialogs.bug_reports import ReportDialog
 
     summary = tr("Bonescope could not start, because of a bug of its own. Please pass this report on.")
     dialog = ReportDialog(None, summary, "".join(traceback.format_exception(error)))

@@ -4,8 +4,8 @@ from driving import has_built_panels, panel, seek, settle, wait_until
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QTabWidget
 
-from bonescope.app.window.bug_reports import bug_dialog
-from bonescope.app.window.command_search import commands_in
+from bonescope.app.window.dialogs.bug_reports import bug_dialog
+from bonescope.app.window.dialogs.command_search import commands_in
 from bonescope.app.window.layouts import LAYOUTS
 from bonescope.app.window.scenario_menus import confirm_leaving
 from bonescope.engine.debug.rigs import BoneRef

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
-    QFileDialog,
     QFormLayout,
     QPushButton,
     QRadioButton,
@@ -16,14 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.formats import Kind
-from ...engine.formats.image import IMAGE_SUFFIXES
 from ...engine.project import Project
 from ...engine.project.casting import WIDE, Outfit, default_slot, item_of
 from ...engine.runtime.circumstances import HANDS
 from ...engine.runtime.program import Program, Relation
-from ..text import marked, tooltip, tr
+from ..text import literal, marked, tooltip, tr
 from ..workspace import Workspace
 from ..workspace.view import FIRST_PERSON
+from .opening import ask_for_skin
 from .widgets import PanelWidget, column, hint, icon_button, row
 
 _SLOT_TITLES = {
@@ -42,10 +41,8 @@ class Panel(PanelWidget):
         super().__init__()
         self._workspace, self._stage = workspace, workspace.stage
         self._skin: Path | None = None
-        self.third_person, self.first_person = (
-            QRadioButton(tr("Third person")),
-            QRadioButton(tr("First person")),
-        )
+        self.third_person = QRadioButton(tr("Third person"))
+        self.first_person = QRadioButton(tr("First person"))
         self.holder = _name_box(tr("Holder"), tr("Automatic"))
         self.slot, self.arms = QComboBox(), QComboBox()
         self.slot.setAccessibleName(tr("Slot"))
@@ -81,7 +78,7 @@ class Panel(PanelWidget):
             box.activated.connect(self._dress)
             if line := box.lineEdit():
                 line.editingFinished.connect(self._dress)
-        self.skin.clicked.connect(self._choose_skin)
+        self.skin.clicked.connect(lambda: ask_for_skin(self, self.wear_skin, self._skin))
         self.first_person.clicked.connect(lambda: self._see(first_person=True))
         self.third_person.clicked.connect(lambda: self._see(first_person=False))
         self.follow(self._list_choices, workspace.shelf.opened)
@@ -111,7 +108,7 @@ class Panel(PanelWidget):
         outfit, program, wearer = choice.outfit, preview.program, _wearer(preview.program)
         self._scroll.show()
         self._skin = outfit.skin
-        self.skin.setText(outfit.skin.name.replace("&", "&&") if outfit.skin else tr("Choose an image…"))
+        self.skin.setText(literal(outfit.skin.name) if outfit.skin else tr("Choose an image…"))
         self.skin.setToolTip(tooltip(str(outfit.skin or "")))
         self.clear_skin.setEnabled(outfit.skin is not None)
         self.holder.setEditText(outfit.holder or "")
@@ -154,12 +151,6 @@ class Panel(PanelWidget):
         outfit = Outfit(items, self._skin, self.arms.currentData(), holder, self.slot.currentData())
         if outfit != choice.outfit:
             self._workspace.choose(choice._replace(outfit=outfit))
-
-    def _choose_skin(self) -> None:
-        images = f"{tr('Images')} ({' '.join(f'*{suffix}' for suffix in IMAGE_SUFFIXES)})"
-        file, _ = QFileDialog.getOpenFileName(self, tr("Choose a skin"), str(self._skin or ""), images)
-        if file:
-            self.wear_skin(Path(file))
 
 
 def _name_box(name: str, placeholder: str) -> QComboBox:

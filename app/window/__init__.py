@@ -1,1 +1,1 @@
-"""The main window: it assembles the panels, the menus and the dialogs, and does nothing else."""
+"""The main window: it assembles the panels, the menus and the dialogs."""

@@ -13,13 +13,13 @@ from ..workspace import Workspace
 def batch_actions(window: QWidget, workspace: Workspace) -> list[QAction]:
     @cache
     def gallery() -> QDialog:
-        from .gallery_dialog import GalleryDialog
+        from .dialogs.gallery import GalleryDialog
 
         return GalleryDialog(workspace, window)
 
     @cache
     def comparison() -> QDialog:
-        from .comparison_dialog import ComparisonDialog
+        from .dialogs.comparison import ComparisonDialog
 
         return ComparisonDialog(workspace, window)
 

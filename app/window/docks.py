@@ -33,9 +33,8 @@ class Dock(QDockWidget):
     @property
     def panel(self) -> PanelWidget:
         if self._panel is None:
-            self._panel = made = importlib.import_module(f".{self.spec.name}", panels.__name__).Panel(
-                self._workspace
-            )
+            module = importlib.import_module(f".{self.spec.name}", panels.__name__)
+            self._panel = made = module.Panel(self._workspace)
             self._content.addWidget(made)
             made.show()
             return made

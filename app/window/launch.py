@@ -28,7 +28,7 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     else:
         workspace.open_demo()
 
-    from .bug_reports import BugReporter  # while the pack loads
+    from .dialogs.bug_reports import BugReporter  # while the pack loads
     from .session import Session
 
     session = Session(application, workspace)

@@ -16,8 +16,8 @@ from ..panels.viewport import Viewport
 from ..panels.widgets import column
 from ..theme import theme
 from ..workspace import Workspace
+from .dialogs.export import Exports
 from .docks import Dock
-from .export import Exports
 from .installed import VanillaOffer
 from .keyboard import Keyboard
 from .layouts import Layouts
@@ -80,7 +80,10 @@ class MainWindow(QMainWindow):
         floating = [it for it in self.docks.values() if it.isFloating() and not it.isHidden()]
         for dock in floating:  # shown before this window, it would stay behind it
             dock.hide()
-        self.show() if fits or self.layouts.has_geometry else self.showMaximized()
+        if fits or self.layouts.has_geometry:
+            self.show()
+        else:
+            self.showMaximized()
         for dock in floating:
             dock.show()
 

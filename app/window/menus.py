@@ -17,13 +17,13 @@ from ..text import literal, tr
 from ..workspace import Workspace
 from .appearance import add_appearance_menus
 from .batch_actions import batch_actions
-from .command_search import CommandSearch
-from .help import show_about, show_keys
+from .dialogs.command_search import CommandSearch
+from .dialogs.help import show_about, show_keys
+from .dialogs.screenshot import screenshot_actions
 from .installed import add_installed_packs
 from .layouts import LAYOUTS
 from .reload_banner import add_reload_switches
 from .scenario_menus import edit_actions, scenario_actions
-from .screenshot import screenshot_actions
 
 if TYPE_CHECKING:
     from .main_window import MainWindow

@@ -16,7 +16,7 @@ from ..text import tr
 from .status import tell
 
 if TYPE_CHECKING:
-    from .expectations import ExpectationsDialog
+    from .dialogs.expectations import ExpectationsDialog
     from .main_window import MainWindow
 
 _MOST_LINES = 3
@@ -65,7 +65,7 @@ def confirm_leaving(window: "MainWindow", leave: Callable[[], object]) -> None:
 
 
 def _show_expectations(window: "MainWindow") -> "ExpectationsDialog":
-    from .expectations import ExpectationsDialog
+    from .dialogs.expectations import ExpectationsDialog
 
     dialog = window.findChild(ExpectationsDialog) or ExpectationsDialog(
         window.workspace, partial(_save, window), window

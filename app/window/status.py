@@ -6,11 +6,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QStatusBar, QToolButton
 
-from ..panels.light import LightSlider
 from ..panels.widgets import Notice, icon_button, label, row
 from ..text import tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
+from .light import LightSlider
 
 _PROGRESS_MILLISECONDS = 250
 """Each change of the bar composes the whole window again, which would delay the picture after a save."""

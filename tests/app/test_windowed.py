@@ -44,7 +44,8 @@ def test_old_opengl_is_named_with_advice(dialog_of):
 
 BUGGY_LAUNCH = """
 import pathlib
-from bonescope.app.window import bug_reports, session
+from bonescope.app.window import session
+from bonescope.app.window.dialogs import bug_reports
 from bonescope.app.windowed import main
 
 file = pathlib.Path("report.txt")

@@ -11,11 +11,10 @@ from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import EmptyHint, PanelWidget, column, matches, search_box
-from .pictures import Pictures
+from .pictures import SUBJECT, Pictures
 from .variant_stepper import VariantStepper
 
-_DATA = Qt.ItemDataRole.UserRole
-_TITLE = Qt.ItemDataRole.UserRole + 1
+_ANIMATION, _TITLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(30, 30)
 _KINDS = {
     "entity": (marked("Entities"), "paw"),
@@ -78,7 +77,7 @@ class Panel(PanelWidget):
         items = {_who(item): item for item in self._subject_items()}
         if self._workspace.shelf.is_update and now.keys() == items.keys():
             for who, item in items.items():  # the list stays as it is scrolled and folded
-                item.setData(0, _DATA, now[who])
+                item.setData(0, SUBJECT, now[who])
             self._filter_subjects()
             return
         with QSignalBlocker(self.subjects):
@@ -99,7 +98,7 @@ class Panel(PanelWidget):
         for subject in subjects:
             item = QTreeWidgetItem(group, [subject.id])
             item.setIcon(0, picture)
-            item.setData(0, _DATA, subject)
+            item.setData(0, SUBJECT, subject)
             item.setToolTip(0, tooltip(subject.id, subject.file))
         group.setExpanded(True)
 
@@ -139,9 +138,9 @@ class Panel(PanelWidget):
         with QSignalBlocker(self.subjects), QSignalBlocker(self.animations):
             if item is not None:
                 self.subjects.setCurrentItem(item)
-            self._list_animations(item and item.data(0, _DATA))
+            self._list_animations(item and item.data(0, SUBJECT))
             for place in range(self.animations.count()):
-                if choice and self.animations.item(place).data(_DATA) == choice.animation:
+                if choice and self.animations.item(place).data(_ANIMATION) == choice.animation:
                     self.animations.setCurrentRow(place)
 
     def _list_animations(self, subject: Subject | None) -> None:
@@ -168,7 +167,7 @@ class Panel(PanelWidget):
             item = QListWidgetItem(
                 controller if target.startswith("controller.") else clip, shown, self.animations
             )
-            item.setData(_DATA, name)
+            item.setData(_ANIMATION, name)
             item.setToolTip(tooltip(target))
         self._filter_animations()
 
@@ -178,7 +177,7 @@ class Panel(PanelWidget):
             item.setHidden(not matches(self.animation_search.text(), item.text()))
 
     def _on_subject_picked(self, item: QTreeWidgetItem | None) -> None:
-        if subject := item and item.data(0, _DATA):
+        if subject := item and item.data(0, SUBJECT):
             self._workspace.choose(Choice(subject.id, subject.kind, outfit=self._outfit_for(subject)))
 
     def _forget_outfits(self) -> None:
@@ -191,17 +190,15 @@ class Panel(PanelWidget):
 
     def _outfit_for(self, subject: Subject) -> Outfit:
         """Each subject keeps its own, but the holder's skin stays on from one attachable to the next."""
-        outfit, showing = (
-            self._outfits.get((subject.kind, subject.id), Outfit()),
-            self._workspace.stage.choice,
-        )
+        outfit = self._outfits.get((subject.kind, subject.id), Outfit())
+        showing = self._workspace.stage.choice
         if showing and showing.kind == subject.kind == "attachable":
             return replace(outfit, skin=showing.outfit.skin, slim=showing.outfit.slim)
         return outfit
 
     def _on_animation_picked(self, item: QListWidgetItem | None) -> None:
         if item is not None and (choice := self._workspace.stage.choice):
-            self._workspace.choose(choice._replace(animation=item.data(_DATA)))
+            self._workspace.choose(choice._replace(animation=item.data(_ANIMATION)))
 
 
 def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
@@ -209,5 +206,5 @@ def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
 
 
 def _who(item: QTreeWidgetItem) -> tuple[str, str]:
-    subject: Subject = item.data(0, _DATA)
+    subject: Subject = item.data(0, SUBJECT)
     return subject.kind, subject.id

@@ -55,11 +55,12 @@ class Sheet:
 
     def curved_lanes(self) -> list[Lane]:
         """The selected ones, or else the plots, or else the first channel, or else any that has a curve."""
-        chosen = [it for it in self.lanes if it.key in self.selected] or [
-            it for it in self.lanes if it.is_plot
-        ]
+        lanes = self.lanes
         return (
-            chosen or ([it for it in self.lanes if it.probes] or [it for it in self.lanes if it.curves()])[:1]
+            [it for it in lanes if it.key in self.selected]
+            or [it for it in lanes if it.is_plot]
+            or [it for it in lanes if it.probes][:1]
+            or [it for it in lanes if it.curves()][:1]
         )
 
     def paint(self, painter: QPainter, keys: Collection[KeyPlace], grid: Sequence[float]) -> None:

@@ -8,7 +8,7 @@ from packs import GEOMETRY, turning, write_pack
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from bonescope.app.window.expectations import ExpectationsDialog, OfferDialog
+from bonescope.app.window.dialogs.expectations import ExpectationsDialog, OfferDialog
 from bonescope.app.workspace.stage import Choice
 from bonescope.engine.debug.rigs import BoneRef
 from bonescope.engine.scenario.expectations import HasValue

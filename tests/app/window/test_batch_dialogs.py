@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from rendering import read_picture
 
 from bonescope.app.window.batch_actions import batch_actions
-from bonescope.app.window.gallery_dialog import GalleryDialog
+from bonescope.app.window.dialogs.gallery import GalleryDialog
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from films import decoded, needs_ffmpeg
 from packs import turning, write_pack
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from bonescope.app.window.export.choices import Choices
-from bonescope.app.window.export.desk import Desk
-from bonescope.app.window.export.form import Form
-from bonescope.app.window.pictures import FOLDER_SETTING
+from bonescope.app.window.dialogs.export.choices import Choices
+from bonescope.app.window.dialogs.export.desk import Desk
+from bonescope.app.window.dialogs.export.form import Form
+from bonescope.app.window.dialogs.pictures import FOLDER_SETTING
 
 SPIN = turning("body", "math.sin(query.anim_time * 900) * 60", animation_length=0.4, loop=True)
 

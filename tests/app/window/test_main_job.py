@@ -17,7 +17,7 @@ from driving import (
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 from rendering import read_picture
 
-from bonescope.app.window.screenshot import ScreenshotDialog
+from bonescope.app.window.dialogs.screenshot import ScreenshotDialog
 
 
 def test_pick_walk_scrub_and_save_a_screenshot(make_window, tmp_path):

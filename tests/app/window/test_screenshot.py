@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from rendering import read_picture
 
 from bonescope.app.render.capture import LARGEST_TILE
-from bonescope.app.window.screenshot import ScreenshotDialog
+from bonescope.app.window.dialogs.screenshot import ScreenshotDialog
 
 
 @pytest.fixture

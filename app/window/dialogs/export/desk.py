@@ -7,13 +7,13 @@ from PySide6.QtCore import QLocale, QMimeData, QObject, QUrl, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
-from ...export.description import Export, Written
-from ...export.service import Ended, Job
-from ...panels.widgets import bring_up
-from ...text import tr
-from ...workspace import Workspace
+from ....export.description import Export, Written
+from ....export.service import Ended, Job
+from ....panels.widgets import bring_up
+from ....text import tr
+from ....workspace import Workspace
+from ...status import tell
 from ..pictures import free_path
-from ..status import tell
 from .choices import FOR_CHAT
 from .dialog import ExportDialog
 from .meter import Meter

@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QMainWindow, QSpinBox, QWidget
 
-from ...engine.model.texture import Pixels
-from ..export.picture import LONGEST_SIDE, save_picture
-from ..panels.viewport import Viewport
-from ..panels.widgets import action, column, label, paragraph, row
-from ..render.errors import GraphicsError
-from ..render.style import TRANSPARENT
-from ..text import tr
-from ..workspace import Workspace
+from ....engine.model.texture import Pixels
+from ...export.picture import LONGEST_SIDE, save_picture
+from ...panels.viewport import Viewport
+from ...panels.widgets import action, column, label, paragraph, row
+from ...render.errors import GraphicsError
+from ...render.style import TRANSPARENT
+from ...text import tr
+from ...workspace import Workspace
+from ..status import tell
 from .pictures import FOLDER_SETTING, as_image, ask_where_to_save, chequer, free_path
-from .status import tell
 
 _PREVIEW = (480, 300)
 _ENDING = ".png"

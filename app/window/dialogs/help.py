@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..panels.widgets import column
-from ..text import tr
-from ..theme import own_icon
+from ...panels.widgets import column
+from ...text import tr
+from ...theme import own_icon
 from .bug_reports import about_this_copy
 from .command_search import commands_in
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
+from ..panels.widgets import icon_button, label, row
 from ..text import tooltip, tr
 from ..workspace.view import View
-from .widgets import icon_button, label, row
 
 _DAY = 100
 

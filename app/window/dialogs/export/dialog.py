@@ -8,10 +8,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from ...export.service import Advanced, Ended, Job, News, Planned
-from ...panels.widgets import column, paragraph, row
-from ...text import tr
-from ...workspace import Workspace
+from ....export.service import Advanced, Ended, Job, News, Planned
+from ....panels.widgets import column, paragraph, row
+from ....text import tr
+from ....workspace import Workspace
 from ..pictures import FOLDER_SETTING, ask_where_to_save, free_path
 from .choices import KINDS, Choices
 from .form import Form

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...engine.model.texture import Pixels
-from ...engine.scenario.expectations import (
+from ....engine.model.texture import Pixels
+from ....engine.scenario.expectations import (
     BonePose,
     Expectation,
     HasValue,
@@ -25,11 +25,11 @@ from ...engine.scenario.expectations import (
     Reaches,
     described,
 )
-from ..panels.widgets import column, hint, label, matches, paragraph, row, search_box, text_button
-from ..text import marked, tooltip, tr
-from ..theme import icon, theme
-from ..workspace import Workspace
-from ..workspace.expectations import Offer
+from ...panels.widgets import column, hint, label, matches, paragraph, row, search_box, text_button
+from ...text import marked, tooltip, tr
+from ...theme import icon, theme
+from ...workspace import Workspace
+from ...workspace.expectations import Offer
 from .pictures import as_image
 
 _GROUPS = {

@@ -5,9 +5,9 @@ import multiprocessing
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
 
-from ...export.service import Ended, Job, Service
-from ...processes import Died, Servant
-from ...text import tr
+from ....export.service import Ended, Job, Service
+from ....processes import Died, Servant
+from ....text import tr
 
 _POLL_MILLISECONDS = 20
 _MOST_NEWS_AT_ONCE = 8

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ..panels.widgets import column, hint, matches, search_box
-from ..text import tr
+from ...panels.widgets import column, hint, matches, search_box
+from ...text import tr
 
 _SIZE = (560, 400)
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ...panels.widgets import row, text_button
-from ...text import tr
+from ....panels.widgets import row, text_button
+from ....text import tr
 
 if TYPE_CHECKING:
     from .desk import Desk

@@ -17,13 +17,13 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
-from ..panels.widgets import column, paragraph, row
-from ..settings import settings_folder
-from ..text import tr
+from ...panels.widgets import column, paragraph, row
+from ...settings import settings_folder
+from ...text import tr
 
 if TYPE_CHECKING:
-    from .main_window import MainWindow
-    from .session import Session
+    from ..main_window import MainWindow
+    from ..session import Session
 
 _STALE_SECONDS = 7 * 86_400
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtGui import QColor
 
-from ....engine.runtime.lone_clip import pass_seconds
-from ...export.description import FILM_RATE, Export, Layout, View
-from ...export.formats import Format, format_of
-from ...export.timing import last_key
-from ...render.style import TRANSPARENT
-from ...settings import Settings
-from ...workspace import Workspace
+from .....engine.runtime.lone_clip import pass_seconds
+from ....export.description import FILM_RATE, Export, Layout, View
+from ....export.formats import Format, format_of
+from ....export.timing import last_key
+from ....render.style import TRANSPARENT
+from ....settings import Settings
+from ....workspace import Workspace
 
 KINDS: dict[str, tuple[str, Layout]] = {
     "gif": (".gif", "single"),

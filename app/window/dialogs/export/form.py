@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...export.description import FASTEST_RATE, SLOWEST_RATE
-from ...export.formats import format_of
-from ...export.picture import LONGEST_SIDE
-from ...panels.widgets import label, row
-from ...text import tooltip, tr
-from ...workspace.playhead import LATEST
+from ....export.description import FASTEST_RATE, SLOWEST_RATE
+from ....export.formats import format_of
+from ....export.picture import LONGEST_SIDE
+from ....panels.widgets import label, row
+from ....text import tooltip, tr
+from ....workspace.playhead import LATEST
 from .choices import KINDS, Choices
 
 Control = TypeVar("Control", bound=QWidget)

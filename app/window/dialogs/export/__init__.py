@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
-from ...panels.widgets import action
-from ...text import tr
-from ...workspace import Workspace
+from ....panels.widgets import action
+from ....text import tr
+from ....workspace import Workspace
 
 if TYPE_CHECKING:
     from .desk import Desk

@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...engine.comparison import Difference, described, kind_name
-from ..export.comparing import Comparer, Findings, Picture
-from ..panels.widgets import column, hint, label, row, text_button
-from ..processes import Advanced, Died, Servant
-from ..text import tooltip, tr
-from ..workspace import Workspace
-from .job_dialog import JobDialog
+from ....engine.comparison import Difference, described, kind_name
+from ...export.comparing import Comparer, Findings, Picture
+from ...panels.widgets import column, hint, label, row, text_button
+from ...processes import Advanced, Died, Servant
+from ...text import tooltip, tr
+from ...workspace import Workspace
+from .job import JobDialog
 from .pictures import as_image
 
 _POLL_MILLISECONDS = 25

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
-from ..panels.widgets import paragraph, row, text_button
-from ..text import tr
-from ..workspace import Workspace
+from ...panels.widgets import paragraph, row, text_button
+from ...text import tr
+from ...workspace import Workspace
 
 
 class JobDialog(QDialog):

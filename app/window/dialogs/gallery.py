@@ -16,17 +16,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..export.description import ExportError, Progress, View
-from ..export.formats import FORMATS
-from ..export.names import FileNames
-from ..gallery.making import Made, make_gallery
-from ..gallery.order import PICTURE_ENDINGS, SHEET_ENDINGS, Order
-from ..gallery.page import HEADINGS
-from ..panels.widgets import column, label, row, text_button
-from ..text import tooltip, tr
-from ..workspace import Workspace
-from ..workspace.worker import Worker
-from .job_dialog import JobDialog
+from ...export.description import ExportError, Progress, View
+from ...export.formats import FORMATS
+from ...export.names import FileNames
+from ...gallery.making import Made, make_gallery
+from ...gallery.order import PICTURE_ENDINGS, SHEET_ENDINGS, Order
+from ...gallery.page import HEADINGS
+from ...panels.widgets import column, label, row, text_button
+from ...text import tooltip, tr
+from ...workspace import Workspace
+from ...workspace.worker import Worker
+from .job import JobDialog
 
 _SETTING = "gallery"
 _SHEET = "sheet"

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ....engine.model.texture import Pixels
-from ...text import tr
-from ...theme import theme
+from .....engine.model.texture import Pixels
+from ....text import tr
+from ....theme import theme
 from ..pictures import as_image, chequer
 
 ROOM = (400, 400)

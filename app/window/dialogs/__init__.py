@@ -1,0 +1,1 @@
+"""The dialogs. Those that are slow to import are imported when they are first asked for."""
