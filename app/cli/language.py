@@ -5,6 +5,7 @@ import inspect
 import itertools
 import os
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import click
 
@@ -12,6 +13,8 @@ from ...engine.language import translated
 from ..languages import LANGUAGES, VARIABLE, use_language, wanted_language
 from ..settings import Settings
 from .click_words import translate_click
+
+AnyCommand = TypeVar("AnyCommand", bound=click.Command)
 
 _OPTION = click.Option(
     ["--language"],
@@ -33,7 +36,7 @@ def choose_language(arguments: Sequence[str]) -> None:
         translate_click()
 
 
-def in_language(command: click.Command) -> click.Command:
+def in_language(command: AnyCommand) -> AnyCommand:
     shown = copy.copy(command)
     shown.help = translated(inspect.cleandoc(command.help or ""))
     if "。" in shown.help:  # click looks for the first sentence's end as English writes it

@@ -57,7 +57,8 @@ class CommandSearch(QDialog):
         self._commands = [it for it in commands_in(menus) if it.action.isEnabled()]
         self._shown: list[Command] = []
         self.search = search_box(tr("Type what you want to do"))
-        self.list = QTreeWidget(columnCount=3, accessibleName=tr("Commands"))
+        self.list = QTreeWidget(columnCount=3)
+        self.list.setAccessibleName(tr("Commands"))
         self.list.setHeaderHidden(True)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setRootIsDecorated(False)
