@@ -9,12 +9,13 @@ from PIL import Image, ImageDraw
 from ...engine.comparison import Difference
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
+from ...engine.progress import Progress, counted
 from ...engine.project import Project, SubjectError
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.preview import Preview
 from ..render.camera import Camera, outline
 from ..render.style import STUDIO
-from .description import Progress, View
+from .description import View
 from .footage import draw
 from .lettering import Lettering
 from .names import FileNames
@@ -90,11 +91,9 @@ def save_comparisons(
     """Raises OSError and `GraphicsError`."""
     comparisons, names = Comparisons(old, new), FileNames()
     folder.mkdir(parents=True, exist_ok=True)
-    for done, difference in enumerate(found, 1):
+    for difference in counted(found, progress):
         if (pixels := comparisons.picture(difference)) is not None:
             save_picture(pixels, folder / f"{names.new(difference.kind, difference.id)}.png")
-        if progress is not None:
-            progress(done, len(found))
 
 
 def _frame(project: Project, difference: Difference) -> Frame | None:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...engine.comparison import Difference, differences, fresh_errors
 from ...engine.language import tr
 from ...engine.model.texture import Pixels
+from ...engine.progress import Progress
 from ...engine.project import OpenError, Project
 from ..processes import Advanced, Opening
 from ..render.errors import GraphicsError
 from .before_and_after import Comparisons, save_comparisons
-from .description import Progress
 
 
 class Findings(NamedTuple):

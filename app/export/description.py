@@ -18,8 +18,6 @@ FILM_RATE = 25.0
 SLOWEST_RATE, FASTEST_RATE = 1.0, 120.0
 
 Layout = Literal["single", "frames", "sheet"]
-Progress = Callable[[int, int], None]
-"""Is given the work done and the total. It may raise to cancel."""
 
 
 class ExportError(Exception):

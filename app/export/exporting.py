@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...engine.language import tr
+from ...engine.progress import Progress
 from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
 from ...engine.runtime.tick import STEPS_PER_SECOND
 from ..files import replacing
-from .description import FILM_RATE, Clips, Export, ExportError, Progress, Written
+from .description import FILM_RATE, Clips, Export, ExportError, Written
 from .footage import Footage, catch_up, plan
 from .formats import Format, format_of
 from .timing import span_of

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...engine.model.texture import Pixels
+from ...engine.progress import Progress
 from ...engine.runtime.frame import Frame
 from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
 from ..render.camera import Camera, first_person_camera, outline
 from ..render.style import STUDIO, TRANSPARENT, Colour
 from ..render.windowless import windowless_renderer
-from .description import FILM_RATE, Export, Progress, View
+from .description import FILM_RATE, Export, View
 from .formats import Format
 from .framing import camera_all_round, outline_of_all
 from .timing import Span, Timing, span_of

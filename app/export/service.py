@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...engine.model.texture import Pixels
+from ...engine.progress import Progress
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.runtime.preview import Preview
 from ...engine.scenario.scenario import Scenario
 from ..processes import Advanced, Opening
 from ..render.errors import GraphicsError
-from .description import Clips, Export, ExportError, Progress, Written
+from .description import Clips, Export, ExportError, Written
 from .exporting import export, notes_on
 from .footage import plan
 from .formats import format_of

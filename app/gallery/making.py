@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.language import tr
-from ..export.description import ExportError, Progress
+from ...engine.progress import Progress
+from ..export.description import ExportError
 from ..export.formats import format_of
 from ..export.names import FileNames
 from ..files import move_over

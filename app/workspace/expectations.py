@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.model.texture import Pixels
+from ...engine.progress import Progress
 from ...engine.project import OpenError, SubjectError
 from ...engine.scenario.expectations import PICTURE_ENDING, Expectation, LooksLike
 from ..render.errors import GraphicsError
-from .worker import Progress, Worker
+from .worker import Worker
 
 if TYPE_CHECKING:
     from ...engine.scenario.verdicts import Examiner, Verdict

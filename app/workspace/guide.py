@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.debug.breakpoints import Blend, find_blend
 from ...engine.debug.reach import Obstacle, Way, find_way, find_way_to_arrow, force, released
 from ...engine.debug.routes import Target
+from ...engine.progress import Progress
 from .input_editor import InputEditor
 from .playhead import Playhead
 from .stage import Stage
-from .worker import Progress, Worker
+from .worker import Worker
 
 _AROUND_A_BLEND = 0.4
 """Seconds that are looped before and after it."""

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.diagnostics import Diagnostic
+from ...engine.progress import Progress
 from ...engine.project import OpenError, Project, open_project
 from ...engine.project.arrangement import Arrangement
 from ...engine.project.downloads import Downloads
 from ...engine.project.files.reloading import Memory
 from ..text import tr
-from .worker import Progress, Worker
+from .worker import Worker
 
 if TYPE_CHECKING:
     from ..processes import Opening

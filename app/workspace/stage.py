@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
+from ...engine.progress import Progress
 from ...engine.project import OpenError, Project, SubjectError
 from ...engine.project.casting import Outfit
 from ...engine.runtime.frame import Frame
@@ -14,7 +15,7 @@ from ...engine.runtime.inputs.controls import Control
 from ...engine.runtime.inputs.pins import Pins
 from ...engine.runtime.preview import Preview
 from .playhead import Playhead
-from .worker import Progress, Worker
+from .worker import Worker
 
 _SLICE_MILLISECONDS = 10
 _FIRST_SLICE_MILLISECONDS = 40

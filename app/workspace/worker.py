@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from ...engine.progress import Progress
+
 Result = TypeVar("Result")
-Progress = Callable[[int, int], None]
 
 _LONGEST_WAIT_SECONDS = 2.0
 

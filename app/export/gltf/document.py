@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from ....engine.model.space import UNITS_PER_BLOCK, Floats
+from ....engine.progress import Progress
 from ....engine.runtime.frame import Draw, Frame
 from ...files import replacing
-from ..description import Progress
 from .baking import Part, Rig, Sample, Take, motion_of, sample_of
 from .container import INDICES, VERTICES, Container, gltf
 from .looks import look_of

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...export.description import ExportError, Progress, View
+from ....engine.progress import Progress
+from ...export.description import ExportError, View
 from ...export.formats import FORMATS
 from ...export.names import FileNames
 from ...gallery.making import Made, make_gallery
