@@ -1,34 +1,16 @@
-"""Our own short list of OpenGL's names."""
+"""How PyOpenGL is set up."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
 
-import pytest
-from opengl_probes import differences_from_pyopengl, make_a_wrong_call
+from opengl_probes import make_a_wrong_call
 from phrases import translations
 
-import bonescope.app
-from bonescope.app.render.gl_names import CONSTANTS, SIGNATURES
-
-
-def test_the_tables_agree_with_pyopengl(render_process):
-    assert render_process.submit(differences_from_pyopengl).result() == []
-
-
-def test_every_name_in_use_is_listed():
-    sources = Path(bonescope.app.__file__).parent.rglob("*.py")
-    used = {
-        name for file in sources for name in re.findall(r"\bGL\.((?:gl|GL_)\w+)", file.read_text("utf-8"))
-    }
-    assert "glClear" in used
-    assert used <= CONSTANTS.keys() | SIGNATURES.keys()
+INVALID_ENUM = 0x500
 
 
 def test_a_wrong_call_fails_in_the_tests(render_process):
-    with pytest.raises(RuntimeError, match="glEnable failed with OpenGL error 0x500"):
-        render_process.submit(make_a_wrong_call).result()
+    assert render_process.submit(make_a_wrong_call).result() == INVALID_ENUM
 
 
 def test_a_missing_library_is_reported_in_the_chosen_language(tmp_path):
