@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
 
+from ...engine.runtime.frame import Frame
 from ...engine.runtime.preview import Preview
 from .stage import Choice
 from .watcher import Watcher
@@ -32,6 +33,7 @@ class Live(QObject):
         self.lost: Choice | None = None
         """What is still on show, though the files no longer have it."""
         self._before: Preview | None = None
+        self._shown: Frame | None = None
         self._same_save = QDeadlineTimer(0)
         self._watcher = Watcher(self)
         self._ghost_due = QTimer(self, singleShot=True, interval=0)
@@ -57,7 +59,7 @@ class Live(QObject):
         if shown:
             self._pose_ghost()
         else:
-            self._workspace.aids.set_ghost(None)
+            self._clear_ghost()
         self.ghost_changed.emit()
 
     def wait_for(self, choice: Choice | None) -> None:
@@ -73,7 +75,7 @@ class Live(QObject):
     def _on_opened(self, again: bool) -> None:
         self._watcher.watch(self._shelf.memory if self.is_on else None)
         self._follow_chosen_images()
-        if not (again and self._shelf.is_update):
+        if not (again and self._shelf.is_update) or self._is_ghost_taken():
             self._drop_ghost()
         elif self._same_save.hasExpired():
             self._before = self._stage.preview
@@ -95,8 +97,17 @@ class Live(QObject):
     def _drop_ghost(self) -> None:
         self._before = None
         self.ghost_changed.emit()
-        if self._workspace.aids.ghost is not None:
+        self._clear_ghost()
+
+    def _clear_ghost(self) -> None:
+        if self._workspace.aids.ghost is not None and not self._is_ghost_taken():
             self._workspace.aids.set_ghost(None)
+        self._shown = None
+
+    def _is_ghost_taken(self) -> bool:
+        """A platform's panel is showing another playback, and there is room for only one."""
+        ghost = self._workspace.aids.ghost
+        return ghost is not None and ghost is not self._shown
 
     def _pose_ghost(self) -> None:
         """The old files play along, with the same inputs, so any moment can be compared."""
@@ -107,7 +118,8 @@ class Live(QObject):
             before.pins = now.pins
         before.mixer, before.viewpoint = now.mixer, now.viewpoint
         if before.catch_up(frame.time, _GHOST_STEPS):
-            self._workspace.aids.set_ghost(before.frame(frame.time))
+            self._shown = before.frame(frame.time)
+            self._workspace.aids.set_ghost(self._shown)
         else:
             self._ghost_due.start()
 

@@ -106,7 +106,6 @@ def test_a_project_is_checked_beside_the_editors_playback_and_mended(make_window
     write_files(tmp_path, {"gem.bbmodel": crystal(bbmodels.key(0, (0, 0, "q.anim_time * 10")))})
     window = make_window(tmp_path / "gem.bbmodel")
     workspace, platform = window.workspace, panel(window, "platform")
-    workspace.live.show_ghost(False)  # or the pose before the save would follow the overlay
     platform.choice.setCurrentIndex(platform.choice.findData("chaengine"))
     platform.choice.activated.emit(platform.choice.currentIndex())
     wait_until(lambda: [it.code for it in workspace.shelf.problems] == ["chaengine-not-numeric"])
