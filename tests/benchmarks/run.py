@@ -24,7 +24,7 @@ def line(figure):
 
 
 def measure(name, options):
-    sys.path.insert(0, str(HERE.parent))
+    sys.path.insert(0, str(HERE.with_name("support")))
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"BONESCOPE_HOME": f"{folder}/home", "BONESCOPE_LANGUAGE": "en"}
         os.environ.pop("BONESCOPE_VANILLA", None)

@@ -36,7 +36,7 @@ def run_job(_):
     if sys.argv[1] == "start":
         result = start(window)
     else:
-        sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "support"))
         import window_jobs
 
         result = getattr(window_jobs, sys.argv[1])(window)

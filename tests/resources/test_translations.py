@@ -1,4 +1,4 @@
-"""Every text for people has a translation. `python tests/phrases.py` lists those that lack one."""
+"""Every text for people has a translation. `python tests/support/phrases.py` lists those that lack one."""
 
 import ast
 import inspect

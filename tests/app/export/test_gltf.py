@@ -16,7 +16,7 @@ from bonescope.engine import open_project
 from bonescope.engine.runtime.inputs.pins import Pins
 from bonescope.resources import resource_path
 
-VALIDATOR = Path(__file__).parents[2] / "validate_gltf.js"
+VALIDATOR = Path(__file__).parents[2] / "support/validate_gltf.js"
 
 
 class Reader:

@@ -1,6 +1,6 @@
 """Every English text that needs a translation.
 
-`python tests/phrases.py` drops from the translations what is no longer used, and lists what they lack.
+`python tests/support/phrases.py` drops the translations that nothing uses, and lists what is lacking.
 """
 
 import ast
@@ -15,7 +15,7 @@ from bonescope.app.cli.language import help_of
 from bonescope.app.languages import LANGUAGES
 from bonescope.resources import read_table, resource_path
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
 _DESCRIBED_TABLES = ("queries.tsv", "variables.tsv", "particle_variables.tsv")
