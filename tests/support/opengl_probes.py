@@ -9,6 +9,7 @@ def make_a_wrong_call():
 
     from bonescope.app.render.gl import GL
 
+    GL.glFinish()  # PyOpenGL starts checking with its first call
     try:
         GL.glEnable(GL.GL_ZERO)
     except GLError as error:
