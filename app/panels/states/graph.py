@@ -132,7 +132,9 @@ class GraphView(QGraphicsView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         diagram, item = self._under(event.pos())
-        if diagram:
+        if self.choice and event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self.menu_wanted.emit(self.choice.machine, self.choice, event.globalPos())
+        elif diagram:
             self.menu_wanted.emit(
                 diagram.machine, diagram.target_of(item) if item else None, event.globalPos()
             )
@@ -146,7 +148,7 @@ class GraphView(QGraphicsView):
             self.reveal()
         elif self.choice and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activated.emit(self.choice)
-        elif event.key() == Qt.Key.Key_Escape:
+        elif self.choice and event.key() == Qt.Key.Key_Escape:
             self.chosen.emit(None)
         else:
             super().keyPressEvent(event)

@@ -134,6 +134,12 @@ class Ruler(Canvas):
         elif key == Qt.Key.Key_A and event.modifiers() & _CONTROL:
             self.editing.select_between(0.0, math.inf)
             self.redraw()
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._select_neighbour(1 if key == Qt.Key.Key_Down else -1)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._edit_at_playhead()
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            self.zoom(1.25 if key == Qt.Key.Key_Minus else 0.8, self.playhead.time)
         else:
             event.ignore()
 
@@ -155,6 +161,26 @@ class Ruler(Canvas):
         for lane in self.sheet.lanes:
             if lane.remove and lane.key in self.sheet.selected:
                 lane.remove()
+
+    def _select_neighbour(self, step: int) -> None:
+        if not (lanes := self.sheet.lanes):
+            return
+        chosen = (at + step for at, it in enumerate(lanes) if it.key in self.sheet.selected)
+        place = min(max(next(chosen, 0), 0), len(lanes) - 1)
+        self.editing.select(())
+        self._select(lanes[place], adds=False)
+        top = sum(it.height for it in lanes[:place])
+        least = top + lanes[place].height - self.sheet.area.rect.height()
+        self.scroll_bar.setValue(round(min(max(self.scroll_bar.value(), least), top)))
+        self.redraw()
+
+    def _edit_at_playhead(self) -> None:
+        """As a double click there on the selected input would."""
+        lane = next((it for it in self.sheet.lanes if it.key in self.sheet.selected), None)
+        if isinstance(lane, InputLane):
+            near = lane.key_near(now := self.playhead.step_time, STEP)
+            place = KeyPlace(lane.name, now if near is None else near)
+            self.edit_key(place, self.position_of(place.time, lane.title).y())
 
     def _select(self, lane: Lane | None, adds: bool) -> None:
         clicked = {lane.key} if lane else set()

@@ -78,7 +78,9 @@ def _gestures() -> dict[str, list[tuple[str, str]]]:
         tr("Timeline"): [
             (tr("Scrub"), tr("Left-drag; Ctrl turns snapping off")),
             (tr("Pan"), tr("Right-drag, or Shift+wheel")),
-            (tr("Zoom"), tr("Ctrl+wheel")),
+            (tr("Zoom"), tr("Ctrl+wheel, or + and -")),
+            (tr("Select a lane"), tr("Click it, or the up and down arrows")),
+            (tr("Edit a key"), tr("Double-click it, or Enter")),
             (tr("Move the selected keys"), tr("Left and right arrow")),
             (tr("Delete the selected keys"), "Del"),
         ],

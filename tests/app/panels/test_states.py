@@ -1,10 +1,13 @@
 from itertools import combinations
 
 import pytest
-from driving import panel, seek, settle, texts
+from driving import panel, press, seek, settle, texts
 from hypothesis import given
 from hypothesis import strategies as st
 from packs import ENTITY, manifest_json, turning, write_files, write_pack
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
 
 from bonescope.app.panels.states.diagram import title_of
 from bonescope.app.panels.states.layout import lay_out
@@ -97,3 +100,13 @@ def test_any_controller_gets_one_layout_with_room_for_every_state(data, count):
     assert len(layout.places) == count
     for (x, row), (other_x, other_row) in combinations(layout.places, 2):
         assert row != other_row or abs(x - other_x) > 0.99
+
+
+def test_the_menu_key_asks_about_the_chosen_state(window):
+    view, asked = panel(window, "states").view, []
+    view.setFocus()
+    press(window, "Down", "Down")
+    view.menu_wanted.disconnect()
+    view.menu_wanted.connect(lambda _, target, __: asked.append(target))
+    QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
+    assert view.choice is not None and asked == [view.choice]

@@ -171,3 +171,12 @@ def test_a_lone_clip_has_a_dope_sheet_and_curves_with_the_value_under_the_cursor
     ruler.grab()
     assert ruler.sheet.legend(1)[0][0] == "arm.rotation.x = 60"
     assert channel(seek(window.workspace, 1), "arm")[0] == 60
+
+
+def test_a_key_is_edited_and_deleted_without_the_mouse(keyed):
+    timeline_of(keyed).ruler.setFocus()
+    seek(keyed.workspace, 2.0)
+    press(keyed, "Down", "Return", "5", "Return")
+    assert keys(keyed) == [(2.0, 5.0), (6.0, 0.0)]
+    press(keyed, "Del")
+    assert keys(keyed) == [(6.0, 0.0)]
