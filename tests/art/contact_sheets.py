@@ -45,6 +45,7 @@ def stops(window):
     yield from window_tour.layouts(window)
     yield from (("menu", it) for _, it in window_tour.menus(window))
     yield from window_tour.dialogs(window)
+    yield from window_tour.troubles(window, Path(os.environ["BONESCOPE_HOME"], "faulty"))
     yield from window_tour.platforms(window)
 
 

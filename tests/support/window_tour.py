@@ -1,7 +1,9 @@
 """Every panel, menu and dialog, brought up one after another. Each stop is a name and a widget in view."""
 
 from driving import has_built_panels, panel, seek, settle, wait_until
-from PySide6.QtCore import QCoreApplication
+from packs import turning, write_pack
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QTabWidget
 
 from bonescope.app.window.dialogs.bug_reports import bug_dialog
@@ -53,6 +55,18 @@ def platforms(window):
         show(window, resource_path(f"examples/{folder}"))
         for page, dock in panels(window, ["platform"]):
             yield f"{name} {page}", dock
+
+
+def troubles(window, folder):
+    """A state that is asked about, and then a faulty pack that borrows from the game."""
+    panel(window, "states").view.setFocus()
+    QTest.keyClick(panel(window, "states").view, Qt.Key.Key_Down)
+    yield "a state explained", window.docks["states"]
+    entity = {"textures": {"default": "textures/entity/pig/pig"}}
+    show(window, write_pack(folder, entity=entity, clips={"wave": turning("armm", "q.life_tim")}))
+    panel(window, "problems")
+    window.workspace.refused.emit(tr("Stopped."))
+    yield "problems and banners", window
 
 
 def menus(window):

@@ -1,5 +1,6 @@
 """The window for those who use no mouse, or a screen reader."""
 
+from functools import partial
 from itertools import chain
 
 import window_tour
@@ -86,10 +87,11 @@ def described(control):
     return f"{type(control).__name__} {name_of(control)!r} in {type(control.parent()).__name__}"
 
 
-def test_every_control_has_a_name_and_is_within_reach(make_window):
+def test_every_control_has_a_name_and_is_within_reach(make_window, tmp_path):
     window = make_window()
     window_tour.select_head(window)
-    walks = window_tour.layouts, window_tour.panels, window_tour.dialogs, window_tour.platforms
+    troubles = partial(window_tour.troubles, folder=tmp_path)
+    walks = window_tour.layouts, window_tour.panels, window_tour.dialogs, troubles, window_tour.platforms
     faults, seen = {}, set()
     for stop, part in chain.from_iterable(walk(window) for walk in walks):
         seen.update(map(described, controls_in(part)))
