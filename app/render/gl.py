@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.language import marked
+from ...engine.language import tr
 from .errors import GraphicsError
 
 # Checking after every call costs more than the calls do. The tests switch it back on.
@@ -28,7 +28,7 @@ try:
 except (ImportError, AttributeError, OSError):
     _LIBRARY = None
 if _LIBRARY is None:
-    raise GraphicsError(marked("no OpenGL library was found"))
+    raise GraphicsError(tr("no OpenGL library was found"))
 
 
 def _generate(function: Callable[..., None], count: int) -> int | list[int]:

@@ -100,7 +100,7 @@ def pose_geometry(
     pose = Pose(skeleton)
     with np.errstate(all="ignore"):
         apply_layers(layers, pose, geometry)
-        if not math.isfinite(pose.flat.sum()):
+        if not math.isfinite(np.add.reduce(pose.flat)):
             _report_non_finite(geometry, layers, problems)
             np.copyto(pose.values, skeleton.rest, where=~np.isfinite(pose.values))
         if geometry.ik_chains and layers:

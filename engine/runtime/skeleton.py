@@ -1,7 +1,7 @@
 """A geometry's bones as flat arrays, and the pose that animations accumulate on them."""
 
+import itertools
 import weakref
-from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -32,12 +32,14 @@ class Skeleton:
         self._lift = np.outer((0.0, ROOT_HEIGHT, 0.0), self.parents < 0)
 
         self._depths: list[int] = []
-        by_depth = defaultdict(list)
-        for index, bone in enumerate(bones):
+        for bone in bones:
             self._depths.append(self._depths[bone.parent] + 1 if bone.parent >= 0 else 0)
-            by_depth[self._depths[-1]].append(index)
-        levels = [np.array(by_depth[depth]) for depth in range(1, len(by_depth))]
-        self._levels = [(level, self.parents[level]) for level in levels]
+        # Sorted by depth, each level of the tree is a slice, which numpy handles faster than indices.
+        self._by_depth = np.argsort(np.array(self._depths, np.intp), kind="stable")
+        self._places = np.argsort(self._by_depth)
+        parents = self._places[self.parents[self._by_depth]]
+        ends = np.cumsum(np.bincount(np.array(self._depths, np.intp))).tolist()
+        self._levels = [(slice(start, end), parents[start:end]) for start, end in itertools.pairwise(ends)]
 
     def cell(self, channel: Channel, axis: int, bone: int) -> int:
         """Where one number of a pose lies in its flat form."""
@@ -51,24 +53,25 @@ class Skeleton:
         rotation, position, scale = pose.values
         local = np.zeros((4, 4, self.size))
         fill_rotations(rotation * _TO_RADIANS, local)
-        local[:3, :3] *= scale if scale.all() else np.where(scale == 0, SMALLEST_SCALE, scale)
+        has_zero = np.count_nonzero(scale) < scale.size
+        local[:3, :3] *= np.where(scale == 0, SMALLEST_SCALE, scale) if has_zero else scale
         local[:3, 3] = position * _POINT_SIGNS + self._lift
         local[3, 3] = 1.0
 
-        world = local.transpose(2, 0, 1).copy()
-        anchored = {
-            bone: anchor @ self._offset(world[bone], bone) for bone, anchor in (anchors or {}).items()
-        }
+        places = self._places
+        world = local.transpose(2, 0, 1).take(self._by_depth, 0)
+        anchored = {bone: at @ self._offset(local[..., bone], bone) for bone, at in (anchors or {}).items()}
         for bone, matrix in anchored.items():
-            world[bone] = matrix
+            world[places[bone]] = matrix
         for depth, (level, parents) in enumerate(self._levels, 1):
-            world[level] = world.take(parents, 0) @ world.take(level, 0)
+            world[level] = world.take(parents, 0) @ world[level]
             for bone, matrix in anchored.items():
-                world[bone] = matrix
+                world[places[bone]] = matrix
             for bone in pose.turning_with_entity:
                 if self._depths[bone] == depth and bone not in anchored:
-                    world[bone, :3, :3] = _unturned(world[self.parents[bone], :3, :3]) @ local[:3, :3, bone]
-        return world
+                    above = world[places[self.parents[bone]], :3, :3]
+                    world[places[bone], :3, :3] = _unturned(above).dot(local[:3, :3, bone])
+        return world.take(places, 0)
 
     def _offset(self, local: Floats, bone: int) -> Floats:
         """A bone's local matrix without the step from its parent's pivot to its own."""
@@ -108,11 +111,11 @@ _skeletons: weakref.WeakKeyDictionary[Geometry, Skeleton] = weakref.WeakKeyDicti
 
 
 def skeleton_of(geometry: Geometry) -> Skeleton:
-    if geometry not in _skeletons:
-        _skeletons[geometry] = Skeleton(geometry)
-    return _skeletons[geometry]
+    if (skeleton := _skeletons.get(geometry)) is None:
+        skeleton = _skeletons[geometry] = Skeleton(geometry)
+    return skeleton
 
 
 def _unturned(basis: Floats) -> Floats:
     """A (3, 3) basis with its rotation taken out and its scale kept."""
-    return basis @ (basis / np.sqrt((basis * basis).sum(axis=0))).T
+    return basis.dot((basis / np.hypot.reduce(basis)).T)
