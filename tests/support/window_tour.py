@@ -59,8 +59,9 @@ def platforms(window):
 
 def troubles(window, folder):
     """A state that is asked about, and then a faulty pack that borrows from the game."""
-    panel(window, "states").view.setFocus()
-    QTest.keyClick(panel(window, "states").view, Qt.Key.Key_Down)
+    states = panel(window, "states")
+    QTest.keyClick(states.view, Qt.Key.Key_Down)
+    wait_until(states.details.isVisible)
     yield "a state explained", window.docks["states"]
     entity = {"textures": {"default": "textures/entity/pig/pig"}}
     show(window, write_pack(folder, entity=entity, clips={"wave": turning("armm", "q.life_tim")}))
