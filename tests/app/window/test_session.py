@@ -8,7 +8,9 @@ from driving import activate, click, delete, seek, settle, wait_until
 from packs import channel, turning, write_pack
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtWidgets import QMessageBox
 
+from bonescope.app.export.description import Export, View
 from bonescope.app.languages import use_language
 from bonescope.app.settings import Settings
 from bonescope.app.theme import DARK, LIGHT, THEMES, apply_theme, theme
@@ -61,6 +63,17 @@ def test_another_theme_shows_the_same_run(session):
     assert window.palette().window().color().name() == LIGHT.window
     assert window.viewport.grabFramebuffer().pixelColor(2, 2).name() == LIGHT.studio
     assert Settings().get("theme", "") == "light"
+
+
+def test_another_theme_asks_before_it_ends_an_export(session, tmp_path):
+    old, film = session.window, tmp_path / "long.gif"
+    old.exports.desk.write(Export(film, View((8, 8)), end=3000))
+    command(old, "Light theme")()
+    wait_until(lambda: old.findChild(QMessageBox))
+    assert (session.window, old.exports.busy) == (old, True)
+    (give_up,) = (it for it in old.findChild(QMessageBox).buttons() if it.text() == "Cancel the export")
+    renewed(session, give_up.click)
+    assert (theme, film.exists()) == (LIGHT, False)
 
 
 def test_another_language_shows_the_same_run(session):
