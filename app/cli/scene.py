@@ -12,6 +12,7 @@ from ...engine.diagnostics import nearest
 from ...engine.language import suggesting, tr
 from ...engine.molang import MolangError, compile_expression
 from ...engine.molang.names import is_foreign
+from ...engine.molang.rules import OPEN
 from .assignments import Assignment, AssignmentType
 from .options import SECONDS, kind_option, option_group, seed_option, set_option
 from .scenarios import given_scenario, report_loose
@@ -49,7 +50,7 @@ class Scene:
     def __post_init__(self) -> None:
         for item in self.formulas:
             try:
-                compile_expression(item.text)
+                compile_expression(item.text, OPEN)
             except MolangError as error:
                 raise Refusal(f"--set-molang {item.name}: {error}") from None
 
@@ -117,7 +118,10 @@ class Scene:
                 )
             _warn_if_misspelt(item.name, preview)
             if any(item is formula for formula in self.formulas):
-                preview.set_expression(item.name, item.text, item.at)
+                try:
+                    preview.set_expression(item.name, item.text, item.at)
+                except MolangError as error:  # a name that this subject cannot have
+                    raise Refusal(f"--set-molang {item.name}: {error}") from None
             else:
                 _warn_if_not_a_number(item, preview)
                 preview.set(item.name, item.value, item.at)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from ...engine.debug.edits import Edits, recorded
 from ...engine.molang import compile_expression
+from ...engine.molang.rules import NEWEST, Rules
 from ...engine.project import Project
 from ...engine.project.subjects import SUBJECT_KINDS
 from ...engine.runtime.inputs.pins import Formula, Key, Pins, PinValue
@@ -135,9 +136,14 @@ class InputEditor(QObject):
             self._recorded_until = math.inf
             self.replace(self.pins.keyed(name, time, value))
 
+    @property
+    def rules(self) -> Rules:
+        """For the Molang that the user types."""
+        return preview.rules if (preview := self._stage.preview) else NEWEST
+
     def change_to_expression(self, name: str, text: str) -> None:
         """Raises `MolangError`."""
-        compile_expression(text)
+        compile_expression(text, self.rules)
         self.change(name, Formula(text))
 
     def pulse(self, name: str) -> None:

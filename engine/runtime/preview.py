@@ -12,7 +12,7 @@ from ..model.clip import Clip
 from ..molang import compile_expression
 from ..molang.evaluation import input_name
 from ..molang.names import is_foreign
-from ..molang.rules import NEWEST, OPEN
+from ..molang.rules import NEWEST, OPEN, Rules
 from .events import Event
 from .frame import Frame
 from .inputs.camera import Viewpoint
@@ -94,6 +94,11 @@ class Preview:
         return not self.program.entity.id or any(map(is_foreign, self.inputs.by_name))
 
     @property
+    def rules(self) -> Rules:
+        """For the names and the Molang that a user types."""
+        return OPEN if self.has_open_names else NEWEST
+
+    @property
     def camera_values(self) -> dict[str, float]:
         """Of the camera queries that the subject reads."""
         return self.viewpoint.answers(self.inputs.camera_queries) if self.viewpoint else {}
@@ -122,7 +127,7 @@ class Preview:
 
     def set_expression(self, name: str, expression: str, at: float | None = None) -> None:
         """Like `set`, with Molang that is evaluated in every step. Raises `MolangError`."""
-        compile_expression(expression)
+        compile_expression(expression, self.rules)
         self._pin(name, Formula(expression), at)
 
     def unset(self, name: str, at: float | None = None) -> None:
@@ -130,7 +135,7 @@ class Preview:
         self._pin(name, None, at)
 
     def _pin(self, name: str, value: PinValue, at: float | None) -> None:
-        key = input_name(name, OPEN if self.has_open_names else NEWEST)
+        key = input_name(name, self.rules)
         self.pins = self.pins.held(key, value) if at is None else self.pins.keyed(key, _seconds(at), value)
 
     # Time
