@@ -57,6 +57,12 @@ def find_bone(frame: Frame, ref: BoneRef) -> tuple[Posed, int] | None:
     return None
 
 
+def spelt_name(frame: Frame, ref: BoneRef) -> str:
+    """In the case that its geometry gives it."""
+    found = find_bone(frame, ref)
+    return found[0].geometry.bones[found[1]].name if found else ref.name
+
+
 def branches(geometry: Geometry, names: Collection[str]) -> Flags:
     """For each bone, whether it or a bone above it has one of the lower-case `names`."""
     inside = np.zeros(len(geometry.bones), bool)

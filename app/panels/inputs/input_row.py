@@ -15,6 +15,7 @@ from ...theme import theme
 from ...workspace.input_editor import InputEditor
 from ..widgets import column, icon_button, label, paragraph, row
 from .editors import editor_for
+from .wrapped_name import WrappedName
 
 _SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
 
@@ -24,12 +25,7 @@ class InputRow(QWidget):
         super().__init__()
         self.control, self._inputs = control, inputs
         self._shown: tuple[object, ...] = ()
-        self._name = label(title or _breakable(short_name(control.name)))
-        if not title:
-            self._name.setWordWrap(True)
-            wrapping = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            wrapping.setHeightForWidth(True)
-            self._name.setSizePolicy(wrapping)
+        self._name = label(title) if title else WrappedName(short_name(control.name))
         self._name.setToolTip(tooltip(control.name, translated(control.description)))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
@@ -119,11 +115,6 @@ def short_name(name: str) -> str:
         return match[1]
     namespace, _, rest = name.partition(".")
     return f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}"
-
-
-def _breakable(name: str) -> str:
-    """Long names differ at their ends, so they wrap and are never cut."""
-    return re.sub(r"[_(:]|(?<=\w\w)\.", "\\g<0>\N{ZERO WIDTH SPACE}", name)
 
 
 def _colour(widget: QWidget, colour: str) -> None:

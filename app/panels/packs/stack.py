@@ -38,6 +38,7 @@ class StackEditor(QWidget):
         self.list.setAccessibleName(tr("Packs"))
         EmptyHint(self.list, tr("Open a pack, or add one with +."))
         self.list.setIconSize(QSize(14, 14))
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.up = icon_button("arrow-up", tr("Move up"), lambda: self._move(-1))
         self.down = icon_button("arrow-down", tr("Move down"), lambda: self._move(1))

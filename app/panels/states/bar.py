@@ -1,6 +1,6 @@
 """Above the graph: the breadcrumbs, and the list of what play pauses on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,19 +16,23 @@ from ..widgets import action, column, label, row
 _WIDEST_CRUMB = 120
 
 
-def describe(point: Breakpoint) -> str:
+def describe(point: Breakpoint, titles: Mapping[str, str]) -> str:
     if isinstance(point, WhenTrue):
         return tr("Pause when {condition} becomes true", condition=point.text)
     return tr(
-        "Pause on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2]
+        "Pause on entering {state} in {name}",
+        state=point.state,
+        name=titles.get(point.controller, point.controller),
     )
 
 
-def why_paused(point: Breakpoint) -> str:
+def why_paused(point: Breakpoint, titles: Mapping[str, str]) -> str:
     if isinstance(point, WhenTrue):
         return tr("Paused when {condition} became true", condition=point.text)
     return tr(
-        "Paused on entering {state} in {name}", state=point.state, name=point.controller.rpartition(".")[2]
+        "Paused on entering {state} in {name}",
+        state=point.state,
+        name=titles.get(point.controller, point.controller),
     )
 
 
@@ -63,6 +67,8 @@ class PauseButton(QToolButton):
     def __init__(self, breakpoints: Breakpoints) -> None:
         super().__init__(autoRaise=True)
         self._breakpoints = breakpoints
+        self.titles: Mapping[str, str] = {}
+        """What the graph calls each controller, by identifier."""
         self.setAccessibleName(tr("Pause when…"))
         self.setToolTip(tooltip(tr("Pause when an expression becomes true, or a state is entered")))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -91,7 +97,9 @@ class PauseButton(QToolButton):
             old.deleteLater()
         for point in self._breakpoints.all:
             switch = partial(self._breakpoints.switch, point)
-            self.popup.addAction(action(self.popup, literal(describe(point)), switch, checked=True))
+            self.popup.addAction(
+                action(self.popup, literal(describe(point, self.titles)), switch, checked=True)
+            )
         self.fault.clear()
         self.popup.popup(self.mapToGlobal(self.rect().bottomLeft()))
         self.box.setFocus()

@@ -113,6 +113,7 @@ class Panel(PanelWidget):
         self._workspace.guide.go_to(target)
 
     def _on_paused(self, hit: Hit) -> None:
+        self.catch_up()
         self._show_note(hit)
         if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
             states = (Target(it, state) for it in self._machines for state in range(len(it.node.slots)))
@@ -126,7 +127,7 @@ class Panel(PanelWidget):
         """The line is always there, so that a pause does not move the graph from under the mouse."""
         self._paused_at = hit.time if hit else None
         advice = tr("Click a state or an arrow to ask why. Right-click for more.")
-        self.note.setText("  " + (why_paused(hit.breakpoint) if hit else advice))
+        self.note.setText("  " + (why_paused(hit.breakpoint, self.pause_button.titles) if hit else advice))
         self.note.setStyleSheet(f"color: {theme.accent if hit else theme.muted}; padding-bottom: 3px")
 
     def _show_menu(self, machine: Machine, target: Target | None, at: QPoint) -> None:
@@ -162,6 +163,7 @@ class Panel(PanelWidget):
         preview, choice = self._stage.preview, self._stage.choice
         is_same, self._subject = choice is not None and choice.who == self._subject, choice and choice.who
         self._machines = machines_of(preview.program) if preview else []
+        self.pause_button.titles = {it.node.controller.id: title_of(it) for it in reversed(self._machines)}
         if preview and not is_same:
             layers = controller_layers(preview.fork().frame(_SETTLED).layers)
             playing = {layer.node for layer in layers}

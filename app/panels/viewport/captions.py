@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ....engine.debug import sketches
+from ....engine.debug.rigs import spelt_name
 from ....engine.debug.trails import walking_speed
 from ....engine.runtime.frame import Frame
 from ...text import tr
@@ -130,7 +131,7 @@ class Captions(QObject):
         else:
             chosen = [it for it in aids.slides if it.foot == inspection.bone] or aids.slides
             ground, pace, slide = np.mean([it[1:] for it in chosen], axis=0)
-            feet = _listed(it.foot.name for it in chosen)
+            feet = _listed(spelt_name(frame, it.foot) for it in chosen)
             yield tr(
                 "Floor {speed:.2f} blocks/s, feet {pace:.2f} ({feet})", speed=speed, pace=pace, feet=feet
             )

@@ -2,6 +2,7 @@ import pytest
 from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into
 from packs import ENTITY, channel, manifest_json, turning, write_files, write_pack
 
+from bonescope.app.panels.inputs.wrapped_name import WrappedName
 from bonescope.engine.runtime.inputs.groups import Group
 
 CLIPS = {
@@ -118,3 +119,11 @@ def test_a_projectile_is_not_offered_death(make_window, tmp_path, component, can
     write_files(tmp_path / "bp", {"manifest.json": manifest_json(module="data"), "entities/mob.json": entity})
     write_pack(tmp_path / "rp")
     assert ("die" in panel(make_window(tmp_path), "inputs").action_bar.buttons) == can_die
+
+
+def test_a_name_with_no_break_loses_its_middle(make_window, tmp_path):
+    name = f"variable.start{'m' * 60}end"
+    row = panel(make_window(write_pack(tmp_path, clips={"a": turning("arm", name)})), "inputs").rows[name]
+    shown = row.findChild(WrappedName)
+    assert shown.text().startswith("v.s") and shown.text().endswith("end") and name in shown.toolTip()
+    assert shown.fontMetrics().horizontalAdvance(shown.text()) <= shown.width()

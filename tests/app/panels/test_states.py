@@ -1,10 +1,10 @@
 from itertools import combinations
 
 import pytest
-from driving import panel, press, seek, settle, texts
+from driving import panel, press, seek, settle, texts, wait_until
 from hypothesis import given
 from hypothesis import strategies as st
-from packs import ENTITY, manifest_json, turning, write_files, write_pack
+from packs import ENTITY, controller_id, manifest_json, turning, write_files, write_pack
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from bonescope.app.panels.states.diagram import title_of
 from bonescope.app.panels.states.layout import lay_out
 from bonescope.app.workspace import Choice
+from bonescope.engine.debug.breakpoints import OnEntering
 
 CONTROLLERS = {
     "outer": {
@@ -110,3 +111,14 @@ def test_the_menu_key_asks_about_the_chosen_state(window):
     view.menu_wanted.connect(lambda _, target, __: asked.append(target))
     QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
     assert view.choice is not None and asked == [view.choice]
+
+
+def test_a_pause_names_the_controller_as_the_graph_does(make_window, tmp_path):
+    states = {"default": {"transitions": [{"late": "q.life_time > 0.05"}]}, "late": {}}
+    entity = {"animations": {"mood": controller_id("general")}, "scripts": {"animate": ["mood"]}}
+    window = make_window(write_pack(tmp_path, controllers={"general": {"states": states}}, entity=entity))
+    note, playhead = panel(window, "states").note, window.workspace.playhead
+    window.workspace.breakpoints.switch(OnEntering(controller_id("general"), "late"), True)
+    playhead.set_playing(True)
+    wait_until(lambda: not playhead.playing)
+    assert note.text().strip() == "Paused on entering late in mood"
