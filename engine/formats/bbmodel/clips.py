@@ -36,6 +36,12 @@ BAD_KEY_VALUE = Code(
 ORPHANED_KEYS = Code(
     "orphaned-keys", "note", "{animation} has keys for {bone}, which is no longer in the model"
 )
+KEYS_ON_ELEMENT = Code(
+    "keys-on-element",
+    "warning",
+    "in {animation}, the keys of {element} are not played, because it is not a group",
+    "put it in a group, and move the keys to that",
+)
 QUATERNION_KEYS = Code(
     "quaternion-keys",
     "note",
@@ -112,7 +118,9 @@ def _matched(document: Document, animation: str, animators: list[Animator]) -> I
     for animator in animators:
         if bone := by_uuid.get(animator.uuid) or free.pop(animator.name.lower(), None):
             yield bone, animator
-        elif animator.keyframes and all(it.uuid != animator.uuid for it in document.outliner.elements):
+        elif animator.keyframes and any(it.uuid == animator.uuid for it in document.outliner.elements):
+            animator.node.report(KEYS_ON_ELEMENT, animation=animation, element=animator.name)
+        elif animator.keyframes:
             animator.node.report(ORPHANED_KEYS, animation=animation, bone=animator.name)
 
 

@@ -17,9 +17,11 @@ from .textures import Lighting, Surfaces
 BAD_EMISSION = Code(
     "bad-light-emission", "warning", "light_emission must be a whole number from 0 to 15; it is ignored"
 )
+STRETCHED_CUBE = Code("stretched-cube", "note", "the cube {name} has a stretch, and is drawn without it")
 MISSING_VERTEX = Code("missing-vertex", "warning", "a face names the vertex '{vertex}', which its mesh lacks")
 
 _NO_UV = (0.0, 0.0, 0.0, 0.0)
+_UNSTRETCHED = (1.0, 1.0, 1.0)
 
 
 def read_cube(document: Document, node: Node, surfaces: Surfaces) -> Iterator[Cube]:
@@ -27,6 +29,8 @@ def read_cube(document: Document, node: Node, surfaces: Surfaces) -> Iterator[Cu
     shaded, mirrored = node["shade"].flag(True), node["mirror_uv"].flag()
     if all_boxed and document.version < (4, 5, 0):  # then, one switch stood for both
         shaded, mirrored = True, mirrored or not shaded
+    if node["stretch"].vector(_UNSTRETCHED) != _UNSTRETCHED:
+        node["stretch"].report(STRETCHED_CUBE, name=label(node["name"], "cube"))
     lighting = Lighting(shaded, _glows(node["light_emission"]))
     faces = [node["faces"][side] for side in SIDES]
     numbers = [surfaces.number_for(face, lighting) for face in faces]

@@ -25,6 +25,9 @@ TOO_MANY_ELEMENTS = Code(
     "too-many-elements", "error", "there are more than {limit} elements; the rest is left out"
 )
 MISSING_OBJ = Code("missing-obj", "error", "there is no file for the model {id}, so a cube stands in for it")
+UNKNOWN_LOADER = Code(
+    "unknown-loader", "warning", "the loader {id} is not supported here, so a cube stands in for its shape"
+)
 
 _NOT_IN_MODELS = ("criteria", "outliner", "minecraft:geometry")
 
@@ -37,7 +40,7 @@ def list_java(file: File, reading: Reading) -> Iterator[Entry]:
     model = Node(document, Source(file), reading)
     # Its faults are told when it is built: most models that are listed are only near what was opened.
     lineage = trace(Node(document, model.source, reading._replace(problems=Problems())))
-    if lineage.has_shape or lineage.is_broken:
+    if lineage.has_shape or lineage.is_broken or lineage.field("loader").present:
         views = tuple(_view_entry(model, name) for name in views_of(lineage))
         yield Entry(Kind.GEOMETRY, "", model.source, partial(_build, model), stored=views)
 
@@ -69,8 +72,11 @@ def _build(model: Node, _: Find) -> Geometry:
     lineage, palette = trace(model), Palette(model.reading)
     variables = Variables(lineage, palette)
     root = Bone(ROOT, -1, model.source, (0.0, 8.0, 0.0), rest_turn(lineage))
-    if (parts := _parts(lineage, variables, palette)) is None:
-        parts = [Bone("stand_in", 0, model.source, root.pivot, cubes=(stand_in_cube(variables, palette),))]
+    parts = (
+        _composite_parts(lineage, palette) if lineage.is_composite else _parts(lineage, variables, palette)
+    )
+    if parts is None:
+        parts = [_stand_in(model.source, variables, palette)]
     return Geometry("", model.source, _named_apart([root, *parts]), surfaces=palette.surfaces())
 
 
@@ -90,7 +96,30 @@ def _parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bon
     if lineage.is_flat:
         source, layers = lineage.models[0]["textures"].source, flat_layers(variables, palette, blended)
         return [Bone(name, 0, source.child(name), (0.0, 8.0, 0.0), meshes=(sheet,)) for name, sheet in layers]
+    if (loader := lineage.field("loader")).present:
+        loader.report(UNKNOWN_LOADER, id=loader.value)
     return None
+
+
+def _composite_parts(lineage: Lineage, palette: Palette) -> list[Bone]:
+    """The composite loader of Forge and NeoForge. Each child is a model, but not a composite one again."""
+    visibility, children = lineage.merged("visibility"), lineage.field("children")
+    bones: list[Bone] = []
+    for name, child in children.members():
+        if name in visibility and not visibility[name].flag(True):
+            continue
+        variables = Variables(own := trace(child), palette)
+        if (parts := _parts(own, variables, palette)) is None:
+            parts = [_stand_in(child.source, variables, palette)]
+        bones += (replace(part, name=f"{name}_{part.name}") for part in parts)
+        if len(bones) > MOST_ELEMENTS:
+            children.report(TOO_MANY_ELEMENTS, limit=f"{MOST_ELEMENTS:,}")
+            break
+    return bones[:MOST_ELEMENTS]
+
+
+def _stand_in(source: Source, variables: Variables, palette: Palette) -> Bone:
+    return Bone("stand_in", 0, source, (0.0, 8.0, 0.0), cubes=(stand_in_cube(variables, palette),))
 
 
 def _obj_parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:

@@ -44,13 +44,17 @@ class Lineage:
         return str(self.field("loader").value).endswith(":obj")
 
     @property
+    def is_composite(self) -> bool:
+        return str(self.field("loader").value).endswith(":composite")
+
+    @property
     def has_shape(self) -> bool:
-        return self.is_flat or self.loads_obj or self.field("elements").present
+        return self.is_flat or self.loads_obj or self.is_composite or self.field("elements").present
 
 
 def trace(model: Node) -> Lineage:
     models, seen = [model], {_identity(model)}
-    while written := (named := models[-1]["parent"]).text():
+    while written := (named := _parent_of(models[-1])).text():
         if (path := split_location(written)[1]) in (_GENERATED, _DRAWN_BY_CODE):
             return Lineage(models, is_flat=path == _GENERATED)
         parent = next(_candidates(named, written), None)
@@ -67,6 +71,11 @@ def trace(model: Node) -> Lineage:
 
 def is_built_in(node: Node) -> bool:
     return node.source.file is _built_in()
+
+
+def _parent_of(model: Node) -> Node:
+    """A part of a composite model may be only the name of another."""
+    return model if isinstance(model.value, str) else model["parent"]
 
 
 def _identity(model: Node) -> tuple[object, ...]:

@@ -255,3 +255,23 @@ def test_a_sprite_can_ask_for_blending(opened, forced):
     textures = {"a": "#glass", "glass": {"sprite": "mod:block/red", "force_translucent": forced}}
     (surface,) = shape(opened({"textures": textures, "elements": [box()]})).surfaces
     assert ("Blending" in surface.material.states) == forced
+
+
+def test_a_composite_draws_its_visible_children_inline_or_by_name(opened):
+    children = {
+        "low": {"elements": [box(end=(16, 4, 16))]} | PAINTED,
+        "high": "mod:block/lid",
+        "hidden": {"elements": [box(end=(16, 32, 16))]} | PAINTED,
+    }
+    lid = {"elements": [box((0, 4, 0), (16, 8, 16))], "textures": {"a": "mod:block/blue"}}
+    model = {"loader": "neoforge:composite", "children": children, "visibility": {"hidden": False}}
+    project = opened(model, {"assets/mod/models/block/lid.json": lid})
+    assert [bone.name for bone in shape(project).bones[1:]] == ["low_element", "high_element"]
+    assert np.ptp(bounds(project), axis=0)[1] == pytest.approx(8)
+    assert not project.check()
+
+
+def test_a_composite_that_holds_itself_gets_a_stand_in(opened):
+    project = opened({"loader": "forge:composite", "children": {"again": {"parent": "mod:block/thing"}}})
+    assert [bone.name for bone in shape(project).bones[1:]] == ["again_stand_in"]
+    assert "unknown-loader" in {it.code for it in project.check()}
