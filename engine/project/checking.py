@@ -63,7 +63,7 @@ class _Checker:
                     check_program(program := link(built.server, side), on_server=True)
                     check_controllers_played(program, self._own_controllers[side])
             case Effect():
-                check_effect(built, side, has_vanilla=bool(side.stack.base))
+                check_effect(built, side, has_vanilla=side.stack.has_vanilla)
             case _:
                 check_definition(built, side.problems, is_bedrock, on_server)
 
@@ -88,4 +88,4 @@ class _Checker:
 
         sounds = library.sounds.names
         animations, particles = identifiers(Kind.CLIP, Kind.CONTROLLER), identifiers(Kind.PARTICLE)
-        return Defined(animations, particles, sounds, has_vanilla=bool(stack.base))
+        return Defined(animations, particles, sounds, has_vanilla=stack.has_vanilla)

@@ -156,6 +156,9 @@ class Library:
         return None
 
     def _report_missing(self, code: Code, reference: Reference, known: Iterable[str]) -> None:
+        if not reference.target.strip():
+            self.problems.report(code, reference.source, id=f'"{reference.target}"', hint="")
+            return
         meant = nearest(reference.target, known)
         hint = "" if self.stack.has_vanilla or meant else tr(" (no vanilla pack is loaded)")
         self.problems.report(code, reference.source, meant, id=reference.target, hint=hint)

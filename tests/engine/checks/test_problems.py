@@ -10,6 +10,7 @@ from packs import (
     TEXTURE_FILE,
     bone,
     line_of,
+    manifest_json,
     open_pack,
     turn,
     turning,
@@ -140,3 +141,17 @@ def test_a_flood_of_wrong_names_is_all_reported_but_not_all_searched(tmp_path):
     clips = {"a": {"bones": {f"bone_{n}": {} for n in range(100)}}}
     problems = open_pack(tmp_path, bones=bones, clips=clips).check()
     assert (len(problems), problems[0].suggestion, problems[-1].suggestion) == (100, "bone0", None)
+
+
+def test_an_empty_name_is_shown_as_one(tmp_path):
+    project = open_pack(tmp_path, entity={"geometry": {"default": ""}})
+    assert [it.message for it in project.check() if it.code == "missing-geometry"] == ['"" is not defined']
+
+
+@pytest.mark.parametrize(("name", "is_missed"), [("Vanilla Resource Pack", True), ("Mine", False)])
+def test_the_samples_count_as_vanilla_when_they_are_what_was_opened(tmp_path, name, is_missed):
+    manifest = manifest_json()
+    manifest["header"]["name"] = name
+    entity = {"particle_effects": {"puff": "minecraft:gone"}}
+    project = open_pack(tmp_path, entity=entity, files={"manifest.json": manifest})
+    assert ("missing-particle" in {it.code for it in project.check()}) == is_missed
