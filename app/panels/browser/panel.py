@@ -10,12 +10,14 @@ from ....engine.project.casting import Outfit
 from ...text import marked, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
-from ..widgets import EmptyHint, PanelWidget, column, matches, search_box
+from ..widgets import EmptyHint, PanelWidget, column, icon_button, matches, row, search_box
+from .grid import SubjectGrid
 from .pictures import SUBJECT, Pictures
 from .variant_stepper import VariantStepper
 
 _ANIMATION, _TITLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(30, 30)
+_GRID_SETTING = "subject_grid"
 _KINDS = {
     "entity": (marked("Entities"), "paw"),
     "attachable": (marked("Attachables"), "sword"),
@@ -45,17 +47,23 @@ class Panel(PanelWidget):
             view.setTextElideMode(Qt.TextElideMode.ElideLeft)
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.variants = VariantStepper(workspace)
-        self._pictures = Pictures(self.subjects, workspace) if workspace.makes_thumbnails else None
+        self.grid = SubjectGrid(self.subjects)
+        self.grid_button = icon_button("view-grid-outline", tr("Show as a grid"), self._switch_view)
+        self.grid_button.setCheckable(True)
+        self.grid_button.setChecked(workspace.settings.get(_GRID_SETTING, False))
+        self._pictures = Pictures(self.subjects, self.grid, workspace) if workspace.makes_thumbnails else None
         if self._pictures:
             self.subjects.setIconSize(_THUMBNAIL)
             self.subjects.setUniformRowHeights(False)
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for parts in ((self.search, self.subjects, self.variants), (self.animation_search, self.animations)):
+        top = row(self.search, self.grid_button), self.subjects, self.grid, self.variants
+        for parts in (top, (self.animation_search, self.animations)):
             splitter.addWidget(half := QWidget())
             half.setLayout(column(*parts))
         splitter.setSizes([600, 330])
         self.setLayout(column(splitter, margin=4))
+        self._show_view()
 
         self.search.textChanged.connect(self._filter_subjects)
         self.search.returnPressed.connect(self._choose_best_match)
@@ -71,6 +79,16 @@ class Panel(PanelWidget):
         workspace.stage.refused.connect(self._forget_outfits)
         self._remember_outfit()
 
+    def _switch_view(self) -> None:
+        self._workspace.settings.set(_GRID_SETTING, self.grid_button.isChecked())
+        self._show_view()
+
+    def _show_view(self) -> None:
+        is_grid = self.grid_button.isChecked()
+        self.subjects.setVisible(not is_grid)
+        self.grid.setVisible(is_grid)
+        self._filter_subjects()
+
     def _list_subjects(self) -> None:
         project = self._workspace.shelf.project
         now = {(it.kind, it.id): it for it in (project.subjects if project else ())}
@@ -80,6 +98,7 @@ class Panel(PanelWidget):
                 item.setData(0, SUBJECT, now[who])
             self._filter_subjects()
             return
+        self.grid.show_rows(())
         with QSignalBlocker(self.subjects):
             self.subjects.clear()
             for kind, (title, icon_name) in _KINDS.items():
@@ -115,6 +134,8 @@ class Panel(PanelWidget):
             shown = sum(not item.isHidden() for item in _children(group))
             group.setText(0, f"{group.data(0, _TITLE)} ({shown})")
             group.setHidden(not shown)
+        tiled = self._subject_items() if self.grid_button.isChecked() else ()
+        self.grid.show_rows([item for item in tiled if not item.isHidden()])
         if self._pictures:
             self._pictures.look_again()
 
@@ -123,7 +144,8 @@ class Panel(PanelWidget):
         for group in self._groups():
             if shown := [item for item in _children(group) if not item.isHidden()]:
                 self.subjects.setCurrentItem(min(shown, key=lambda item: len(item.text(0))))
-                self.subjects.setFocus()
+                self.grid.show_current()
+                (self.grid if self.grid_button.isChecked() else self.subjects).setFocus()
                 return
 
     def _choose_best_animation(self) -> None:
@@ -138,6 +160,7 @@ class Panel(PanelWidget):
         with QSignalBlocker(self.subjects), QSignalBlocker(self.animations):
             if item is not None:
                 self.subjects.setCurrentItem(item)
+                self.grid.show_current()
             self._list_animations(item and item.data(0, SUBJECT))
             for place in range(self.animations.count()):
                 if choice and self.animations.item(place).data(_ANIMATION) == choice.animation:

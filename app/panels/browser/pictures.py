@@ -1,6 +1,8 @@
 """Putting thumbnails on the rows of the subject list."""
 
 import html
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
@@ -11,6 +13,7 @@ from ....engine.project import Subject
 from ...text import tooltip
 from ...thumbnails.supply import Thumbnails, Who
 from ...workspace import Workspace
+from .grid import SubjectGrid
 
 SUBJECT = Qt.ItemDataRole.UserRole
 
@@ -20,9 +23,9 @@ _CALM_MILLISECONDS = 150
 
 
 class Pictures(QObject):
-    def __init__(self, view: QTreeWidget, workspace: Workspace) -> None:
+    def __init__(self, view: QTreeWidget, grid: SubjectGrid, workspace: Workspace) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._grid = view, grid
         self._items: dict[Who, QTreeWidgetItem] = {}
         self._files: dict[Who, Path] = {}
         self._paths, self._shelf = workspace.shelf.paths, workspace.shelf
@@ -32,6 +35,7 @@ class Pictures(QObject):
         self._thumbnails.made.connect(self._on_made)
         workspace.closing.connect(self._calm.stop)
         view.verticalScrollBar().valueChanged.connect(self.look_again)
+        grid.verticalScrollBar().valueChanged.connect(self.look_again)
         view.itemCollapsed.connect(self.look_again)
         view.itemExpanded.connect(self.look_again)
 
@@ -47,14 +51,15 @@ class Pictures(QObject):
         self._calm.start()
 
     def _want_those_in_view(self) -> None:
-        wanted: list[Who] = []
+        rows = self._rows_from_top() if self._grid.isHidden() else self._grid.rows_from_top()
+        subjects = filter(None, (row.data(0, SUBJECT) for row in rows))
+        self._thumbnails.want([(it.kind, it.id) for it in islice(subjects, _ROWS_WANTED)])
+
+    def _rows_from_top(self) -> Iterator[QTreeWidgetItem]:
         item = self._view.itemAt(QPoint(self._view.viewport().width() // 2, 1))
-        while item is not None and len(wanted) < _ROWS_WANTED:
-            subject: Subject | None = item.data(0, SUBJECT)
-            if subject is not None:
-                wanted.append((subject.kind, subject.id))
+        while item is not None:
+            yield item
             item = self._view.itemBelow(item)
-        self._thumbnails.want(wanted)
 
     def _on_made(self, kind: str, identifier: str, file: Path | None) -> None:
         if file is not None and (kind, identifier) in self._items:

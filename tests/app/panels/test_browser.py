@@ -66,3 +66,17 @@ def test_return_in_the_search_for_animations_plays_the_match(window):
     type_into(panel(window, "browser").animation_search, "wav", then="Return")
     settle(window.workspace)
     assert window.workspace.stage.choice.animation == "wave"
+
+
+def test_the_grid_follows_the_search_picks_a_subject_and_is_remembered(window, make_window):
+    browser = panel(window, "browser")
+    click(browser.grid_button)
+    assert (browser.grid.isVisible(), browser.subjects.isVisible()) == (True, False)
+    assert browser.grid.currentItem().text() == "mob"
+    type_into(browser.search, "pig")
+    assert [browser.grid.item(at).text() for at in range(browser.grid.count())] == ["guinea_pig", "pig"]
+    click_item(browser.grid, browser.grid.item(0))
+    settle(window.workspace)
+    assert window.workspace.stage.choice.subject == "zoo:guinea_pig"
+    again = panel(make_window(), "browser")
+    assert again.grid.isVisible() and again.grid.count() == len(subjects_shown(again)) > 0
