@@ -1,7 +1,21 @@
-"""What an input is called where there is little room."""
+"""What an input or an action is called where there is little room."""
 
 from ...engine.runtime.controller_player import FORCED
-from ..text import tr
+from ..text import marked, tr
+
+ACTION_TITLES = {
+    "idle": marked("Idle"),
+    "walk": marked("Walk"),
+    "sprint": marked("Sprint"),
+    "sneak": marked("Sneak"),
+    "swim": marked("Swim"),
+    "jump": marked("Jump"),
+    "attack": marked("Attack"),
+    "hurt": marked("Hurt"),
+    "die": marked("Die"),
+    "baby": marked("Baby"),
+    "look": marked("Look"),
+}
 
 
 def brief_name(name: str) -> str:

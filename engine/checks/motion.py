@@ -68,7 +68,7 @@ def check_motion(clip: Clip, problems: Problems) -> None:
     for track in clip.tracks:
         if isinstance(keys := track.motion, Keys) and keys.times[-1] > clip.length + _ROUNDING:
             late.append((keys.times[-1], _key_source(track, keys.times[-1])))
-        elif clip.loop is Loop.LOOP and not clip.loop_delay and (jump := _seam(track, clip.length)):
+        elif jump := loop_jump(clip, track):
             problems.report(
                 LOOP_SEAM,
                 track.source,
@@ -81,6 +81,14 @@ def check_motion(clip: Clip, problems: Problems) -> None:
         problems.report(
             KEY_PAST_END, source or clip.source, time=f"{time:g}", id=clip.id, length=f"{clip.length:g}"
         )
+
+
+def loop_jump(clip: Clip, track: Track) -> float:
+    """How far a channel pops when its clip starts again. 0 if that cannot be seen or known, or is meant."""
+    is_cut_short = isinstance(keys := track.motion, Keys) and keys.times[-1] > clip.length + _ROUNDING
+    if clip.length <= 0 or clip.loop is not Loop.LOOP or clip.loop_delay or is_cut_short:
+        return 0.0
+    return _seam(track, clip.length)
 
 
 def check_blends(program: Program) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..molang import compile_expression
-from ..runtime.inputs.pins import Formula, Key, Pins, PinValue
+from ..molang.rules import NEWEST, Rules
+from ..runtime.inputs.actions import delayed
+from ..runtime.inputs.pins import Formula, Pins, PinValue
 from ..runtime.tick import INSTANT
 
 MOST_UNDOS = 200
@@ -55,7 +57,7 @@ def with_keys_moved(pins: Pins, places: Collection[KeyPlace], seconds: float) ->
     """Also gives their new places. They stop together at 0, and replace keys that they land on."""
     seconds = max(seconds, -min((place.time for place in places), default=0.0))
     moved = {
-        name: [Key(key.time + seconds, key.value) for key in keys if (name, key.time) in places]
+        name: [delayed(name, key, seconds) for key in keys if (name, key.time) in places]
         for name, keys in pins.items()
     }
     result = dict(without_keys(pins, places))
@@ -72,7 +74,7 @@ def recorded(pins: Pins, name: str, since: float, time: float, value: PinValue) 
     return (without_keys(pins, passed) if passed else pins).keyed(name, time, value)
 
 
-def read_value(text: str) -> PinValue:
+def read_value(text: str, rules: Rules = NEWEST) -> PinValue:
     """A number, a 'string', Molang, or nothing to let go. Raises `MolangError`."""
     text = text.strip()
     if text.lower() in _WORDS:
@@ -84,7 +86,7 @@ def read_value(text: str) -> PinValue:
             return number
     except ValueError:
         pass
-    compile_expression(text)
+    compile_expression(text, rules)
     return Formula(text)
 
 

@@ -11,22 +11,10 @@ from ....engine.runtime.inputs.actions import Action, actions_for
 from ...text import marked, tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
+from ..naming import ACTION_TITLES
 from .input_row import short_name
 
 _FEWEST_COLUMNS, _MOST_COLUMNS = 5, 7
-_TITLES = {
-    "idle": marked("Idle"),
-    "walk": marked("Walk"),
-    "sprint": marked("Sprint"),
-    "sneak": marked("Sneak"),
-    "swim": marked("Swim"),
-    "jump": marked("Jump"),
-    "attack": marked("Attack"),
-    "hurt": marked("Hurt"),
-    "die": marked("Die"),
-    "baby": marked("Baby"),
-    "look": marked("Look"),
-}
 _EXPLANATIONS = {"idle": marked("Stand still and look ahead"), "look": marked("Look at the camera")}
 
 
@@ -74,7 +62,7 @@ class ActionBar(QWidget):
 
     def _button(self, action: Action) -> QToolButton:
         button = QToolButton()
-        button.setText(tr(_TITLES[action.name]))
+        button.setText(tr(ACTION_TITLES[action.name]))
         button.setCheckable(True)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -1,6 +1,6 @@
 """The time axis, the lanes under it, the playhead and the loop's range. `Ruler` adds the mouse and keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import pyqtgraph
@@ -128,6 +128,16 @@ class Canvas(pg.PlotWidget):
 
     def show_lanes(self, lanes: Sequence[Lane]) -> None:
         self.sheet.lanes = lanes
+        self.redraw()
+
+    def reveal(self, key: Hashable) -> None:
+        """Scroll as little as brings that lane into view."""
+        top = 0
+        for lane in self.sheet.lanes:
+            if lane.key == key:
+                least = top + lane.height - self.sheet.area.rect.height()
+                self.scroll_bar.setValue(round(min(max(self.scroll_bar.value(), least), top)))
+            top += lane.height
         self.redraw()
 
     def show_loop(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
 from ....engine.debug.edits import KeyPlace, read_value, spelt_value, with_keys_moved, without_keys
 from ....engine.molang import MolangError, to_python
+from ....engine.molang.rules import Rules
 from ....engine.runtime.inputs.pins import Pins, PinValue
 from ...text import tooltip, tr
 from ...workspace import Workspace
@@ -23,6 +24,10 @@ class KeyEditing:
     def selected(self) -> set[KeyPlace]:
         """Those that are still there."""
         return self._selected & self._all() if self._selected else set()
+
+    @property
+    def rules(self) -> Rules:
+        return self._inputs.rules
 
     @property
     def is_dragging(self) -> bool:
@@ -116,7 +121,7 @@ class ValueBox(QLineEdit):
 
     def _take(self) -> bool:
         try:
-            self._editing.set_value(self._place, read_value(self.text()))
+            self._editing.set_value(self._place, read_value(self.text(), self._editing.rules))
         except MolangError as error:
             QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(str(error)), self)
             return False

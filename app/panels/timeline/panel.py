@@ -156,7 +156,9 @@ class Panel(PanelWidget):
     def _start_lane(self, name: str) -> None:
         self.ruler.sheet.selected = {("input", name)}
         self.ruler.editing.add([name], self._playhead.step_time)
-        self.ruler.scroll_bar.setValue(0)
+        if self._history:
+            self._show_lanes(self._history)
+        self.ruler.reveal(("input", name))
 
     def _show_curves(self, shows: bool) -> None:
         self.ruler.sheet.shows_curves = shows

@@ -169,10 +169,7 @@ class Ruler(Canvas):
         place = min(max(next(chosen, 0), 0), len(lanes) - 1)
         self.editing.select(())
         self._select(lanes[place], adds=False)
-        top = sum(it.height for it in lanes[:place])
-        least = top + lanes[place].height - self.sheet.area.rect.height()
-        self.scroll_bar.setValue(round(min(max(self.scroll_bar.value(), least), top)))
-        self.redraw()
+        self.reveal(lanes[place].key)
 
     def _edit_at_playhead(self) -> None:
         """As a double click there on the selected input would."""

@@ -1,5 +1,7 @@
 """One-click actions: several inputs set together over time, from `resources/actions.tsv`."""
 
+import functools
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +20,7 @@ SWITCHES = ("die", "baby")
 _ENDED_BY_IDLE = (*GAITS, "die", "look")
 _WIDEST_TURN = 75.0
 """Degrees. A head follows the camera no further round."""
+_CLOCK = re.compile(r"\(q\.life_time - (\d+\.\d{6})\)")
 
 
 class Step(NamedTuple):
@@ -85,6 +88,30 @@ def actions_for(inputs: Collection[str]) -> list[Action]:
     return [Action(IDLE, (), lasting), *offered] if lasting else offered
 
 
+def action_behind(name: str, value: PinValue) -> str | None:
+    """The action that writes this formula for that input."""
+    if not isinstance(value, Formula):
+        return None
+    return _actions_by_formula().get((name.partition("(")[0], _CLOCK.sub("{t}", value.text)))
+
+
+def delayed(name: str, key: Key, seconds: float) -> Key:
+    """An action's formula counts from its key, so its clock moves too."""
+    value = key.value
+    if isinstance(value, Formula) and action_behind(name, value):
+        value = Formula(_CLOCK.sub(lambda it: _clock(max(float(it[1]) + seconds, 0.0)), value.text))
+    return Key(key.time + seconds, value)
+
+
+@functools.cache
+def _actions_by_formula() -> dict[tuple[str, str], str]:
+    return {(row["name"].partition("(")[0], row["value"]): row["action"] for row in read_table("actions.tsv")}
+
+
+def _clock(start: float) -> str:
+    return f"(q.life_time - {start:.6f})"
+
+
 def _pinned(pins: Pins, name: str, time: float) -> PinValue:
     key = pins.key_at(name, time)
     return key.value if key else None
@@ -106,5 +133,5 @@ def _number(text: str) -> float | None:
 def _value(text: str, start: float, viewpoint: Viewpoint | None) -> PinValue:
     yaw, pitch = (viewpoint.yaw, -viewpoint.pitch) if viewpoint else (0.0, 0.0)
     yaw = min(max(yaw, -_WIDEST_TURN), _WIDEST_TURN)
-    filled = text.format(t=f"(q.life_time - {start:.6f})", yaw=f"{yaw:.1f}", pitch=f"{pitch:.1f}")
+    filled = text.format(t=_clock(start), yaw=f"{yaw:.1f}", pitch=f"{pitch:.1f}")
     return Formula(filled) if (number := _number(filled)) is None else number

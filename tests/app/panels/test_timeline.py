@@ -19,8 +19,10 @@ from driving import (
 from packs import ENTITY, channel, turning, write_pack
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 from pytest import approx
 
+from bonescope.app.panels.inputs.action_bar import ActionBar
 from bonescope.app.panels.transport import Transport
 from bonescope.app.workspace import Choice
 from bonescope.engine.runtime.inputs.pins import Pins
@@ -106,7 +108,7 @@ def test_a_lone_clip_fills_the_ruler_and_the_end_of_its_loop_can_be_dragged(wind
 
 def test_an_entity_has_lanes_that_say_what_happened_and_can_be_jumped_along(keyed):
     ruler = timeline_of(keyed).ruler
-    assert list(lanes(keyed)) == [TITLE, "move", "Scripts", "wave"]
+    assert list(lanes(keyed)) == ["move", TITLE, "Scripts", "wave"]
     assert ruler.tip_at(ruler.position_of(3, "move")) == ["go", "From default at 2.000 s", GO]
     assert ruler.tip_at(ruler.position_of(3.25, "Scripts")) == ["3.250 s  wave:  variable.x = 1;"]
     press(keyed, "]", "]", "]", "[")
@@ -176,7 +178,53 @@ def test_a_lone_clip_has_a_dope_sheet_and_curves_with_the_value_under_the_cursor
 def test_a_key_is_edited_and_deleted_without_the_mouse(keyed):
     timeline_of(keyed).ruler.setFocus()
     seek(keyed.workspace, 2.0)
-    press(keyed, "Down", "Return", "5", "Return")
+    press(keyed, "Down", "Down", "Return", "5", "Return")
     assert keys(keyed) == [(2.0, 5.0), (6.0, 0.0)]
     press(keyed, "Del")
     assert keys(keyed) == [(6.0, 0.0)]
+
+
+def test_the_key_of_an_action_goes_by_its_name_and_plays_from_where_it_is_moved(make_window, tmp_path):
+    window = make_window(write_pack(tmp_path, clips={"hit": turning("arm", "variable.attack_time * 90")}))
+    seek(window.workspace, 2)
+    click(panel(window, "inputs").findChild(ActionBar).buttons["attack"])
+    window.workspace.playhead.pause_at(2)
+    assert lanes(window)["v.attack_time"].reading(2.1) == "Attack"
+    ruler = timeline_of(window).ruler
+    ruler.snaps_per_second = 4
+    start = ruler.position_of(2, "v.attack_time")
+    assert "(q.life_time - 2.000000) / 0.3" in ruler.tip_at(start)
+    drag(ruler.viewport(), start, ruler.position_of(1, "v.attack_time"))
+    assert channel(seek(window.workspace, 1.15), "arm")[0] == approx(45, abs=0.01)
+
+
+def test_a_channel_that_pops_as_it_loops_is_marked_at_the_seam(make_window, tmp_path):
+    bones = {
+        "arm": {"rotation": {0: [0, 0, 0], 2: [40, 0, 0]}},
+        "head": {"rotation": {0: [0, 0, 0], 2: [360, 0, 0]}},
+    }
+    window = make_window(write_pack(tmp_path, clips={"wave": {"loop": True, "bones": bones}}))
+    window.workspace.choose(Choice(ENTITY, "entity", "wave"))
+    settle(window.workspace)
+    ruler = timeline_of(window).ruler
+
+    def warns(time, title):
+        return any("jumps by 40" in line for line in ruler.tip_at(ruler.position_of(time, title)))
+
+    assert [warns(2, "arm.rotation"), warns(0, "arm.rotation")] == [True, False]
+    assert [lanes(window)[it].icon == "alert-outline" for it in ("arm.rotation", "head.rotation")] == [
+        True,
+        False,
+    ]
+
+
+def test_a_new_lane_is_scrolled_to_below_many_controllers(make_window, tmp_path):
+    controllers = {f"c{number}": {"states": STATES} for number in range(20)}
+    window = make_window(write_pack(tmp_path, clips=CLIPS, controllers=controllers))
+    timeline = timeline_of(window)
+    press(window, "Q")
+    menu = timeline.findChildren(QMenu)[-1]
+    next(it for it in menu.actions() if it.text() == GO).trigger()
+    menu.close()
+    assert TITLE in [lane.title for lane, _ in timeline_of(window).ruler.sheet.rows()]
+    assert timeline.ruler.scroll_bar.value() > 0

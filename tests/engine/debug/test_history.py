@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from bbmodels import animation, key, open_model
 from packs import open_pack, turning
 from pytest import approx
 
@@ -188,3 +189,16 @@ def test_a_plotted_channel_follows_muting(project):
     assert plotted() > 10
     preview.mixer = Mixer(muted=frozenset(map(node_key, preview.program.clips)))
     assert plotted() == 0
+
+
+def test_open_names_can_be_typed_where_the_subject_has_them(tmp_path):
+    model = open_model(tmp_path / "model", animations=[animation(key(0, ("ysm.x", 0, 0)))])
+    preview, mob = model.preview(animation="main"), open_pack(tmp_path / "mob").preview()
+    preview.set("ysm.y", 10)
+    preview.set_expression("ysm.x", "ysm.y * 2")
+    assert preview.frame(0.1).values["ysm.x"] == 20
+    assert spelt_value(read_value("ysm.y", preview.rules)) == "ysm.y"
+    with pytest.raises(MolangError):
+        mob.set_expression("variable.x", "ysm.y")
+    with pytest.raises(MolangError):
+        read_value("ysm.y", mob.rules)

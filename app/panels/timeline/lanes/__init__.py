@@ -3,8 +3,8 @@
 from . import clips, dope_sheet, emitters, events, inputs, plots, sounds, states
 from .lane import Lane, Subject
 
-SOURCES = (plots, inputs, states, sounds, emitters, events, clips, dope_sheet)
-"""From the top down."""
+SOURCES = (plots, states, inputs, sounds, emitters, events, clips, dope_sheet)
+"""From the top down. One action can pin five inputs, which must not hide the states that they change."""
 
 
 def lanes_of(subject: Subject) -> list[Lane]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from PySide6.QtGui import QPainter
 
+from .....engine.checks.motion import loop_jump
 from .....engine.debug.history import Excerpt
 from .....engine.debug.plots import AxisProbe
 from .....engine.model.clip import Axis, Interpolation, Keys, Track, Turns
@@ -14,7 +15,7 @@ from .....engine.molang import Expression
 from .....engine.runtime.nodes import ClipNode
 from ....text import tr
 from ....theme import theme
-from ..drawing import Area, Curve, draw_marks, draw_text, tinted
+from ..drawing import TRIANGLE, Area, Curve, draw_marks, draw_text, tinted
 from .lane import Lane, Subject, number
 from .plots import probe_curves, shown_geometry
 
@@ -36,6 +37,9 @@ class TrackLane(Lane):
         self.icon = _ICONS[track.channel]
         self.colour = (theme.warning, theme.teal, theme.violet)[track.channel]
         self._motion, self._node, self._excerpt = track.motion, node, excerpt
+        self._jump = loop_jump(node.clip, track)
+        if self._jump:
+            self.icon, self.colour, self.about = "alert-outline", theme.warning, self._about_jump()
         if (bone := geometry.find_bone(track.bone)) is None:
             self.icon, self.colour = "alert-outline", theme.warning
             self.about = tr("The model has no bone called {name}.", name=track.bone)
@@ -47,6 +51,10 @@ class TrackLane(Lane):
         motion = self._motion
         return self._excerpt.passings(self._node, motion.times if isinstance(motion, Keys) else ())
 
+    @cached_property
+    def _seams(self) -> Floats:
+        return self._excerpt.passings(self._node, (self._node.clip.length,) if self._jump else ())[0]
+
     def paint(self, painter: QPainter, area: Area) -> None:
         if isinstance(self._motion, Keys):
             draw_marks(painter, area.x(self._passings[0]), area.rect.center().y(), self.colour)
@@ -54,8 +62,19 @@ class TrackLane(Lane):
             band = area.rect.adjusted(max(float(area.x(0.0)) - area.rect.left(), 0.0), 2, 0, -2)
             painter.fillRect(band, tinted(self.colour, 28))
             draw_text(painter, band.adjusted(6, 0, -6, 0), self._formula(), theme.muted)
+        draw_marks(painter, area.x(self._seams), area.rect.center().y(), theme.error, 8.0, TRIANGLE)
 
     def describe(self, time: float, slack: float) -> Sequence[str]:
+        at_seam = [self._about_jump()] if (abs(self._seams - time) <= slack).any() else []
+        return [*at_seam, *self._describe_motion(time, slack)]
+
+    def _about_jump(self) -> str:
+        return tr(
+            "It jumps by {jump:.3g} when the clip loops. End on the value that it starts with.",
+            jump=self._jump,
+        )
+
+    def _describe_motion(self, time: float, slack: float) -> Sequence[str]:
         if not isinstance(keys := self._motion, Keys):
             return [self._formula()]
         distance, key = min(

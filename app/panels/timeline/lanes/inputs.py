@@ -8,10 +8,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from .....engine.debug.edits import spelt_value
+from .....engine.runtime.inputs.actions import action_behind
 from .....engine.runtime.inputs.pins import Pins, PinValue
 from ....text import tr
 from ....theme import theme
-from ...naming import brief_name
+from ...naming import ACTION_TITLES, brief_name
 from ..drawing import Area, Curve, draw_marks, draw_text, fill_to, limits, tinted
 from .lane import Lane, Subject, number
 
@@ -48,7 +49,7 @@ class InputLane(Lane):
                 room = QRectF(left, rect.top(), next_x - left, rect.height())
                 if not isinstance(key.value, float):
                     painter.fillRect(room.adjusted(0, 3, 0, -3), tinted(theme.pinned, 35))
-                draw_text(painter, room.adjusted(9, 0, -6, 0), _shown(key.value), theme.text)
+                draw_text(painter, room.adjusted(9, 0, -6, 0), self._shown(key.value), theme.text)
         draw_marks(painter, xs, rect.center().y(), theme.pinned, size=5.5)
 
     def key_near(self, time: float, slack: float) -> float | None:
@@ -56,13 +57,16 @@ class InputLane(Lane):
         return nearest if abs(nearest - time) <= slack else None
 
     def reading(self, time: float) -> str:
-        return _shown(key.value) if (key := self._pins.key_at(self.name, time)) else ""
+        return self._shown(key.value) if (key := self._pins.key_at(self.name, time)) else ""
 
     def describe(self, time: float, slack: float) -> Sequence[str]:
         if (at := self.key_near(time, slack)) is None:
             return [*super().describe(time, slack), tr("Double-click to add a key.")]
         value = self.reading(at) or tr("let go")
-        return [f"{at:.3f} s  {self.title} = {value}", tr("Drag to move it, double-click to change it.")]
+        lines = [f"{at:.3f} s  {self.title} = {value}"]
+        if (key := self._pins.key_at(self.name, at)) and action_behind(self.name, key.value):
+            lines.append(spelt_value(key.value))
+        return [*lines, tr("Drag to move it, double-click to change it.")]
 
     def stops(self) -> Sequence[float]:
         return [key.time for key in self.keys]
@@ -72,6 +76,7 @@ class InputLane(Lane):
         times = np.repeat([*self.stops(), self._until], 2)[1:-1]
         return [Curve(self.title, theme.pinned, times, np.repeat(np.array(values, float), 2), self.stops())]
 
-
-def _shown(value: PinValue) -> str:
-    return number(value) if isinstance(value, float) else spelt_value(value)
+    def _shown(self, value: PinValue) -> str:
+        if action := action_behind(self.name, value):
+            return tr(ACTION_TITLES[action])
+        return number(value) if isinstance(value, float) else spelt_value(value)
