@@ -52,7 +52,7 @@ def check_resources(program: Program) -> None:
     definitions = program.definitions
     for reference in program.entity.textures.values():
         texture, written = definitions.texture(reference), reference.target
-        texture.decode()
+        texture.verify()
         if written != texture.path and written.lower() == texture.path.lower() and program.entity.id:
             definitions.problems.report(PATH_CASE, reference.source, texture.path, path=written)
     for node in program.wardrobe.passes:

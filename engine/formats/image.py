@@ -16,7 +16,8 @@ MOST_PIXELS = 8192 * 8192
 
 BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
 
-_decoded: weakref.WeakKeyDictionary[File, Pixels] = weakref.WeakKeyDictionary()
+_decoded: "weakref.WeakKeyDictionary[File, weakref.ref[Pixels]]" = weakref.WeakKeyDictionary()
+"""The files that are known to decode, with their pixels for as long as a texture holds those."""
 
 
 def texture_from(file: File, path: str, problems: Problems) -> Texture:
@@ -24,14 +25,14 @@ def texture_from(file: File, path: str, problems: Problems) -> Texture:
 
     def decode() -> Pixels:
         try:
-            if file not in _decoded:
-                _decoded[file] = decode_image(file.read())
-            return _decoded[file]
+            if (pixels := _decoded[file]() if file in _decoded else None) is None:
+                _decoded[file] = weakref.ref(pixels := decode_image(file.read()))
+            return pixels
         except UnreadableFile as error:
             problems.report(BROKEN_IMAGE, Source(file), reason=error)
             return missing_pixels()
 
-    return Texture(path, decode)
+    return Texture(path, decode, is_known_good=lambda: file in _decoded)
 
 
 def decode_image(content: bytes) -> Pixels:

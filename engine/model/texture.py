@@ -20,10 +20,16 @@ class Texture:
     decode: Callable[[], Pixels] = field(repr=False)
     flipbook: "Flipbook | None" = None
     """For an image that is animated wherever it is used."""
+    is_known_good: Callable[[], bool] = field(default=bool, repr=False)
 
     @cached_property
     def pixels(self) -> Pixels:
         return self.decode()
+
+    def verify(self) -> None:
+        """Report what is wrong with the image, and keep none of it."""
+        if not self.is_known_good():
+            self.decode()
 
     @property
     def size(self) -> tuple[int, int]:

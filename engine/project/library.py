@@ -1,5 +1,7 @@
 """Looking definitions up through the stack, and building each once."""
 
+import weakref
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -37,13 +39,18 @@ MISSING_TEXTURE = Code(
 MISSING_RENDER_CONTROLLER = Code("missing-render-controller", "error", "{id} is not defined{hint}")
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 
+_KEPT_UNUSED = 200
+
 
 class Library:
     def __init__(self, stack: Stack, problems: Problems) -> None:
         self.stack = stack
         self.problems = problems
         self.sounds = SoundBank(stack, problems)
-        self._built: dict[Entry, Any] = {}
+        self._built: weakref.WeakValueDictionary[Entry, Any] = weakref.WeakValueDictionary()
+        """For as long as something uses them. Checking a large pack builds far more than is ever shown."""
+        self._latest: deque[object] = deque(maxlen=_KEPT_UNUSED)
+        self._unbuildable: set[Entry] = set()
         self._textures: dict[str, Texture] = {}
 
     @cached_property
@@ -80,13 +87,16 @@ class Library:
 
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
-        if entry not in self._built:
-            with without_collecting():
-                built = entry.build(self.find)
-            self._built.setdefault(
-                entry, built if built is None or built.id == entry.id else replace(built, id=entry.id)
-            )
-        return self._built[entry]
+        if (built := self._built.get(entry)) is not None or entry in self._unbuildable:
+            return built
+        with without_collecting():
+            built = entry.build(self.find)
+        if built is None:
+            self._unbuildable.add(entry)
+            return None
+        built = self._built.setdefault(entry, built if built.id == entry.id else replace(built, id=entry.id))
+        self._latest.append(built)
+        return built
 
     def animation(self, reference: Reference) -> Clip | Controller | None:
         stored = (entry for pack in self.stack.all for entry in pack.stored_in(reference.source.file))

@@ -54,10 +54,11 @@ def command(*arguments):
     """Runs `bonescope` to its end. Returns the seconds on the clock, and its peak of memory in MB."""
     start = time.perf_counter()
     call = [sys.executable, "-m", "bonescope.app", *map(str, arguments)]
-    process = subprocess.Popen(call, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    # The published packs lack a few of their own files, which `check` reports.
+    if process.returncode not in ((0, 1) if arguments[0] == "check" else (0,)):
         raise subprocess.CalledProcessError(process.returncode, call)
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
