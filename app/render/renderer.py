@@ -14,7 +14,7 @@ from .grid import Grid
 from .materials import apply_states, shader_defines
 from .particles import ParticlePainter
 from .shader import Shader
-from .solids import eyes_of_solids
+from .solids import cuts_nothing_out, eyes_of_solids
 from .style import Style
 
 NIGHT = 0.12
@@ -62,7 +62,8 @@ class Renderer:
     def _draw(self, draw: Draw, view_projection: Floats, style: Style, time: float) -> None:
         paint, material = draw.paint, draw.material
         daylight = 1.0 if paint.ignores_lighting else NIGHT + (1 - NIGHT) * max(style.light, paint.own_light)
-        self._shaders[shader_defines(material)].use(
+        defines = shader_defines(material)
+        self._shaders[defines - {"ALPHA_TEST"} if cuts_nothing_out(draw) else defines].use(
             view_projection=view_projection,
             uv_size=tuple(map(float, draw.uv_size)),
             uv_motion=(*paint.uv_offset, *paint.uv_scale),

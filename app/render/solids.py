@@ -28,6 +28,8 @@ class _Solids(NamedTuple):
     """For each bone: all that it draws is closed and opaque."""
     reach: Floats
     """For each bone: how far from its pivot that goes."""
+    is_opaque: bool
+    """No face has a clear texel."""
 
 
 _found: weakref.WeakKeyDictionary[Mesh, weakref.WeakKeyDictionary[Texture, _Solids]] = (
@@ -48,10 +50,10 @@ def face_planes(mesh: Mesh) -> Floats:
 
 def eyes_of_solids(draw: Draw, view_projection: Floats) -> Floats | None:
     """(bones, 4): the eye in each solid bone's own space, and zeros for the others. None if all are zeros."""
-    if len(draw.mesh.triangles) < FEWEST_TRIANGLES or not _hides_what_is_behind(draw.material):
+    if not _is_worth_a_look(draw):
         return None
     with np.errstate(all="ignore"):
-        is_solid, reach = _solids_of(draw)
+        is_solid, reach, _ = _solids_of(draw)
         if not is_solid.any() or not abs(np.linalg.det(view_projection)) > 0:
             return None
         matrices = draw.posed.matrices
@@ -69,6 +71,16 @@ def eyes_of_solids(draw: Draw, view_projection: Floats) -> Floats | None:
     return eyes
 
 
+def cuts_nothing_out(draw: Draw) -> bool:
+    """A shader that cannot discard lets hidden pixels be dropped before they are shaded."""
+    with np.errstate(all="ignore"):
+        return _is_worth_a_look(draw) and _solids_of(draw).is_opaque
+
+
+def _is_worth_a_look(draw: Draw) -> bool:
+    return len(draw.mesh.triangles) >= FEWEST_TRIANGLES and _hides_what_is_behind(draw.material)
+
+
 def _hides_what_is_behind(material: Material) -> bool:
     is_plain = (material.states, material.depth_function) == (CUT_OUT.states, CUT_OUT.depth_function)
     return is_plain and material.defines.isdisjoint(_CUT_OUT_OTHERWISE)
@@ -83,7 +95,8 @@ def _solids_of(draw: Draw) -> _Solids:
         reach = np.zeros(len(bones))
         np.maximum.at(reach, mesh.bones, np.linalg.norm(mesh.positions, axis=1))
         has_all_faces = opaque_corners == [24 * len(bone.cubes) for bone in bones]
-        known[texture] = _Solids(has_all_faces & [_is_only_thick_cubes(bone) for bone in bones], reach)
+        is_solid = has_all_faces & [_is_only_thick_cubes(bone) for bone in bones]
+        known[texture] = _Solids(is_solid, reach, bool(is_opaque.all()))
     return known[texture]
 
 

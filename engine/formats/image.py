@@ -16,7 +16,7 @@ MOST_PIXELS = 8192 * 8192
 
 BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
 
-_decoded: "weakref.WeakKeyDictionary[File, weakref.ref[Pixels]]" = weakref.WeakKeyDictionary()
+_decoded: weakref.WeakKeyDictionary[File, weakref.ref[Pixels]] = weakref.WeakKeyDictionary()
 """The files that are known to decode, with their pixels for as long as a texture holds those."""
 
 
