@@ -21,6 +21,12 @@ def settings_folder() -> Path:
     )
 
 
+def cache_folder() -> Path:
+    """For what can be made again."""
+    home = os.environ.get("BONESCOPE_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("Bonescope", appauthor=False)
+
+
 class Settings:
     """Every read and write goes to the file, so two running copies keep each other's changes."""
 

@@ -10,6 +10,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from ..settings import cache_folder
 from .language import choose_language, in_language
 from .terminal import Refusal
 
@@ -68,8 +69,10 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         from ...engine.molang import MolangError
+        from ...engine.molang.grammar import keep_tables_in
         from ..render.errors import DisplayError, GraphicsError
 
+        keep_tables_in(cache_folder())
         try:
             return super().invoke(ctx)
         except (DisplayError, GraphicsError, MolangError) as error:

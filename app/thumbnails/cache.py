@@ -6,9 +6,8 @@ import os
 import shutil
 from pathlib import Path
 
-import platformdirs
-
 from ...engine.project import Project
+from ..settings import cache_folder
 
 _EDITION = 2
 """Raise it when the same files are to give other pictures."""
@@ -16,8 +15,7 @@ _MOST_FOLDERS = 24
 
 
 def cache_root() -> Path:
-    home = os.environ.get("BONESCOPE_HOME")
-    return (Path(home, "cache") if home else platformdirs.user_cache_path("Bonescope", False)) / "thumbnails"
+    return cache_folder() / "thumbnails"
 
 
 def folder_for(project: Project, root: Path) -> Path:

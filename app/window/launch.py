@@ -19,8 +19,9 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
     apply_appearance(application, settings)
     workspace = Workspace(settings)
     workspace.audio.open_output = open_speakers
-    # Checking and decoding would share Python's lock with the first picture and the panels.
+    # Checking, decoding and watching would share Python's lock with the first picture and the panels.
     workspace.shelf.checker.go_ahead = workspace.audio.loader.go_ahead = is_up = threading.Event()
+    workspace.live.watcher.go_ahead = is_up
     workspace.closing.connect(lambda: is_up.set())
     prepare(workspace)
     if paths:

@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from ..settings import Settings
@@ -46,6 +46,8 @@ class Session(QObject):
     def _show(self, workspace: Workspace) -> MainWindow:
         window = MainWindow(workspace)
         window.renewal_wanted.connect(self._renew_if_agreed, Qt.ConnectionType.QueuedConnection)
+        # If the pack has loaded by now, its subject is prepared while the system shows the window.
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
         window.show_on_screen()
         return window
 

@@ -35,10 +35,10 @@ class Live(QObject):
         self._before: Preview | None = None
         self._shown: Frame | None = None
         self._same_save = QDeadlineTimer(0)
-        self._watcher = Watcher(self)
+        self.watcher = Watcher(self)
         self._ghost_due = QTimer(self, singleShot=True, interval=0)
         self._ghost_due.timeout.connect(self._pose_ghost)
-        self._watcher.looked.connect(self._on_looked)
+        self.watcher.looked.connect(self._on_looked)
         self._shelf.opened.connect(self._on_opened)
         self._stage.shown.connect(self._on_shown)
         self._stage.frame_changed.connect(self._pose_ghost)
@@ -51,7 +51,7 @@ class Live(QObject):
     def set_on(self, on: bool) -> None:
         self.is_on = on
         self._workspace.settings.set("live_reload", on)
-        self._watcher.watch(self._shelf.memory if on else None)
+        self.watcher.watch(self._shelf.memory if on else None)
 
     def show_ghost(self, shown: bool) -> None:
         self.shows_ghost = shown
@@ -69,11 +69,11 @@ class Live(QObject):
             self.changed.emit()
 
     def _on_looked(self) -> None:
-        if self._watcher.memory is not None:
+        if self.watcher.memory is not None:
             self._shelf.update()
 
     def _on_opened(self, again: bool) -> None:
-        self._watcher.watch(self._shelf.memory if self.is_on else None)
+        self.watcher.watch(self._shelf.memory if self.is_on else None)
         self._follow_chosen_images()
         if not (again and self._shelf.is_update) or self._is_ghost_taken():
             self._drop_ghost()
@@ -125,4 +125,4 @@ class Live(QObject):
 
     def _close(self) -> None:
         self._ghost_due.stop()
-        self._watcher.close()
+        self.watcher.close()

@@ -35,6 +35,8 @@ class Watcher(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.memory: Memory | None = None
+        self.go_ahead: threading.Event | None = None
+        """Watching waits for this, if there is one."""
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
         self._looked.connect(self.looked, Qt.ConnectionType.QueuedConnection)
@@ -53,7 +55,9 @@ class Watcher(QObject):
         # A lone file may lie in a home folder, which must not be watched to any depth.
         for deep in (True, False):
             lookout = _Lookout(memory, deep, self._stopped, self._looked.emit)
-            self._threads.append(thread := threading.Thread(target=lookout.run, daemon=True))
+            self._threads.append(
+                thread := threading.Thread(target=lookout.run, args=(self.go_ahead,), daemon=True)
+            )
             thread.start()
 
     def close(self) -> None:
@@ -70,8 +74,9 @@ class _Lookout:
     ) -> None:
         self._memory, self._deep, self._stopped, self._tell = memory, deep, stopped, tell
 
-    def run(self) -> None:
-        self._stopped.wait(_CALM_SECONDS)  # the first picture comes first
+    def run(self, go_ahead: threading.Event | None) -> None:
+        while not self._stopped.wait(_CALM_SECONDS) and go_ahead and not go_ahead.is_set():
+            pass  # the first picture comes first
         while not self._stopped.is_set():
             try:
                 self._watch()

@@ -3,13 +3,13 @@
 import functools
 import re
 import string
-from pathlib import Path
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from ..language import marked, tr
 from .builder import TreeBuilder
 from .errors import MolangError
+from .grammar import parser
 from .legality import DEEPEST, TOO_DEEP, check_legal
 from .rules import NEWEST, Rules
 from .tree import Node
@@ -48,15 +48,9 @@ def parse(text: str, rules: Rules = NEWEST) -> Node:
     return root
 
 
-@functools.cache
-def _grammar() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", maybe_placeholders=False)
-
-
 def _read(text: str) -> Tree[Token]:
     try:
-        return _grammar().parse(text)
+        return parser().parse(text)
     except UnexpectedCharacters as error:
         reason = tr(
             _CHARACTER_HINTS.get(error.char, marked("unexpected character {found!r}")), found=error.char

@@ -21,10 +21,13 @@ PLAYER, MOB = "minecraft:player", "minecraft:wolf"
 
 
 def run(data, job, *arguments):
-    """What the job found, in a new home: no settings, and no thumbnails yet."""
+    """What the job found, with no settings and no thumbnails yet. The grammar's tables are kept."""
     if not start_display():
         raise RuntimeError("there is no display, and Xvfb is not installed")
-    shutil.rmtree(home := data.scratch / "window", ignore_errors=True)
+    home = data.scratch / "window"
+    (home / "settings.json").unlink(missing_ok=True)
+    for folder in ("inputs", "cache/thumbnails"):
+        shutil.rmtree(home / folder, ignore_errors=True)
     call = [sys.executable, Path(__file__).with_name("window_probe.py"), job, *arguments]
     environment = os.environ | {"BONESCOPE_HOME": str(home), "STARTED": str(time.monotonic())}
     return json.loads(subprocess.run(call, env=environment, stdout=subprocess.PIPE, check=True).stdout)
