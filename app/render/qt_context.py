@@ -9,13 +9,12 @@ from ...engine.language import tr
 from .errors import GraphicsError
 
 
-def surface_format(samples: int = 0) -> QSurfaceFormat:
+def surface_format() -> QSurfaceFormat:
     wanted = QSurfaceFormat()
     wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
     wanted.setVersion(3, 3)
     wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
     wanted.setDepthBufferSize(24)
-    wanted.setSamples(samples)
     return wanted
 
 

@@ -1,20 +1,19 @@
 """Starting Qt. Left alone, it aborts with a page of text when there is no display or a library is missing."""
 
 import ctypes
-import gc
 import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from ...engine.language import marked, tr
 from ..render.errors import DisplayError
 from ..render.qt_context import choose_opengl, offscreen_context
 from ..theme import own_icon
+from .memory import collect_garbage_here, share_one_heap
 
-_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 _X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
     "libxcb-image0 libxcb-render-util0"
@@ -25,6 +24,7 @@ _NO_DISPLAY = marked("start Bonescope from a desktop, or use `bonescope render`,
 def start_application() -> QApplication:
     """Raises `DisplayError` or `GraphicsError`."""
     check_display()
+    share_one_heap()
     choose_opengl()
     qInstallMessageHandler(_exit_on_fatal)
     try:
@@ -37,29 +37,8 @@ def start_application() -> QApplication:
     application.setWindowIcon(own_icon())
     # Drawing lets go of Python's lock at every OpenGL call, and would wait 5 ms for it behind a worker.
     sys.setswitchinterval(0.0002)
-    _collect_garbage_here(application)
+    collect_garbage_here(application)
     return application
-
-
-def _collect_garbage_here(application: QApplication) -> None:
-    """Python collects cycles on whichever thread is allocating, and Qt objects must die on their own."""
-
-    kept = 2 * sys.getallocatedblocks()  # the window and its first pack are still to come
-
-    def collect() -> None:
-        nonlocal kept
-        due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        # By the counts alone, several packs that were closed would pile up before a full collection.
-        if due[0] and sys.getallocatedblocks() > kept * _GROWTH_BEFORE_FULL_COLLECTION:
-            gc.collect()
-            kept = sys.getallocatedblocks()
-        elif due[0]:
-            gc.collect(int(due[1]))
-
-    gc.disable()
-    timer = QTimer(application, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
 
 
 def check_display() -> None:

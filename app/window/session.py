@@ -11,6 +11,7 @@ from ..workspace import Workspace
 from .appearance import apply_appearance, wanted_theme
 from .finder import FinderFiles
 from .main_window import MainWindow
+from .memory import return_free_memory
 
 _RETRY_MILLISECONDS = 2000
 
@@ -45,6 +46,7 @@ class Session(QObject):
 
     def _show(self, workspace: Workspace) -> MainWindow:
         window = MainWindow(workspace)
+        workspace.shelf.checker.busy_changed.connect(lambda is_busy: is_busy or return_free_memory())
         window.renewal_wanted.connect(self._renew_if_agreed, Qt.ConnectionType.QueuedConnection)
         # If the pack has loaded by now, its subject is prepared while the system shows the window.
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from ...engine.progress import Progress
 from ...engine.project import OpenError, Project, SubjectError
@@ -42,6 +42,7 @@ class Stage(QObject):
     """A new preview is in place, or none. Carries the choice that it replaces."""
     refused = Signal(str)
     frame_changed = Signal()
+    _asked = Signal()
 
     def __init__(self, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -55,6 +56,7 @@ class Stage(QObject):
         self._viewpoint: Viewpoint | None = None
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._work_on_frame)
+        self._asked.connect(self._work_before_painting, Qt.ConnectionType.QueuedConnection)
         playhead.moved.connect(self.refresh)
 
     @property
@@ -109,8 +111,9 @@ class Stage(QObject):
 
     def refresh(self) -> None:
         """Ask for the frame at the playhead. Many calls in a row make one frame."""
-        if self.preview is not None:
+        if self.preview is not None and not self._due.isActive():
             self._due.start()
+            self._asked.emit()
 
     def close(self) -> None:
         self._due.stop()
@@ -120,6 +123,12 @@ class Stage(QObject):
         before, self.choice, self.preview, self.controls = self.choice, choice, preview, controls
         self.shown.emit(before)
         self.refresh()
+
+    def _work_before_painting(self) -> None:
+        """A timer comes after Qt's painting, so the window would be composed twice."""
+        if self._due.isActive():
+            self._due.stop()
+            self._work_on_frame()
 
     def _work_on_frame(self) -> None:
         """Replay for one slice of time, so that the window answers and a later seek can cancel this one."""

@@ -64,7 +64,7 @@ def _lines(content: bytes, first: Node) -> Iterator[tuple[int, str]]:
         node = node.next_named_sibling
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=8)
 def _parsed(file: File) -> tuple[bytes, Node]:
     content = file.text.encode("utf-8", "replace")
     if len(content) > MOST_MARKS and sum(map(content.count, b',"[{')) > MOST_MARKS:
@@ -73,7 +73,7 @@ def _parsed(file: File) -> tuple[bytes, Node]:
     return content, next((node for node in root.named_children if node.type != "comment"), root)
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=48)
 def _members(value: Node) -> dict[str | int, tuple[Node, Node]]:
     """For each key or index: where it is written, and its value. A repeated key keeps the last."""
     children = [child for child in value.named_children if child.type not in ("comment", "ERROR")]

@@ -30,7 +30,7 @@ _CHARACTER_HINTS = {
 }
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=256)
 def parse(text: str, rules: Rules = NEWEST) -> Node:
     """Raises `MolangError`. The tree is shared: do not change it."""
     if len(text) > LONGEST_TEXT:

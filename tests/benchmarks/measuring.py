@@ -46,6 +46,17 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
+def yardstick():
+    """Milliseconds for a fixed Python loop. A shared machine's speed varies; no figure is scaled by it."""
+
+    def loop():
+        total = 0.0
+        for number in range(1_000_000):
+            total += (number % 7) * 0.5
+
+    return statistics.median(seconds(loop) for _ in range(3)) * 1000
+
+
 def median_milliseconds(work, inputs):
     return statistics.median(seconds(work, it) for it in inputs) * 1000
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import Data
+from measuring import Data, yardstick
 
 HERE = Path(__file__).parent
 NAMES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
@@ -28,7 +28,7 @@ def measure(name, options):
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"BONESCOPE_HOME": f"{folder}/home", "BONESCOPE_LANGUAGE": "en"}
         os.environ.pop("BONESCOPE_VANILLA", None)
-        print(name, flush=True)
+        print(f"{name} (yardstick: {yardstick():.0f} ms)", flush=True)
         is_short = False
         for figure in importlib.import_module(f"bench_{name}").figures(
             Data(Path(folder), options.vanilla, options.projects)

@@ -1,10 +1,11 @@
 """The picture in the middle of the window: a thin host around the renderer."""
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication
 
@@ -24,9 +25,9 @@ from ...workspace import Workspace
 from ...workspace.aids import Aid
 from .captions import Captions
 from .scene import Scene, masked_frame, scene_of
+from .smoothing import SAMPLES, Smoothing
 
-SAMPLES = 4
-
+_CALM_MILLISECONDS = 150
 _DEGREES_PER_PIXEL = 0.4
 _ZOOM_PER_NOTCH = 1.15
 _PIXELS_PER_NOTCH = 25
@@ -52,10 +53,15 @@ class Viewport(QOpenGLWidget):
         self._renderer: Renderer | None = None
         self._strokes: StrokePainter | None = None
         self._floor: Grid | None = None
+        self._smoothing: Smoothing | None = None
+        self._is_hasty = False
+        """The picture being painted is likely to be replaced at once."""
+        self._calm = QTimer(self, singleShot=True, interval=_CALM_MILLISECONDS)
+        self._calm.timeout.connect(self.update)
         self._grabbed = QPointF()
         self._clicked: QPointF | None = None
         """Where the left button went down, until the pointer has been dragged from there."""
-        self.setFormat(surface_format(SAMPLES))
+        self.setFormat(surface_format())
         self.setMinimumSize(240, 160)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -67,7 +73,7 @@ class Viewport(QOpenGLWidget):
             workspace.inspection.changed,
             workspace.aids.changed,
         ):
-            signal.connect(self.update)
+            signal.connect(self._show_change)
 
     def picture(self, camera: Camera, style: Style, size: tuple[int, int]) -> Pixels:
         """The current frame at any size, without any aid. Raises `GraphicsError`."""
@@ -91,18 +97,37 @@ class Viewport(QOpenGLWidget):
         """Called again whenever Qt has had to make a new context."""
         self._strokes = self._floor = None
         try:
-            self._renderer = Renderer()
+            self._renderer, self._smoothing = Renderer(), Smoothing()
         except GraphicsError as error:
             self._renderer = None
             self.failed.emit(str(error))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._is_hasty = self._calm.isActive()
+        try:
+            super().paintEvent(event)
+        finally:
+            self._is_hasty = False
+
     def paintGL(self) -> None:
-        if self._renderer is None:
+        if self._renderer is None or self._smoothing is None:
             return
+        size = self.size() * self.devicePixelRatioF()
+        with contextlib.nullcontext() if self._is_hasty else self._smoothing.applied(size):
+            self._draw(self._renderer)
+        if self._is_hasty:
+            self._calm.start()
+
+    def _show_change(self) -> None:
+        if self._smoothing is not None and self._smoothing.is_costly:
+            self._calm.start()
+        self.update()
+
+    def _draw(self, renderer: Renderer) -> None:
         view, aids, scene = self._view, self._workspace.aids, scene_of(self._workspace)
         view_projection, floor_moves = view.camera.view_projection(view.aspect), Aid.MOVING_FLOOR in aids.on
         style = replace(view.style, grid=False) if floor_moves else view.style
-        self._renderer.draw(scene.frame, view_projection, style)
+        renderer.draw(scene.frame, view_projection, style)
         if floor_moves:
             self._floor = self._floor or Grid()
             self._floor.draw(view_projection, style.background, aids.floor_travel)

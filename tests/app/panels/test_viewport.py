@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from driving import RIGHT, SHIFT, double_click, drag, pixels_of, press, turn_wheel
+from driving import RIGHT, SHIFT, double_click, drag, pixels_of, press, turn_wheel, wait_until
 from packs import TEXTURE_FILE, image, write_pack
 from PySide6.QtCore import QPoint
 from pytest import approx
@@ -46,3 +46,32 @@ def test_the_wheel_and_shift_drag_zoom_and_the_subject_can_be_framed_again(windo
     drag(window.viewport, START, START - QPoint(0, 50), modifiers=SHIFT)
     assert view.camera.extent < framed.extent
     assert view.camera.yaw == framed.yaw
+
+
+def test_the_picture_that_stays_is_antialiased(make_window):
+    """Software OpenGL draws in haste while things change."""
+    from bonescope.app.render.capture import capture
+    from bonescope.app.render.gl import GL
+    from bonescope.app.render.renderer import Renderer
+
+    window = make_window()
+    viewport, view, shown = window.viewport, window.workspace.view, []
+
+    def on_screen():
+        viewport.makeCurrent()
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, viewport.defaultFramebufferObject())
+        size = viewport.size() * viewport.devicePixelRatioF()
+        pixels = GL.glReadPixels(0, 0, size.width(), size.height(), GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+        shown.append(pixels[::-1, :, :3])
+
+    viewport.frameSwapped.connect(on_screen)
+    view.set_camera(view.camera.orbited(10, 0))
+    smooth = pixels_of(viewport.grabFramebuffer())[..., :3]
+    wait_until(lambda: shown and np.array_equal(shown[-1], smooth))
+    viewport.makeCurrent()
+    aliased = capture(
+        Renderer(), window.workspace.stage.frame, view.camera, view.style, smooth.shape[1::-1], 1
+    )
+    assert len(np.unique(smooth.reshape(-1, 3), axis=0)) > 1.5 * len(
+        np.unique(aliased.reshape(-1, 4), axis=0)
+    )

@@ -1,0 +1,48 @@
+"""Keeping the window's memory small."""
+
+import ctypes
+import gc
+import sys
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+_GROWTH_BEFORE_FULL_COLLECTION = 1.5
+_M_ARENA_MAX = -8
+
+
+def collect_garbage_here(application: QApplication) -> None:
+    """Python collects cycles on whichever thread is allocating, and Qt objects must die on their own."""
+
+    kept = 2 * sys.getallocatedblocks()  # the window and its first pack are still to come
+
+    def collect() -> None:
+        nonlocal kept
+        due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        # By the counts alone, several packs that were closed would pile up before a full collection.
+        if due[0] and sys.getallocatedblocks() > kept * _GROWTH_BEFORE_FULL_COLLECTION:
+            gc.collect()
+            return_free_memory()
+            kept = sys.getallocatedblocks()
+        elif due[0]:
+            gc.collect(int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def share_one_heap() -> None:
+    """glibc would give each worker thread a heap, and the gaps in those add up over many reloads."""
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def return_free_memory() -> None:
+    """glibc keeps what was freed among what was not, unless it is asked."""
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
