@@ -13,7 +13,8 @@ import pytest
 from commands import without_display
 from packs import pack_files, turning, write_files
 
-from bonescope.app.cli import COMMANDS
+from bonescope import engine
+from bonescope.app.cli import COMMANDS, load_command
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/**/*.md"))]
@@ -52,6 +53,30 @@ def test_the_python_example_gives_what_it_shows(monkeypatch):
     monkeypatch.chdir(ROOT)
     outcome = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
+
+
+def test_the_python_page_lists_every_export():
+    introduction = (ROOT / "docs/python.md").read_text("utf-8").partition("```")[0]
+    assert set(re.findall(r"`(\w+)`", introduction)) == set(engine.__all__)
+
+
+SHARED_OPTIONS = {
+    "What to open": set(COMMANDS) - {"eval", "test"},
+    "What to show": {"open", "pose", "render", "trace"},
+    "The picture": {"gallery", "render"},
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_command_line_page_lists_exactly_the_options(name):
+    introduction, *parts = (ROOT / "docs/command-line.md").read_text("utf-8").split("\n## ")
+    sections = dict(part.split("\n", 1) for part in parts)
+    titles = [name, *(title for title, commands in SHARED_OPTIONS.items() if name in commands)]
+    # The first cell of a row, or the words "With `--json`".
+    places = re.findall(r"^\| `-.*? \||^With `--json`", "".join(sections.get(it, "") for it in titles), re.M)
+    options = {it for param in load_command(name).params for it in (*param.opts, *param.secondary_opts)}
+    assert f"| `bonescope {name} " in introduction
+    assert set(re.findall(r"`(-[\w-]+)", " ".join(places))) == {it for it in options if it.startswith("-")}
 
 
 def command_lines():
