@@ -34,7 +34,8 @@ def run_window(paths: Sequence[Path], prepare: Callable[[Workspace], None]) -> i
 
     session = Session(application, workspace)
     session.window.panels_built.connect(lambda: is_up.set())
-    if not paths:
-        session.window.greet()
     with BugReporter(session).watching():
+        session.show()
+        if not paths:
+            session.window.greet()
         return application.exec()

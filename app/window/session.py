@@ -22,7 +22,7 @@ class Session(QObject):
     def __init__(self, application: QApplication, workspace: Workspace) -> None:
         super().__init__()
         self._application = application
-        self.window = self._show(workspace)
+        self.window = self._window_for(workspace)
         self._theme_due = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
         self._theme_due.timeout.connect(self._follow_the_system)
         application.styleHints().colorSchemeChanged.connect(
@@ -32,6 +32,11 @@ class Session(QObject):
             application.installEventFilter(finder := FinderFiles(self))
             finder.opened.connect(lambda paths: self.window.workspace.open(paths))
 
+    def show(self) -> None:
+        """If the pack has loaded by now, its subject is prepared while the system shows the window."""
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        self.window.show_on_screen()
+
     def renew(self) -> None:
         """The new window shows the same run."""
         old, before = self.window, self.window.workspace
@@ -39,18 +44,16 @@ class Session(QObject):
         apply_appearance(self._application, before.settings)
         workspace = Workspace(Settings(before.settings.path))
         workspace.take_over(before)
-        self.window = self._show(workspace)
+        self.window = self._window_for(workspace)
+        self.window.show_on_screen()
         old.close()
         old.deleteLater()
         before.deleteLater()
 
-    def _show(self, workspace: Workspace) -> MainWindow:
+    def _window_for(self, workspace: Workspace) -> MainWindow:
         window = MainWindow(workspace)
         workspace.shelf.checker.busy_changed.connect(lambda is_busy: is_busy or return_free_memory())
         window.renewal_wanted.connect(self._renew_if_agreed, Qt.ConnectionType.QueuedConnection)
-        # If the pack has loaded by now, its subject is prepared while the system shows the window.
-        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
-        window.show_on_screen()
         return window
 
     def _renew_if_agreed(self) -> None:

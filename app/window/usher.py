@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from ..panels.transport import Transport
 from ..text import tr
@@ -23,8 +23,9 @@ class Usher(QObject):
         workspace.plot_wanted.connect(lambda: show_panel("timeline"))
         workspace.inspection.picked.connect(lambda: show_panel("inspector"))
         Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
-        workspace.shelf.opened.connect(self._leave_the_start)
-        workspace.shelf.opened.connect(self._lead_to_the_platform)
+        # A pack may open just before the window is shown, when no tab is in front or can be raised.
+        workspace.shelf.opened.connect(self._leave_the_start, Qt.ConnectionType.QueuedConnection)
+        workspace.shelf.opened.connect(self._lead_to_the_platform, Qt.ConnectionType.QueuedConnection)
         workspace.shelf.problems_changed.connect(self._point_to_problems)
 
     def _build_timeline(self) -> None:

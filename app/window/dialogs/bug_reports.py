@@ -13,7 +13,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal, qVersion
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
@@ -112,7 +112,8 @@ class BugReporter(QObject):
             summary = tr(
                 "Bonescope crashed when it last ran. Your inputs are kept. Please pass this report on."
             )
-            ReportDialog(self._session.window, summary, crashes).open()
+            dialog = ReportDialog(self._session.window, summary, crashes)
+            QTimer.singleShot(0, dialog, dialog.open)  # once the window is there to be in front of
 
 
 @contextlib.contextmanager

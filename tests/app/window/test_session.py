@@ -28,6 +28,7 @@ def session(qapp, qtbot, has_display, tmp_path, monkeypatch):
     workspace = Workspace(Settings())
     workspace.open([write_pack(tmp_path, clips={"lean": turning("arm", "query.mod.lean")})])
     made = Session(qapp, workspace)
+    made.show()
     activate(made.window)
     wait_until(lambda: workspace.stage.frame is not None)
     workspace.playhead.set_playing(False)
@@ -146,6 +147,7 @@ def test_a_hard_crash_is_reported_at_the_next_start_only(session, bonescope_home
     (bonescope_home / "crash-1.log").write_text("Fatal Python error: Segmentation fault")
     (running := bonescope_home / "crash-2.log").touch()
     with BugReporter(session).watching():
+        wait_until(lambda: reports(session))
         (dialog,) = reports(session)
         assert "Segmentation fault" in dialog.report.toPlainText()
     assert list(bonescope_home.glob("crash-*")) == [running]
