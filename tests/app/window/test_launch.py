@@ -6,9 +6,19 @@ from fmm_servers import model, write_server
 from packs import write_pack
 from PySide6.QtWidgets import QApplication
 
+from bonescope.app.theme import apply_theme
 from bonescope.app.window import launch
 from bonescope.app.window.dialogs.bug_reports import ReportDialog
-from bonescope.app.window.main_window import MainWindow
+from bonescope.app.window.session import Session
+
+
+def load_at_once(workspace):
+    def open_and_wait(paths, start=workspace.open):
+        start(paths)
+        for thread in workspace.shelf.loader._threads:
+            thread.join()
+
+    workspace.open = open_and_wait
 
 
 @pytest.fixture
@@ -19,33 +29,25 @@ def run(qapp, qtbot, has_display, monkeypatch):
     monkeypatch.setattr(launch, "start_application", lambda: qapp)
     monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
 
+    sessions, show = [], Session.show
+    monkeypatch.setattr(Session, "show", lambda session: (sessions.append(session), show(session)))
+
     def run(paths, is_right):
-        opened = []
-
-        def load_at_once(workspace):
-            def open_and_wait(paths, start=workspace.open):
-                start(paths)
-                for thread in workspace.shelf.loader._threads:
-                    thread.join()
-
-            workspace.open = open_and_wait
-            opened.append(workspace)
-
         def in_place_of_the_user():
-            windows = (it for it in QApplication.topLevelWidgets() if isinstance(it, MainWindow))
-            (window,) = (it for it in windows if it.workspace in opened)
             try:
-                wait_until(lambda: is_right(window))
+                wait_until(lambda: is_right(sessions[-1].window))
             finally:
-                window.close()
-                delete(window)
-                delete(window.workspace)
+                sessions[-1].window.close()
             return 0
 
         monkeypatch.setattr(QApplication, "exec", staticmethod(in_place_of_the_user))
         assert launch.run_window(paths, load_at_once) == 0
 
-    return run
+    yield run
+    for session in sessions:
+        for thing in (session.window, session.window.workspace, session):
+            delete(thing)
+    apply_theme(qapp)
 
 
 def in_front(name):
