@@ -31,7 +31,7 @@ LAYOUTS = {
         "eye-outline",
         ("browser", "start", "packs", "inputs", "outfit", "timeline"),
         {"left": 0.19, "right": 0.26},
-        {"bottom": 0.21},
+        {"bottom": 0.26},
     ),
     "debug": Layout(
         marked("Debug"),

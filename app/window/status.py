@@ -90,7 +90,8 @@ class StatusBar(QStatusBar):
     def _show_project(self) -> None:
         project, vanilla = self._shelf.project, self._shelf.vanilla
         self.platform.setText(tr(project.platform.title) if project else "")
-        self.vanilla.setText(tr("Vanilla pack: set") if vanilla else tr("Choose a vanilla pack…"))
+        is_set = vanilla or (project and project.library.stack.has_vanilla)
+        self.vanilla.setText(tr("Vanilla pack: set") if is_set else tr("Choose a vanilla pack…"))
         self.vanilla.setToolTip(
             tooltip(str(vanilla or tr("Packs borrow models, animations and textures from the game.")))
         )

@@ -17,6 +17,7 @@ from ..model.entity import Entity
 from ..runtime.program import link
 from .casting import Casting
 from .library import Library
+from .overriding import check_override
 from .packs.pack import LooseFiles
 
 _SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
@@ -57,6 +58,7 @@ class _Checker:
             check_definition(side.build(stored), side.problems, is_bedrock=False)
         match built := side.build(entry):
             case Entity():
+                check_override(entry, side)
                 self._check_entity(built, is_attachable=entry.kind is Kind.ATTACHABLE)
             case Behaviour():
                 if on_server and built.server.animations:

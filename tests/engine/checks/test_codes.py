@@ -280,6 +280,7 @@ CASES = [
 ]
 # fmt: on
 TESTED_APART = {
+    "older-override",
     "missing-sound-file",
     "broken-sound",
     "fsb-sound",
@@ -366,6 +367,18 @@ def test_what_shows_only_while_particles_fly(tmp_path, code, component, make, wr
 def test_broken_yaml(text, expected):
     load_yaml(File("a.yml", text.encode), problems := Problems())
     assert [it.code for it in problems] == expected
+
+
+@pytest.mark.parametrize(
+    ("own", "theirs", "warns"),
+    [("1.7.0", "1.8.0", True), ("1.8.0", "1.8.0", False), ("1.7.0", "9.0.0", False)],
+)
+def test_older_override(tmp_path, own, theirs, warns):
+    above, below = (
+        write_files(tmp_path / name, pack_files(entity={"min_engine_version": version}))
+        for name, version in (("above", own), ("below", theirs))
+    )
+    assert ("older-override" in codes(open_project(above, vanilla=below))) == warns
 
 
 def test_unreadable_folder(tmp_path, monkeypatch):
