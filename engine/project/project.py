@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..diagnostics import SEVERITIES, Diagnostic, UnreadableFile
 from ..formats import Entry, Kind
+from ..formats.allocation import without_collecting
 from ..formats.image import decode_image
 from ..language import tr
 from ..model.effect import ITSELF
@@ -90,6 +91,7 @@ class Project:
             preview.pins = placeholders.pins_for(preview.inputs)
         return preview
 
+    @without_collecting()
     def read_ahead(self, progress: Progress | None = None) -> None:
         """Read now what listing subjects needs and what showing any one does. Otherwise first use does."""
         work = {
