@@ -94,9 +94,15 @@ def licences(trial: Trial) -> None:
 
 
 def window(trial: Trial) -> None:
+    """One layout has the browser in front, and the other the state graph."""
+    for layout in ("preview", "debug"):
+        _play_in(layout, trial)
+
+
+def _play_in(layout: str, trial: Trial) -> None:
     """A thumbnail shows that the pack was opened, and that a worker process drew."""
     trial.home.mkdir(exist_ok=True)
-    (trial.home / "settings.json").write_text(json.dumps({"version": 1, "layout": "debug"}), "utf-8")
+    (trial.home / "settings.json").write_text(json.dumps({"version": 1, "layout": layout}), "utf-8")
     log, deadline = trial.folder / "window.log", time.monotonic() + _PATIENCE_SECONDS
     with log.open("wb") as output:
         call = [trial.programs / "bonescope-window", trial.demo]
