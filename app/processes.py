@@ -61,6 +61,12 @@ class Advanced(NamedTuple):
     total: int
 
 
+class Ahead(NamedTuple):
+    """How word that is sent ahead of an answer arrives."""
+
+    word: Any
+
+
 class Died(Exception):
     """The process ended before it answered."""
 
@@ -93,7 +99,7 @@ class Servant:
             return True
 
     def receive(self) -> Any:
-        """Raises `Died`."""
+        """An `Ahead`, or the answer. Raises `Died`."""
         try:
             return self.connection.recv()
         except (EOFError, OSError):
@@ -139,7 +145,7 @@ def _serve(connection: Any, answer: Callable[..., Any], gives_way: bool, languag
         _give_way()
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
-            connection.send(answer(connection.recv(), connection.send))
+            connection.send(answer(connection.recv(), lambda word: connection.send(Ahead(word))))
 
 
 def _give_way() -> None:

@@ -4,7 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -18,14 +18,13 @@ from PySide6.QtWidgets import (
 
 from ....engine.comparison import Difference, described, kind_name
 from ...export.comparing import Comparer, Findings, Picture
+from ...liaison import Liaison
 from ...panels.widgets import column, hint, label, row, text_button
-from ...processes import Advanced, Died, Servant
 from ...text import tooltip, tr
 from ...workspace import Workspace
 from .job import JobDialog
 from .pictures import as_image
 
-_POLL_MILLISECONDS = 25
 _PICTURE_HEIGHT = 260
 _SETTING = "compared_with"
 
@@ -35,12 +34,13 @@ class ComparisonDialog(JobDialog):
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(workspace, parent, tr("Compare with another version"), tr("Compare"))
-        self._servant: Servant | None = None
-        self._asked: object = None
-        self._wanted: list[object] = []
+        self._asked: int | Path | None = None
+        self._wanted: list[int | Path] = []
         self._found: list[Difference] = []
-        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self._receive)
+        self._liaison = Liaison(self, Comparer, gives_way=True)
+        self._liaison.told.connect(lambda advanced: self.show_progress(*advanced))
+        self._liaison.answered.connect(self._take)
+        self._liaison.died.connect(self._on_died)
 
         self.other = QLineEdit(workspace.settings.get(_SETTING, ""))
         self.other.setPlaceholderText(tr("A folder, an archive or a model file"))
@@ -84,13 +84,11 @@ class ComparisonDialog(JobDialog):
         self.workspace.settings.set(_SETTING, text)
         own = self.workspace.shelf.opening
         other = own.offline()._replace(paths=(Path(text).absolute(),))
-        try:
-            self._servant = Servant(Comparer(), gives_way=True)
-        except OSError as error:
-            self.status.setText(tr("No process could be started: {reason}", reason=error.strerror or error))
-            return
         self.set_busy(True, tr("Comparing…"))
-        self._ask((own, other) if self.is_newer.isChecked() else (other, own))
+        try:
+            self._liaison.ask((own, other) if self.is_newer.isChecked() else (other, own))
+        except OSError as error:
+            self.set_busy(False, tr("No process could be started: {reason}", reason=error.strerror or error))
 
     def stop(self) -> None:
         self._end_process()
@@ -101,41 +99,25 @@ class ComparisonDialog(JobDialog):
         self._ask(folder)
 
     def _end_process(self) -> None:
-        self._poll.stop()
+        self._liaison.stop()
         self._asked, self._wanted = None, []
         self.save_button.setEnabled(False)
-        if self._servant is not None:
-            self._servant.stop()
-            self._servant = None
 
-    def _ask(self, request: object) -> None:
+    def _ask(self, request: int | Path) -> None:
         """Of the pictures that are asked for while it works, only the last is drawn."""
         self._wanted = [*(it for it in self._wanted if not isinstance(it, int)), request]
         self._ask_next()
 
     def _ask_next(self) -> None:
-        if self._servant and self._asked is None and self._wanted:
+        if self._liaison.is_running and not self._liaison.busy and self._wanted:
             self._asked = self._wanted.pop(0)
-            self._servant.ask(self._asked)
-            self._poll.start()
+            self._liaison.ask(self._asked)
 
-    def _receive(self) -> None:
-        while self._servant and self._asked is not None and self._servant.has_news():
-            try:
-                news = self._servant.receive()
-            except Died:
-                self._end_process()
-                self.set_busy(False, tr("The process that compared them crashed."))
-                return
-            if isinstance(news, Advanced):
-                self.show_progress(*news)
-                continue
-            self._poll.stop()
-            asked, self._asked = self._asked, None
-            self._take(asked, news)
-            self._ask_next()
+    def _on_died(self) -> None:
+        self._end_process()
+        self.set_busy(False, tr("The process that compared them crashed."))
 
-    def _take(self, asked: object, answer: Findings | Picture | str) -> None:
+    def _take(self, answer: Findings | Picture | str) -> None:
         if isinstance(answer, Findings):
             count = len(answer.differences)
             same = tr("The two versions move and look the same.")
@@ -143,10 +125,11 @@ class ComparisonDialog(JobDialog):
             self._show(answer)
         elif isinstance(answer, Picture):
             self._show_picture(answer)
-        elif isinstance(asked, int):
+        elif isinstance(self._asked, int):
             self.picture.setText(answer)
         else:
             self.set_busy(False, answer)
+        self._ask_next()
 
     def _show(self, findings: Findings | None) -> None:
         self._found, errors = findings or ([], [])
@@ -165,7 +148,7 @@ class ComparisonDialog(JobDialog):
 
     def _ask_for_picture(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
-            self.picture.setText(tr("Drawing…") if self._servant else "")
+            self.picture.setText(tr("Drawing…") if self._liaison.is_running else "")
             self._ask(self.list.indexOfTopLevelItem(item))
 
     def _show_picture(self, picture: Picture) -> None:

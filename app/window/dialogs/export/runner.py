@@ -1,16 +1,14 @@
 """The window's side of the process that exports."""
 
-import contextlib
 import multiprocessing
+from functools import partial
 
-from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from ....export.service import Ended, Job, Service
-from ....processes import Died, Servant
+from ....export.service import Ended, Job, News, Service
+from ....liaison import Liaison
 from ....text import tr
 
-_POLL_MILLISECONDS = 20
-_MOST_NEWS_AT_ONCE = 8
 _TIDYING_MILLISECONDS = 5000
 
 
@@ -22,15 +20,16 @@ class Runner(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._servant: Servant | None = None
         self._is_wanted = multiprocessing.RawValue("b", 0)
         self._next: Job | None = None
-        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self._receive)
+        self._liaison = Liaison(self, partial(Service, self._is_wanted))
+        self._liaison.told.connect(self._on_told)
+        self._liaison.answered.connect(self._on_ended)
+        self._liaison.died.connect(self._on_died)
 
     @property
     def busy(self) -> bool:
-        return self._poll.isActive()
+        return self._liaison.busy
 
     def start(self, job: Job) -> None:
         if self.busy:
@@ -38,12 +37,9 @@ class Runner(QObject):
             return
         self._next, self._is_wanted.value = None, 1
         try:
-            self._servant = self._servant or Servant(Service(self._is_wanted))
+            self._liaison.ask(job)
         except OSError as error:
             self.ended.emit(Ended(refusal=tr("The export could not be started: {reason}", reason=error)))
-        else:
-            self._servant.ask(job)
-            self._poll.start()
 
     def cancel(self) -> None:
         """`ended` follows, once the job has removed its drafts."""
@@ -52,30 +48,17 @@ class Runner(QObject):
     def stop(self, tidily: bool = True) -> None:
         """Ends the process. `tidily` first lets a job remove its drafts and end its ffmpeg."""
         self.cancel()
-        if servant := self._servant:
-            deadline = QDeadlineTimer(_TIDYING_MILLISECONDS)
-            with contextlib.suppress(Died):
-                while tidily and self.busy and not deadline.hasExpired():
-                    if servant.has_news(0.05) and isinstance(servant.receive(), Ended):
-                        break
-            servant.stop()
-        self._servant = None
-        self._poll.stop()
+        self._liaison.stop(_TIDYING_MILLISECONDS if tidily else 0)
 
-    def _receive(self) -> None:
-        for _ in range(_MOST_NEWS_AT_ONCE):
-            if not (self.busy and self._servant and self._servant.has_news()):
-                return
-            try:
-                news = self._servant.receive()
-            except Died:
-                self.stop(tidily=False)
-                news = Ended(refusal=tr("The export stopped unexpectedly. There may not be enough memory."))
-            if isinstance(news, Ended):
-                self._poll.stop()
-                if self._next:
-                    self.start(self._next)
-                else:
-                    self.ended.emit(news)
-            elif self._is_wanted.value:
-                self.told.emit(news)
+    def _on_told(self, news: News) -> None:
+        if self._is_wanted.value:
+            self.told.emit(news)
+
+    def _on_ended(self, ended: Ended) -> None:
+        if self._next:
+            self.start(self._next)
+        else:
+            self.ended.emit(ended)
+
+    def _on_died(self) -> None:
+        self._on_ended(Ended(refusal=tr("The export stopped unexpectedly. There may not be enough memory.")))
