@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from ..checks import check_definition, check_program
 from ..checks.documents import check_document
 from ..checks.effects import Defined, check_declarations
+from ..checks.overriding import check_override
 from ..checks.particles import check_effect
 from ..checks.playback import check_controllers_played
 from ..checks.queries import check_against_behaviour
@@ -17,7 +18,6 @@ from ..model.entity import Entity
 from ..runtime.program import link
 from .casting import Casting
 from .library import Library
-from .overriding import check_override
 from .packs.pack import LooseFiles
 
 _SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
@@ -58,7 +58,8 @@ class _Checker:
             check_definition(side.build(stored), side.problems, is_bedrock=False)
         match built := side.build(entry):
             case Entity():
-                check_override(entry, side)
+                rivals = (it for _, it in side.origins(entry.kind, entry.id))
+                check_override(entry, rivals, side.engine_version, side.problems)
                 self._check_entity(built, is_attachable=entry.kind is Kind.ATTACHABLE)
             case Behaviour():
                 if on_server and built.server.animations:
