@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..debug.logic import Condition, cases, condition_of, winners
 from ..diagnostics import Code, Problems
 from ..model.controller import Controller, State
 from ..runtime.inputs.discovery import CLOCK_QUERIES
-from .conditions import Condition, cases, condition_of
 
 UNREACHABLE_STATE = Code(
     "unreachable-state",
@@ -87,20 +87,10 @@ def _reachable(controller: Controller) -> set[int]:
 
 def _check_order(controller: Controller, state: State, exits: _Exits, problems: Problems) -> None:
     for place, own in enumerate(exits):
-        if own is None:
-            continue
         transition = state.transitions[place]
-        rivals = [
-            (it, state.transitions[earlier].target)
-            for earlier, it in enumerate(exits[:place])
-            if it and (not it.unknowns or not it.unknowns.keys().isdisjoint(own.unknowns))
-        ]
-        wanted = (
-            [case for case in cases([own, *(it for it, _ in rivals)]) if own.holds(case)] if rivals else []
-        )
-        winners = [next((target for it, target in rivals if it.holds(case)), None) for case in wanted]
-        if winners and None not in winners and transition.target not in winners:
-            target, winner = (controller.states[it or 0].name for it in (transition.target, winners[0]))
+        targets = [state.transitions[it].target for it in winners(own, exits[:place])]
+        if targets and transition.target not in targets:
+            target, winner = (controller.states[it].name for it in (transition.target, targets[0]))
             problems.report(HIDDEN_EXIT, transition.source, state=state.name, target=target, winner=winner)
 
 

@@ -161,25 +161,3 @@ class _Reader:
     def _written(self, node: tree.Node) -> str:
         text = self._text[node.start : node.end]
         return " ".join((text[1:-1] if node.bracketed else text).split())
-
-
-def implies(condition: Expression, other: Expression) -> bool:
-    """True when the text alone shows that `other` holds whenever `condition` does."""
-    if other.fixed_value:
-        return True
-    if not (condition.facts.pure and other.facts.pure):
-        return False
-    known = operands(condition.root, "&&")
-    return any(
-        all(any(_follows(needed, fact) for fact in known) for needed in operands(way, "&&"))
-        for way in operands(other.root, "||")
-    )
-
-
-def _follows(needed: tree.Node, fact: tree.Node) -> bool:
-    match needed, fact:
-        case tree.Binary(">" | ">=" | "<" | "<=" as sign, left, limit), tree.Binary(known, same, bound):
-            low, high = tree.literal(limit), tree.literal(bound)
-            if known[0] == sign[0] and isinstance(low, float) and isinstance(high, float) and low != high:
-                return (low < high) == (sign[0] == ">") and tree.outline(left) == tree.outline(same)
-    return tree.outline(needed) == tree.outline(fact)

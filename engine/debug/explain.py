@@ -12,7 +12,8 @@ from ..runtime.preview import Preview
 from ..runtime.program import Relation
 from ..runtime.run import last_whole_step
 from ..runtime.tick import STEPS_PER_SECOND, Trial
-from .conditions import Part, implies, quiet_copy, take_apart
+from .conditions import Part, quiet_copy, take_apart
+from .logic import condition_of, implies
 from .machines import Leg, Machine, players_along
 from .witness import witnessed
 
@@ -104,17 +105,22 @@ def exits_of(trial: Trial) -> list[Exit]:
 def condition_taken(trial: Trial) -> Part | None:
     if trial.taken is None or trial.taken.exit == FORCED_EXIT:
         return None
-    return exits_of(trial)[trial.taken.exit].condition
+    *earlier, taken = trial.node.controller.states[trial.state].transitions[: trial.taken.exit + 1]
+    scope = quiet_copy(trial.scope)
+    for transition in earlier:
+        transition.condition.run(scope)  # for what it assigns and draws
+    return take_apart(taken.condition, scope)
 
 
 def _judged(transitions: tuple[Transition, ...], seen: Scope) -> list[Exit]:
     scope, exits, is_decided = quiet_copy(seen), [], False
+    written = [condition_of(it.condition) for it in transitions]
     for place, transition in enumerate(transitions):
         condition = take_apart(transition.condition, scope)
         holds = bool(transition.condition.run(scope))  # the next one sees what this one assigned and drew
         verdict = Verdict.BLOCKED if not holds else Verdict.BEATEN if is_decided else Verdict.WINS
         is_decided = is_decided or holds
-        earlier = (at for at in range(place) if implies(transition.condition, transitions[at].condition))
+        earlier = (at for at in range(place) if implies(written[place], written[at]))
         exits.append(Exit(place, transition, condition, verdict, next(earlier, None)))
     return exits
 

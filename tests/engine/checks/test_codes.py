@@ -253,6 +253,7 @@ CASES = [
     Case("hidden-exit", two_exits, ("q.is_moving", "query.is_moving && q.is_sprinting"), ("q.is_moving && q.is_sprinting", "q.is_moving"), '"b"'),
     Case("hidden-exit", two_exits, ("q.ground_speed > 1", "q.ground_speed > 5"), ("q.ground_speed > 5", "q.ground_speed > 1"), '"b"'),
     Case("hidden-exit", two_exits, ("v.s != 'a'", "v.s == 'b'"), ("math.random(0, 1) > 0.5",) * 2, '"b"'),
+    Case("hidden-exit", two_exits, ("v.a && v.b", "v.a && v.b && v.c && v.d && v.e && v.f"), ("v.a && v.g", "v.a && v.b && v.c && v.d && v.e && v.f"), '"b"'),
     Case("flipping-states", there_and_back, ("q.is_baby", "query.is_baby"), ("q.is_baby", "!q.is_baby"), '"a": "q', "'!'"),
     Case("flipping-states", there_and_back, ("v.x > 1", "v.x > 2"), ("q.state_time > 1",) * 2),
     Case("flipping-states", there_and_back, ("q.ground_speed", "q.ground_speed > 1"), ("q.ground_speed", "q.ground_speed < 0")),

@@ -1,8 +1,9 @@
 import pytest
 from packs import controller_id, open_pack, turning
 
-from bonescope.engine.debug.conditions import Form, implies, take_apart
+from bonescope.engine.debug.conditions import Form, take_apart
 from bonescope.engine.debug.explain import Verdict, explain
+from bonescope.engine.debug.logic import condition_of, implies
 from bonescope.engine.debug.machines import machines_of
 from bonescope.engine.molang import Scope, compile_expression
 
@@ -50,11 +51,15 @@ def test_an_unset_variable_is_told_from_zero_and_statements_run_first():
         ("q.speed >= 1", "q.speed > 1", False),
         ("q.a", "q.a && q.b", False),
         ("q.a", "0", False),
+        ("math.random(0, 1) > 0.5", "1", True),
+        ("v.mode == 2", "v.mode != 1", True),
+        ("!(q.a || q.b)", "!q.a", True),
+        ("v.a && v.b && v.c && v.d && v.e && v.f && v.g", "v.g && v.f && v.e && v.d && v.c && v.b", True),
         ("math.random(0, 1) > 0.5", "math.random(0, 1) > 0.5", False),
     ],
 )
 def test_an_exit_that_can_never_win_is_seen_in_the_text(later, earlier, is_shadowed):
-    assert implies(compile_expression(later), compile_expression(earlier)) is is_shadowed
+    assert implies(*(condition_of(compile_expression(it)) for it in (later, earlier))) is is_shadowed
 
 
 def test_exits_show_what_the_controller_saw_in_the_step_that_left(tmp_path):
