@@ -14,7 +14,7 @@ from ..runtime.run import last_whole_step
 from ..runtime.tick import STEPS_PER_SECOND, Trial
 from .conditions import Part, quiet_copy, take_apart
 from .logic import condition_of, implies
-from .machines import Leg, Machine, players_along
+from .machines import Leg, Machine, level_of, situation_of
 from .witness import witnessed
 
 
@@ -129,9 +129,7 @@ def _why_idle(machine: Machine, actor: Actor) -> Idle | None:
     routes = machine.routes(machine.node.controller.initial)
     if not routes:
         return None
-    route = max(routes, key=lambda route: len(players_along(route, actor)))
-    players = players_along(route, actor)
-    if players and (len(players) == len(route) or players[-1].visit.state != route[len(players) - 1].state):
-        return Idle(route[len(players) - 1], None)
-    leg = route[len(players)]
-    return Idle(leg, leg.slot.weight and take_apart(leg.slot.weight, actor.scope))
+    route = max(routes, key=lambda route: len(situation_of(route, actor)))
+    level, is_playing = level_of(route, situation_of(route, actor))
+    weight = None if is_playing else route[level].slot.weight
+    return Idle(route[level], weight and take_apart(weight, actor.scope))

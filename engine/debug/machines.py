@@ -69,3 +69,16 @@ def players_along(route: tuple[Leg, ...], actor: Actor) -> list[ControllerPlayer
             break
         playlist = player.visit.playlist
     return players
+
+
+def situation_of(route: tuple[Leg, ...], actor: Actor) -> tuple[int, ...]:
+    """The states of `players_along`."""
+    return tuple(player.visit.state for player in players_along(route, actor))
+
+
+def level_of(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, bool]:
+    """The leg to work on, and whether its controller is playing."""
+    last = len(situation) - 1
+    if situation and (len(situation) == len(route) or situation[last] != route[last].state):
+        return last, True
+    return len(situation), False

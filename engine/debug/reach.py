@@ -18,12 +18,11 @@ from ..runtime.run import last_step_to, whole_step
 from ..runtime.tick import STEPS_PER_SECOND
 from .conditions import Part, take_apart
 from .levers import Choice, Solver
-from .machines import Leg, Machine, machines_of, players_along
+from .machines import Leg, Machine, level_of, machines_of, situation_of
 from .routes import (
     Target,
     arrived,
     distance_to,
-    level_of,
     scripts_of,
     tests_of,
     to_keep_playing,
@@ -252,7 +251,7 @@ class _Search:
             self._progress(min(self._steps - self._steps_left, self._steps), self._steps)
 
     def _situation(self, subject: Actor, target: Target, route: tuple[Leg, ...]) -> tuple[int, ...]:
-        return tuple(player.visit.state for player in players_along(route, target.machine.actor_in(subject)))
+        return situation_of(route, target.machine.actor_in(subject))
 
     def _play(self, attempt: _Attempt, target: Target) -> bool:
         """True once something has changed."""

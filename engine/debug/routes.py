@@ -8,7 +8,7 @@ from ..molang import Expression
 from ..runtime.actor import Actor
 from ..runtime.controller_player import ControllerPlayer
 from ..runtime.nodes import ClipNode, ControllerNode
-from .machines import Leg, Machine, players_along
+from .machines import Leg, Machine, level_of, players_along
 from .wiring import Demand, demand
 
 
@@ -37,14 +37,6 @@ def scripts_of(node: ControllerNode, state: int) -> Iterator[Expression]:
     for slot in node.slots[state]:
         if isinstance(slot.node, ClipNode):
             yield from scripts_among(slot.node.clip.actions())
-
-
-def level_of(route: tuple[Leg, ...], situation: tuple[int, ...]) -> tuple[int, bool]:
-    """The leg to work on, and whether its controller is playing."""
-    last = len(situation) - 1
-    if situation and (len(situation) == len(route) or situation[last] != route[last].state):
-        return last, True
-    return len(situation), False
 
 
 def to_keep_playing(route: tuple[Leg, ...], level: int) -> list[Demand]:
