@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from ..diagnostics import Code, Problems, Source
+from ..debug.terms import key_source
+from ..diagnostics import Code, Problems
 from ..model.clip import Channel, Clip, Keys, Loop, Track, Turns, Vector
 from ..model.space import short_way
 from ..molang import Expression, Scope
@@ -67,7 +68,7 @@ def check_motion(clip: Clip, problems: Problems) -> None:
     late = [(cue.time, cue.action.source) for cue in clip.cues if cue.time > clip.length + _ROUNDING]
     for track in clip.tracks:
         if isinstance(keys := track.motion, Keys) and keys.times[-1] > clip.length + _ROUNDING:
-            late.append((keys.times[-1], _key_source(track, keys.times[-1])))
+            late.append((keys.times[-1], key_source(track.source, keys.times[-1])))
         elif jump := loop_jump(clip, track):
             problems.report(
                 LOOP_SEAM,
@@ -94,11 +95,6 @@ def loop_jump(clip: Clip, track: Track) -> float:
 def check_blends(program: Program) -> None:
     for node in program.controllers:
         _check_blends(node, program.definitions.problems)
-
-
-def _key_source(track: Track, time: float) -> Source:
-    """Times are mostly spelt as Python spells them. For any other spelling, the channel's line is found."""
-    return track.source.child(str(time))
 
 
 def _reads_only(expression: Expression, *queries: str) -> bool:

@@ -29,12 +29,14 @@ class Term(NamedTuple):
         return [value for value in self.values if isinstance(value, Expression)]
 
     def place(self) -> Source:
-        """Finds a key under the usual spellings of its time, and otherwise settles for its track."""
-        if self.key_time is None:
-            return self.source
-        spellings = (repr(self.key_time), *(f"{self.key_time:.{digits}f}" for digits in range(7)))
-        keys = (self.source.child(it) for it in spellings if float(it) == self.key_time)
-        return next((key for key in keys if key.locate() != self.source.locate()), self.source)
+        return self.source if self.key_time is None else key_source(self.source, self.key_time)
+
+
+def key_source(track: Source, time: float) -> Source:
+    """Finds a key under the usual spellings of its time, and otherwise settles for its track."""
+    spellings = (repr(time), *(f"{time:.{digits}f}" for digits in range(7)))
+    keys = (track.child(it) for it in spellings if float(it) == time)
+    return next((key for key in keys if key.locate() != track.locate()), track)
 
 
 def terms_in_force(track: Track, time: float) -> list[Term]:

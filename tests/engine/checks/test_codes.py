@@ -275,6 +275,7 @@ CASES = [
     Case("loop-seam", lambda it: molang({0: 0, 1: it}), 40, 360, '"rotation"', "by 40"),
     Case("loop-seam", lambda it: clip(turning("arm", f"math.sin(q.anim_time * {it}) * 40", animation_length=1)), 90, 360, '"rotation"', "by 40"),
     Case("key-past-end", lambda it: clip(turning("arm", {0: 0, it: 0}, animation_length=1)), 1.5, 1.0001, '"1.5"'),
+    Case("key-past-end", lambda it: clip(turning("arm", {0: 0, it: 0}, animation_length=1)), "2.00", 1, '"2.00"'),
     Case("long-way-blend", lambda it: blend("at350", blend_via_shortest_path=it), False, True, '"blend_transition"', "340"),
     Case("abrupt-exit", blend, "at90", "at0", '"a": {', "80"),
     Case("not-a-number", lambda it: molang(f"math.sqrt({it} - q.ground_speed)"), 1, 100, '"rotation"'),
