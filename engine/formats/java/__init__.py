@@ -70,18 +70,21 @@ def _view_entry(model: Node, name: str) -> Entry:
 
 def _build(model: Node, _: Find) -> Geometry:
     lineage, palette = trace(model), Palette(model.reading)
-    variables = Variables(lineage, palette)
     root = Bone(ROOT, -1, model.source, (0.0, 8.0, 0.0), rest_turn(lineage))
-    parts = (
-        _composite_parts(lineage, palette) if lineage.is_composite else _parts(lineage, variables, palette)
-    )
-    if parts is None:
-        parts = [_stand_in(model.source, variables, palette)]
+    parts = (_composite_parts if lineage.is_composite else _parts)(lineage, palette)
     return Geometry("", model.source, _named_apart([root, *parts]), surfaces=palette.surfaces())
 
 
-def _parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:
-    """None where the shape cannot be had."""
+def _parts(lineage: Lineage, palette: Palette) -> list[Bone]:
+    variables = Variables(lineage, palette)
+    if (parts := _shape(lineage, variables, palette)) is not None:
+        return parts
+    cube = stand_in_cube(variables, palette)
+    return [Bone("stand_in", 0, lineage.models[0].source, (0.0, 8.0, 0.0), cubes=(cube,))]
+
+
+def _shape(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:
+    """None where it cannot be had."""
     blended = "translucent" in str(lineage.field("render_type").value)
     if lineage.loads_obj:
         return _obj_parts(lineage, variables, palette)
@@ -108,18 +111,11 @@ def _composite_parts(lineage: Lineage, palette: Palette) -> list[Bone]:
     for name, child in children.members():
         if name in visibility and not visibility[name].flag(True):
             continue
-        variables = Variables(own := trace(child), palette)
-        if (parts := _parts(own, variables, palette)) is None:
-            parts = [_stand_in(child.source, variables, palette)]
-        bones += (replace(part, name=f"{name}_{part.name}") for part in parts)
+        bones += (replace(part, name=f"{name}_{part.name}") for part in _parts(trace(child), palette))
         if len(bones) > MOST_ELEMENTS:
             children.report(TOO_MANY_ELEMENTS, limit=f"{MOST_ELEMENTS:,}")
             break
     return bones[:MOST_ELEMENTS]
-
-
-def _stand_in(source: Source, variables: Variables, palette: Palette) -> Bone:
-    return Bone("stand_in", 0, source, (0.0, 8.0, 0.0), cubes=(stand_in_cube(variables, palette),))
 
 
 def _obj_parts(lineage: Lineage, variables: Variables, palette: Palette) -> list[Bone] | None:
