@@ -48,7 +48,7 @@ def is_embedded(texture: Node) -> bool:
     return label(texture["source"]).startswith("data:")
 
 
-def pixel_size(texture: Node) -> Size:
+def _pixel_size(texture: Node) -> Size:
     """A fault in the image is reported when it is drawn, not here."""
     quiet = Node(texture.value, texture.source, texture.reading._replace(problems=Problems()))
     height, width, _ = pixels_of(quiet).shape
@@ -61,7 +61,7 @@ def stated_uv_size(texture: Node) -> Size | None:
 
 
 def _texture(node: Node, converted: bool) -> dict[str, Any]:
-    width, height = (None if converted else stated_uv_size(node)) or pixel_size(node)
+    width, height = (None if converted else stated_uv_size(node)) or _pixel_size(node)
     return {
         "name": texture_file_name(label(node["name"], "texture")),
         "source": node["source"].value,

@@ -5,7 +5,7 @@ from ....formats.bbmodel.document import Document, label
 from ....formats.node import Node, as_number
 from ....language import tr
 from ....model.geometry import SIDES
-from ..conversion import Size, is_embedded, pixel_size, stated_uv_size
+from ..conversion import Size, is_embedded, stated_uv_size
 from ..rig import Rig
 from .bones import shown_cubes
 
@@ -49,7 +49,7 @@ def check_surfaces(written: Document, rig: Rig, converted: bool) -> None:
         name = label(read["name"])
         if not is_embedded(texture):
             texture.report(NOT_EMBEDDED, name=name)
-        elif (converted or stated_uv_size(texture) is None) and (pixels := pixel_size(texture)) != size:
+        elif (pixels := stated_uv_size(read)) and pixels != size:
             _report_uv_size(texture, name, size, pixels)
         if sources.setdefault(name.lower(), texture["source"].value) != texture["source"].value:
             texture["name"].report(SAME_FILE_NAME, name=name)
