@@ -63,7 +63,8 @@ def baked_clip(rig: Rig, chains: Sequence[Chain], name: str) -> Clip:
 
     frames: dict[tuple[str, Channel], tuple[Floats, Source]] = {}
     for (bone, channel), (keys, animator) in keyed.items():
-        values = np.array([_vector(it, name, animator.name) for it in keys]) * rig.document.key_signs(channel)
+        written = np.array([_vector(it, channel, name, animator.name) for it in keys])
+        values = written * rig.document.key_signs(channel)
         frames[bone, channel] = _sampled(keys, values, count, channel), keys[0].node.source
     for chain in chains if count else ():
         if driver := frames.get((rig.animated[chain.null], Channel.POSITION)):
@@ -88,14 +89,19 @@ def _loops(animation: Node) -> bool:
     return name in LOOPING_STATES if name in STATES else animation["loop"].value in ("loop", True)
 
 
-def _vector(key: Keyframe, animation: str, bone: str) -> list[float]:
+def value_of(node: Node, channel: Channel) -> float | None:
+    """One axis of a data point. None for what is no number, which the server reads as 0."""
+    if not node.present or not str(node.value).strip():
+        return float(channel is Channel.SCALE)
+    return as_number(node.value)
+
+
+def _vector(key: Keyframe, channel: Channel, animation: str, bone: str) -> list[float]:
     """Of the first data point only."""
 
     def number(node: Node) -> float:
-        if (found := as_number(node.value)) is not None:
+        if (found := value_of(node, channel)) is not None:
             return found
-        if not node.present or not str(node.value).strip():
-            return float(key.channel == "scale")
         time, value = f"{key.time:g}", " ".join(str(node.value).split())
         node.report(NOT_A_NUMBER, animation=animation, channel=key.channel, bone=bone, time=time, value=value)
         return 0.0

@@ -8,7 +8,7 @@ from ....formats.bbmodel.document import label
 from ....formats.node import Node
 from ....language import tr
 from ....model.clip import Channel
-from ..baking import keys_of, tick_of, ticks_in
+from ..baking import keys_of, tick_of, ticks_in, value_of
 from ..model import Model
 from ..names import HEAD, HITBOX, STATES
 from ..rig import Rig
@@ -124,12 +124,16 @@ def _check_channel(animator: Animator, channel: Channel, animation: str, ticks: 
     if drives_ik and channel is not Channel.POSITION:
         first.report(KEYS_IGNORED, None, **names, reason=tr("only position keys drive IK"))
     elif channel is Channel.SCALE and tick_of(keys[0].time) == tick_of(keys[-1].time):
-        if any(str(keys[0].points[0][axis].value) not in ("1", "1.0") for axis in "xyz"):
+        if _values(keys[0].points[0], channel) != [1, 1, 1]:
             first.report(KEYS_IGNORED, None, **names, reason=tr("scale is 1 except between two keys"))
     elif channel is Channel.ROTATION and bone.startswith(HEAD):
         first.report(HEAD_ROTATION, name=bone)
     if channel is not Channel.ROTATION and ticks and tick_of(keys[-1].time) > ticks:
         keys[-1].node["time"].report(OVERRUN, None, **names)
     for key in keys:
-        if any(key.points[0][axis].value != key.points[-1][axis].value for axis in "xyz"):
+        if len(key.points) > 1 and _values(key.points[0], channel) != _values(key.points[-1], channel):
             key.node.report(LOST_JUMP, None, **names, time=f"{key.time:g}")
+
+
+def _values(point: Node, channel: Channel) -> list[float | None]:
+    return [value_of(point[axis], channel) for axis in "xyz"]

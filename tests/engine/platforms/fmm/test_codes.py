@@ -172,7 +172,9 @@ CASES = [
     Case("fmm-keys-ignored", moving, "hitbox", "other", says="never animated"),
     Case("fmm-keys-ignored", lambda it: ik(channel=it), "rotation", "position", says="drive IK"),
     Case("fmm-keys-ignored", lambda it: keyed(key(0, (it, 1, 1), channel="scale")), 2, 1, says="two keys"),
+    Case("fmm-keys-ignored", lambda it: keyed(key(0, (it, "1.00", ""), channel="scale")), "2\n", "1\n"),
     Case("fmm-lost-jump", lambda it: keyed(key(0, STILL, (it, 0, 0))), 5, 0),
+    Case("fmm-lost-jump", lambda it: keyed(key(0, STILL, (it, "", 0))), "5", "0"),
     Case("fmm-key-past-end", lambda it: keyed(key(it, STILL, channel="position")), 2.05, 2.04, "2.05"),
     # Display models, items and bows
     Case("fmm-bad-display", shown, [], DISPLAY),
