@@ -197,9 +197,7 @@ def _own_expressions(addon: AddOn) -> Iterator[Expression]:
     ):
         yield from holder.expressions()
     for entity in own(Kind.ENTITY, Kind.ATTACHABLE):
-        yield from (
-            *entity.initialize,
-            *entity.pre_animation,
-            *filter(None, (it.weight for it in entity.animate)),
-        )
+        yield from (*entity.initialize, *entity.pre_animation, *entity.parent_setup)
+        weights = (*(it.weight for it in entity.animate), *(when for _, when in entity.render_controllers))
+        yield from filter(None, (*weights, entity.scale, *entity.axis_scales))
     yield from addon.conditions

@@ -75,6 +75,17 @@ def test_queries_belong_on_the_client(tmp_path, side):
     assert len(coded(project, "mod-query-on-server")) == (side == "Server")
 
 
+@pytest.mark.parametrize("name", ["a", "b"])
+@pytest.mark.parametrize(
+    "fields",
+    [lambda it: {"render_controllers": [{"controller.render.default": it}]}, lambda it: {"scripts": {"scale": it}}],
+    ids=["pass", "scale"],
+)  # fmt: skip
+def test_a_query_that_only_an_entity_file_reads_must_be_registered(tmp_path, fields, name):
+    files = {"rp/entity/mob.json": entity_json(**fields(f"q.mod.{name}"))}
+    assert len(coded(open_addon(tmp_path, REGISTER, files=files), "unregistered-mod-query")) == (name == "b")
+
+
 def test_a_name_that_is_computed_may_be_the_one_that_is_set(tmp_path):
     project = open_addon(tmp_path, "queries.Register(load(), 0)\nqueries.Set('query.mod.a', 1)")
     assert {it.code for it in project.check() if it.file.endswith(".py")} == {"unresolved-call"}
