@@ -39,7 +39,8 @@ def ask(preview: Preview, frame: Frame, text: str) -> Answer:
     `query.anim_time` is the clock of a clip that plays alone, and otherwise the playhead.
     """
     inputs = preview.inputs
-    rules = inputs.expressions[0].shape.rules if inputs.expressions else NEWEST
+    # A bare number has the newest rules in any pack.
+    rules = next((it.shape.rules for it in inputs.expressions if it.shape.rules != NEWEST), NEWEST)
     expression = compile_expression(text, rules, _TYPED)
     facts, known = expression.facts, variables_of(frame)
     needed = (it for it in inputs.read_by([facts]).values() if it.info or it.name in facts.queries)

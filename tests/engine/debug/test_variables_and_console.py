@@ -72,6 +72,12 @@ def test_the_console_sees_the_playhead_and_changes_nothing(preview):
     assert len(problems) == count
 
 
+def test_the_console_follows_an_old_pack_whose_first_expression_is_a_number(tmp_path):
+    parts = {"clips": {"a": turning("arm", "q.anim_time")}, "scripts": {"scale": 2}}
+    old = open_pack(tmp_path, version=(1, 16, 0), **parts).preview()
+    assert ask(old, old.frame(0), "1 || 0 && 0").value == 0
+
+
 def test_completion_keeps_the_spelling_and_offers_the_subjects_own_names_first(preview):
     frame = preview.frame(0)
     assert completions(frame, "1 + v.o") == (4, ["v.once"])
