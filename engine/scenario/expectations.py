@@ -1,7 +1,6 @@
 """What a scenario expects of its run, as plain data and as JSON. docs/testing.md describes them."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import partial
@@ -23,6 +22,7 @@ from .values import (
     read_range,
     read_text,
     read_time,
+    read_value,
     written_path,
     written_time,
 )
@@ -210,12 +210,6 @@ def _field(name: str, written: Any, folder: Path) -> Any:
         raise _Fault(tr(complaint, name=name, ending=PICTURE_ENDING, most=LONGEST_SIDE)) from None
 
 
-def _value(written: Any) -> float | str:
-    if isinstance(written, str):
-        return written
-    return float(written) if isinstance(written, bool) else read_number(written, -math.inf, math.inf)
-
-
 def _picture(written: Any) -> PurePosixPath:
     path = PurePosixPath(read_text(written))
     leaves_folder = path.is_absolute() or ".." in path.parts or any(mark in written for mark in "\\:\0")
@@ -243,7 +237,7 @@ _FIELDS: Mapping[str, tuple[Reader, str]] = {
         lambda written: input_name(read_text(written), OPEN),
         marked("'{name}' must be a name such as variable.x or query.is_baby."),
     ),
-    "value": (_value, marked("'{name}' must be a number or a string.")),
+    "value": (read_value, marked("'{name}' must be a number or a string.")),
     "tolerance": (partial(read_number, low=0.0), marked("'{name}' must be a number, 0 or more.")),
     "rotation": _POINT,
     "position": _POINT,

@@ -1,7 +1,6 @@
 """A scenario as JSON. docs/scenarios.md describes the format."""
 
 import json
-import math
 import os
 from collections import Counter
 from collections.abc import Mapping
@@ -30,11 +29,11 @@ from .values import (
     CAMERA,
     Reader,
     read_among,
-    read_number,
     read_of,
     read_range,
     read_text,
     read_time,
+    read_value,
     written_path,
     written_time,
 )
@@ -254,9 +253,7 @@ def _input(name: str, written: Any) -> tuple[str, list[Key]]:
 def _value(written: Any) -> PinValue:
     if isinstance(written, dict) and written.keys() == {"molang"}:
         return Formula(compile_expression(read_text(written["molang"]), OPEN).text)
-    if written is None or isinstance(written, str):
-        return written
-    return float(written) if isinstance(written, bool) else read_number(written, -math.inf, math.inf)
+    return None if written is None else read_value(written)
 
 
 def _written_keys(keys: tuple[Key, ...]) -> Any:

@@ -1,5 +1,6 @@
 """All that a run is made of, so that it can be had again: later, elsewhere, or from the command line."""
 
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -62,7 +63,11 @@ class Scenario:
 
     def with_files_present(self) -> "Scenario":
         """Without the packs and images that are gone, which join `loose`."""
-        gone = [path for path in (*self.packs, self.texture, self.outfit.skin) if path and not _exists(path)]
+        gone = [
+            path
+            for path in (*self.packs, self.texture, self.outfit.skin)
+            if path and not os.path.exists(path)
+        ]
         return replace(
             self,
             packs=tuple(path for path in self.packs if path not in gone),
@@ -124,13 +129,6 @@ def _still_wanted(written: Record, shown: Record, now: Record, gone: Collection[
     unchanged = (it.name for it in fields(now) if getattr(now, it.name) == getattr(shown, it.name))
     values = {name: getattr(written, name) for name in unchanged}
     return {name: it for name, it in values.items() if isinstance(it, str | Path) and str(it) in gone}
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False
 
 
 def _starts(

@@ -35,6 +35,13 @@ def read_number(written: Any, low: float = -1e9, high: float = 1e9) -> float:
     return float(written)
 
 
+def read_value(written: Any) -> float | str:
+    """What a variable can hold. True is 1."""
+    if isinstance(written, str):
+        return written
+    return float(written) if isinstance(written, bool) else read_number(written, -math.inf, math.inf)
+
+
 def read_point(written: Any) -> tuple[float, float, float]:
     x, y, z = (read_number(axis, -math.inf, math.inf) for axis in read_of(list, written))
     return x, y, z
