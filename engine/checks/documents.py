@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..diagnostics import Code, File, Problems, Source, Speller
+from ..diagnostics import Code, File, Problems, Source, nearest
 from ..formats.tolerant_json import load_json, member, members, repeated_keys
 from ..language import tr
 from ..molang import parse_version
@@ -76,7 +76,7 @@ def check_document(name: str, file: File, problems: Problems, on_server: bool = 
     if folder not in _FOLDERS:
         return
     for key in () if roots else document:
-        if meant := Speller().nearest(key, ROOTS):
+        if meant := nearest(key, ROOTS):
             problems.report(UNKNOWN_KEY, top.child(key), meant, key=key)
     for path in repeated_keys(file.text) if roots else ():
         # A behaviour file's components are not Bonescope's subject.

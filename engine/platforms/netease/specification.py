@@ -2,6 +2,7 @@
 
 import math
 
+from ...debug.terms import number
 from ...diagnostics import Code, File, Problems, nearest
 from ...formats.bbmodel.document import read_document
 from ...formats.entry import Reading
@@ -141,4 +142,4 @@ def _quoted(name: str | None) -> str:
 
 
 def _numbers(values: tuple[float, ...] | list[float]) -> str:
-    return f"[{', '.join(f'{round(value, 4) + 0.0:g}' for value in values)}]"
+    return f"[{', '.join(map(number, values))}]"
