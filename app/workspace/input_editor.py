@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from ...engine.debug.edits import Edits, recorded
@@ -64,6 +64,9 @@ class InputEditor(QObject):
         """Every change becomes a key at the playhead, also while paused or looping."""
         self._by_subject: dict[Owner, Edits] = {}
         self._recalled: dict[Owner, Pins] = {}
+        self._unsaved: dict[Owner, Pins] = {}
+        self._saving = QTimer(self, singleShot=True, interval=0)  # so the new picture comes before the disk
+        self._saving.timeout.connect(self.save)
         self._pack = ""
         self._hints: dict[Owner, dict[str, Hint]] = {}
         self._drag = _Drag(self)
@@ -196,11 +199,17 @@ class InputEditor(QObject):
         self._stage.set_pins(self.pins_in_effect)
         self.changed.emit()
 
+    def save(self) -> None:
+        """Write what must come back after a restart, if any of it is still waiting."""
+        while self._unsaved:
+            remember_pins(*self._unsaved.popitem())
+
     @property
     def _owner(self) -> Owner | None:
         return self._stage.choice and Owner(self._pack, *self._stage.choice.who)
 
     def _remember(self) -> None:
         if self._owner is not None:
-            remember_pins(self._owner, self.pins)
+            self._unsaved[self._owner] = self.pins
+            self._saving.start()
             self.accept_recalled()

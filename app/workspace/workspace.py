@@ -126,6 +126,7 @@ class Workspace(QObject):
     def close(self) -> None:
         self.closing.emit()
         self.playhead.set_playing(False)
+        self.inputs.save()
         self.guide.close()
         self.stage.close()
         self.aids.close()

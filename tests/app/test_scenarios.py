@@ -11,6 +11,7 @@ from packs import ENTITY, channel, turning, write_pack
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
+from bonescope.app.settings import settings_folder
 from bonescope.app.workspace import Choice
 from bonescope.engine.scenario.file import read_scenario, scenario_text
 
@@ -120,6 +121,14 @@ def test_inputs_come_back_after_a_restart_and_stay_out_of_the_pack(scenario, mak
     make_workspace(pack).inputs.change(LEAN, 12.0)
     assert channel(make_workspace(pack).stage.frame, "arm")[0] == 12
     assert sorted(pack.rglob("*")) == files
+
+
+def test_an_input_changed_just_before_closing_is_on_disk_when_that_returns(scenario, make_workspace):
+    workspace = make_workspace(scenario.parent / "pack")
+    workspace.inputs.change(LEAN, 12.0)
+    workspace.close()
+    (stored,) = (settings_folder() / "inputs").iterdir()
+    assert read_scenario(stored).pins == workspace.inputs.pins
 
 
 def test_two_packs_with_one_identifier_have_their_own_inputs(scenario, make_workspace):
