@@ -118,10 +118,16 @@ class Viewport(QOpenGLWidget):
         if self._is_hasty:
             self._calm.start()
 
+    def resizeGL(self, w: int, h: int) -> None:
+        self._put_off_smoothing()
+
     def _show_change(self) -> None:
+        self._put_off_smoothing()
+        self.update()
+
+    def _put_off_smoothing(self) -> None:
         if self._smoothing is not None and self._smoothing.is_costly:
             self._calm.start()
-        self.update()
 
     def _draw(self, renderer: Renderer) -> None:
         view, aids, scene = self._view, self._workspace.aids, scene_of(self._workspace)
