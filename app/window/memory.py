@@ -28,6 +28,7 @@ def collect_garbage_here(application: QApplication) -> None:
             gc.collect(int(due[1]))
 
     gc.disable()
+    gc.freeze()  # modules and classes: no collection need look through them again
     timer = QTimer(application, interval=500)
     timer.timeout.connect(collect)
     timer.start()

@@ -1,25 +1,27 @@
 """Taking the user to a state: the search runs on a thread, and its keys become ordinary ones."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.debug.breakpoints import Blend, find_blend
-from ...engine.debug.reach import Obstacle, Way, find_way, find_way_to_arrow, force, released
-from ...engine.debug.routes import Target
 from ...engine.progress import Progress
 from .input_editor import InputEditor
 from .playhead import Playhead
 from .stage import Stage
 from .worker import Worker
 
+if TYPE_CHECKING:
+    from ...engine.debug.reach import Obstacle, Way
+    from ...engine.debug.routes import Target
+
 _AROUND_A_BLEND = 0.4
 """Seconds that are looped before and after it."""
 
 
 class Outcome(NamedTuple):
-    target: Target
-    result: Way | Obstacle | Blend
+    target: "Target"
+    result: "Way | Obstacle | Blend"
 
 
 class Guide(QObject):
@@ -36,7 +38,9 @@ class Guide(QObject):
         stage.shown.connect(lambda _: self.worker.cancel())
         inputs.changed.connect(self.worker.cancel)
 
-    def go_to(self, target: Target, forced: bool = False) -> None:
+    def go_to(self, target: "Target", forced: bool = False) -> None:
+        from ...engine.debug.reach import Obstacle, Way, find_way, force
+
         if self._stage.preview is None:
             return
         self._playhead.set_playing(False)
@@ -56,8 +60,10 @@ class Guide(QObject):
 
         self.worker.start(search, done)
 
-    def loop_blend(self, target: Target) -> None:
+    def loop_blend(self, target: "Target") -> None:
         """Of the arrow from `target.left`. If the run never takes it, keys are found that do."""
+        from ...engine.debug.reach import Obstacle, Way, find_way_to_arrow
+
         if self._stage.preview is None or target.left is None:
             return
         preview, playhead = self._stage.preview.fork(), self._playhead
@@ -89,12 +95,14 @@ class Guide(QObject):
 
     def release(self) -> None:
         """Let every forced controller go."""
+        from ...engine.debug.reach import released
+
         self._inputs.replace(released(self._inputs.pins))
 
     def close(self) -> None:
         self.worker.close()
 
-    def _apply(self, way: Way) -> None:
+    def _apply(self, way: "Way") -> None:
         pins = self._inputs.pins
         for name, time, value in way.keys:
             pins = pins.keyed(name, time, value)

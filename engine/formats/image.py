@@ -3,12 +3,16 @@
 import io
 import warnings
 import weakref
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..language import tr
 from ..model.texture import Pixels, Texture, missing_pixels
+
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
 
 IMAGE_SUFFIXES = (".tga", ".png", ".jpg", ".jpeg")
 """In the game's order of priority."""
@@ -37,20 +41,29 @@ def texture_from(file: File, path: str, problems: Problems) -> Texture:
 
 def decode_image(content: bytes) -> Pixels:
     """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
-    from PIL import Image, UnidentifiedImageError
+    from PIL import Image
 
-    too_large = UnreadableFile(tr("it has more than {most:,} pixels", most=MOST_PIXELS))
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TGA"))
+            image = _opened(content)
             if image.width * image.height > MOST_PIXELS:
-                raise too_large
+                raise UnreadableFile(tr("it has more than {most:,} pixels", most=MOST_PIXELS))
             if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
             return np.asarray(image.convert("RGBA"))
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except UnidentifiedImageError:
-        raise UnreadableFile(tr("it is not a PNG, TGA or JPEG file")) from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise UnreadableFile(str(error)) from None
+
+
+def _opened(content: bytes) -> "ImageFile":
+    """`Image.open` would import the readers of every format that Pillow knows."""
+    if content.startswith(b"\x89PNG"):
+        from PIL.PngImagePlugin import PngImageFile as Reader
+    elif content.startswith(b"\xff\xd8"):
+        from PIL.JpegImagePlugin import JpegImageFile as Reader
+    else:
+        from PIL.TgaImagePlugin import TgaImageFile as Reader
+    try:
+        return Reader(io.BytesIO(content))
+    except SyntaxError:
+        raise UnreadableFile(tr("it is not a PNG, TGA or JPEG file")) from None

@@ -39,8 +39,7 @@ def compile_tree(root: Node, rules: Rules, lifted: Mapping[int, int]) -> Factory
     """`lifted` maps the text offset of each number that is a parameter to its place among them."""
     lowering = _Lowering(rules, lifted)
     try:
-        module = ast.fix_missing_locations(ast.Module([lowering.factory(root)], []))
-        code = compile(module, "<molang>", "exec")
+        code = compile(py.module(lowering.factory(root)), "<molang>", "exec")
     except (RecursionError, SyntaxError):
         raise MolangError(tr("the expression is nested too deeply to run")) from None
     exec(code, lowering.namespace)

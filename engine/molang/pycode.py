@@ -59,3 +59,16 @@ def attempt(body: list[ast.stmt], *handlers: ast.ExceptHandler) -> ast.stmt:
 def function(name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
     arguments = ast.arguments([], [ast.arg(parameter) for parameter in parameters], None, [], [], None, [])
     return ast.FunctionDef(name=name, args=arguments, body=body, decorator_list=[])
+
+
+def module(statement: ast.stmt) -> ast.Module:
+    """With the position that `compile` wants on each node. `ast.fix_missing_locations` is slower."""
+    pending: list[object] = [statement]
+    for part in pending:
+        if isinstance(part, list):
+            pending += part
+        elif isinstance(part, ast.AST):
+            fields = vars(part)
+            pending += fields.values()
+            fields["lineno"] = fields["col_offset"] = 1
+    return ast.Module([statement], [])
