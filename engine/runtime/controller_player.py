@@ -52,9 +52,10 @@ class Playlist:
         if self.trials is not None:
             tick.trials = self.trials
         self.playing = playing = []
-        for place, (node, own_weight, _) in enumerate(self.slots):
-            if factor := 1.0 if own_weight is None else own_weight.run(scope):
+        for place, slot in enumerate(self.slots):
+            if factor := 1.0 if (own_weight := slot.weight) is None else own_weight.run(scope):
                 if (player := players.get(place)) is None:
+                    node = slot.node
                     player = ClipPlayer(node) if isinstance(node, ClipNode) else ControllerPlayer(node)
                     players[place] = player
                 playing.append(place)
@@ -181,16 +182,16 @@ class ControllerPlayer:
         return None
 
     def _try_transitions(self, tick: Tick, forced: int | None) -> None:
-        visit, taken = self.visit, None
+        visit, transitions, taken = self.visit, self.state.transitions, None
         # A state with no exits is only here to be looked at, and its variables must draw no random number.
-        scope = tick.scope if self.state.transitions else tick.scope.copy()
+        scope = tick.scope if transitions else tick.scope.copy()
         shadowed = self._step_inside(visit, scope)
         if self.node.tests_clip_time:
             shadowed[ANIM_TIME] = scope.values[ANIM_TIME]
             scope.supply(ANIM_TIME, single(visit.playlist.clip_time()))
         seen = None if tick.trials is None else scope.copy()
         if forced is None:
-            for place, transition in enumerate(self.state.transitions):
+            for place, transition in enumerate(transitions):
                 if transition.condition.run(scope):
                     taken = Transitioned(tick.time, self.node, visit.state, place, transition.target)
                     break

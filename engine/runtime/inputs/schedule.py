@@ -115,6 +115,7 @@ def _run_each(expressions: list[tuple[str, Expression]], scope: Scope) -> None:
     values = scope.values
     for name, expression in expressions:
         scope.this = values.get(name, 0.0)
-        value = expression.run(scope)
-        values[name] = value if isinstance(value, Text) else single(value)
+        if (value := expression.run(scope)) and not isinstance(value, Text):  # most rest at 0
+            value = single(value)
+        values[name] = value
     scope.this = 0.0
