@@ -1,6 +1,7 @@
 """window_probe.py JOB ARGUMENTS: `bonescope ARGUMENTS`, with a job in place of the user. Prints its result.
 
-It imports nothing that the window would not, since start-up is measured from before this process.
+It imports nothing that the window would not, and nothing sooner, since start-up is measured from before this
+process. Were Qt imported first, PySide would read the source of each module until `import_qt` stops that.
 """
 
 import json
@@ -8,13 +9,14 @@ import os
 import sys
 import time
 
-from PySide6.QtWidgets import QApplication, QMainWindow
-
 from bonescope.app.cli import main
+from bonescope.app.window import qt_import
 
 
-def start(window):
+def start(window, run_events):
     """Seconds to the subject on screen, and to the first picture that has every open panel too."""
+    from PySide6.QtWidgets import QApplication
+
     from bonescope.app.panels.widgets import PanelWidget
 
     times = []
@@ -31,10 +33,12 @@ def start(window):
     return times[0], times[-1]
 
 
-def run_job(_):
+def run_job(run_events):
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
     (window,) = (it for it in QApplication.topLevelWidgets() if isinstance(it, QMainWindow))
     if sys.argv[1] == "start":
-        result = start(window)
+        result = start(window, run_events)
     else:
         sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "support"))
         import window_jobs
@@ -45,6 +49,13 @@ def run_job(_):
     return 0
 
 
+def import_qt_and_take_over():
+    import_qt()
+    from PySide6.QtWidgets import QApplication
+
+    run_events, QApplication.exec = QApplication.exec, lambda _: run_job(run_events)
+
+
 if __name__ == "__main__":
-    run_events, QApplication.exec = QApplication.exec, run_job
+    import_qt, qt_import.import_qt = qt_import.import_qt, import_qt_and_take_over
     main(sys.argv[2:])
