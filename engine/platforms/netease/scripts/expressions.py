@@ -122,6 +122,9 @@ class Evaluator(abc.ABC):
                 return bounded(operations.item, field("value"), field("subscript"))
             case "slice":
                 return self._slice(node, scope)
+            case "yield":
+                scope.yielded += self.spread(parts(node), scope) or [None]
+                return UNKNOWN
             case "lambda":
                 return self.function(node, scope)
             case _ if kind in _CONSTANTS:

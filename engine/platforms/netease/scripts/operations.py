@@ -1,16 +1,18 @@
 """Python 2's operators and built-ins, on known values of bounded size. All else is unknown."""
 
+import itertools
 import operator
 import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from .values import UNKNOWN, Members, Unknown, is_flat, is_key, is_scalar, items_of
+from .values import UNKNOWN, Members, RecordType, Unknown, is_flat, is_key, is_scalar, items_of
 
 LONGEST = 20_000
 """Characters of a string, or items of a container."""
 
+_MOST_FACTORS = 8
 _FAILURES = (ArithmeticError, LookupError, TypeError, ValueError)
 _WIDE_FIELD = re.compile(r"%(?:\([^)]*\))?[-+ #\d.]*(?:\d{3}|\*)")
 _ARITHMETIC = {
@@ -120,20 +122,30 @@ def built_in(name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         case "len", [str() | list() | tuple() | dict() as value]:
             return len(value)
         case "range" | "xrange", _:
-            return list(range(*arguments)[: LONGEST + 1])
+            return _listed(range(*arguments))
         case "list" | "tuple" | "iter" | "reversed" | "sorted", [] | [_]:
             found = items_of(arguments[0]) if arguments else []
-            if name == "sorted" and not keywords and all(map(is_scalar, found)):
-                found.sort()
+            if name == "sorted" and "key" not in keywords and all(map(is_flat, found)):
+                found.sort(reverse=keywords.get("reverse", False))
             return tuple(found) if name == "tuple" else found[:: -1 if name == "reversed" else 1]
         case "set" | "frozenset", [] | [_]:
             return _members(items_of(arguments[0]) if arguments else [])
         case "dict" | "OrderedDict", [] | [_]:
             return _pairs(arguments[0] if arguments else {}) | keywords
         case "enumerate", [value, *start]:
-            return list(enumerate(items_of(value), *start))
-        case "zip", _ if all(isinstance(it, list | tuple) for it in arguments):
+            return list(enumerate(items_of(value), *start, **keywords))
+        case "zip" | "izip", _ if all(isinstance(it, str | list | tuple) for it in arguments):
             return list(zip(*arguments, strict=False))
+        case "chain", _:
+            return _listed(part for it in arguments for part in items_of(it))
+        case "from_iterable", [groups]:
+            return built_in("chain", items_of(groups), {})
+        case "product", [_, *_] if len(arguments) <= _MOST_FACTORS and not keywords:
+            return _listed(itertools.product(*map(items_of, arguments)))
+        case "namedtuple", [_, str(names)]:
+            return RecordType(tuple(names.replace(",", " ").split()))
+        case "namedtuple", [_, list() | tuple() as names] if is_flat(names):
+            return RecordType(tuple(names))
         case "isinstance", [value, kinds] if not isinstance(value, Unknown):
             named = [getattr(it, "name", "") for it in (kinds if isinstance(kinds, tuple) else [kinds])]
             return isinstance(value, tuple(_TYPES[it] for it in named))
@@ -172,6 +184,11 @@ def method(receiver: Any, name: str, arguments: list[Any], keywords: dict[str, A
         case list(), "append" | "add" | "extend", [value] if len(receiver) < LONGEST:
             return receiver.extend(items_of(value) if name == "extend" else [value])
     return UNKNOWN
+
+
+def _listed(items: Iterable[Any]) -> list[Any]:
+    """Just too many for `bounded`, at most."""
+    return list(itertools.islice(items, LONGEST + 1))
 
 
 def _members(items: list[Any]) -> Members:

@@ -154,6 +154,7 @@ class Walker(Evaluator):
                 return left if left is Exit.RETURN else None
             counters = [name for name in names if scope.names.get(name) is not before[name]]
             if not counters:
+                scope.yielded += [UNKNOWN] if "yield" in words_in(body.text) else []  # for the other passes
                 return None
             if not holds or passes >= _MOST_PASSES:
                 scope.names.update(dict.fromkeys(counters, UNKNOWN))

@@ -19,11 +19,14 @@ from .values import (
     Method,
     Package,
     Partial,
+    Record,
+    RecordType,
     Scope,
     Super,
     Unknown,
     agreed,
     items_of,
+    truth,
 )
 
 DEEPEST_CALLS = 24
@@ -84,6 +87,8 @@ class Tracer(Walker):
                 return self._member(owner.lineage, name, owner)
             case Super():
                 return self._member(owner.after.lineage[1:], name, owner.instance)
+            case Record() if name in owner.fields:
+                return owner[owner.fields.index(name)]
             case str() | list() | tuple() | dict():
                 return Method(name, owner)
         return Unknown(name, owner if isinstance(owner, Unknown) else None)
@@ -115,9 +120,16 @@ class Tracer(Walker):
                 return again(function, [*given, *arguments], named | keywords)
             case Unknown("partial"), [function, *given]:
                 return Partial(function, given, keywords)
-            case Unknown("map"), [function, values]:
+            case Unknown("map" | "imap"), [function, values]:
                 self.spend(len(items := items_of(values)))
                 return [again(function, [it], {}) for it in items]
+            case Unknown("starmap"), [function, values]:
+                self.spend(len(items := items_of(values)))
+                return [again(function, items_of(it), {}) for it in items]
+            case Unknown("filter" | "ifilter"), [test, list() | tuple() | dict() as values]:
+                self.spend(len(items := items_of(values)))
+                answers = items if test is None else [again(test, [it], {}) for it in items]
+                return [it for it, answer in zip(items, answers, strict=True) if truth(answer) is not False]
             case Unknown(name), [_, callback, *rest] if name in _TIMERS:
                 again(callback, rest, keywords)
             case Unknown("ImportModule" | "import_module"), [str(dotted)]:
@@ -140,6 +152,8 @@ class Tracer(Walker):
                 callee.instances.append(made := Instance(callee))
                 self.call(self._member(callee.lineage, "__init__", made), arguments, keywords)
                 return made
+            case RecordType():
+                return callee.make(arguments, keywords)
             case Unknown():
                 return self._outside(callee, arguments, keywords)
         return UNKNOWN
@@ -196,6 +210,8 @@ class Tracer(Walker):
         else:
             self.block(part(function.node, "body"), scope)
         self.stack.pop()
+        if scope.yielded:  # a generator is followed to its end at once
+            return operations.bounded(list, scope.yielded)
         results = [it for it in scope.returned if it is not None]
         return agreed(results) if results else UNKNOWN
 

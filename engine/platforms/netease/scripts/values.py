@@ -22,6 +22,23 @@ class Members(list):
     """A set, in the order in which it was written."""
 
 
+class Record(tuple):
+    """A named tuple."""
+
+    fields: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class RecordType:
+    fields: tuple[str, ...]
+
+    def make(self, arguments: list[Any], keywords: dict[str, Any]) -> Record:
+        given = dict(zip(self.fields, arguments, strict=False)) | keywords
+        record = Record(given.get(name, UNKNOWN) for name in self.fields)
+        record.fields = self.fields
+        return record
+
+
 @dataclass(eq=False)
 class Scope:
     """A module's names, a class body's, or those of one call."""
@@ -32,6 +49,7 @@ class Scope:
     shared: set[str] = field(default_factory=set)
     """Declared `global`."""
     returned: list[Any] = field(default_factory=list)
+    yielded: list[Any] = field(default_factory=list)
     owner: "Class | None" = None
     """The class whose body this is."""
 

@@ -92,6 +92,44 @@ WAYS = {
         for pair in [(n, "animation.m." + n) for n in ("a", "b", "skip") if n != "skip"]:
             render.AddPlayerAnimation(*pair)
     """,
+    "generator expressions": """
+        names = dict((n, "animation.m." + n) for n in "ab")
+        for key, name in ((k, v) for k, v in names.items()):
+            render.AddPlayerAnimation(key, name)
+    """,
+    "a generator": """
+        def pairs(*names):
+            for name in names:
+                if name != "skip":
+                    yield name, "animation.m." + name
+        for key, name in pairs("a", "skip", "b"):
+            render.AddPlayerAnimation(key, name)
+    """,
+    "a product and a chain": """
+        from itertools import chain, product as each
+        for mod, key in each(["m"], chain("a", chain.from_iterable([["b"], []]))):
+            render.AddPlayerAnimation(key, "animation.%s.%s" % (mod, key))
+    """,
+    "starmap, izip, imap and filter": """
+        import itertools
+        keys = filter(lambda it: it != "skip", filter(None, ["a", "", "skip", "b"]))
+        names = itertools.imap("animation.m.{}".format, keys)
+        list(itertools.starmap(render.AddPlayerAnimation, itertools.izip(keys, names)))
+    """,
+    "named tuples": """
+        import collections
+        Clip = collections.namedtuple("Clip", "key, name")
+        Pair = collections.namedtuple("Pair", ["key", "name"])
+        first = Clip(name="animation.m.a", key="a")
+        render.AddPlayerAnimation(first.key, first.name)
+        render.AddPlayerAnimation(*Pair("b", "animation.m.b"))
+    """,
+    "numbering a sorted table from 1": """
+        CLIPS = {"b": "animation.m.b", "a": "animation.m.a"}
+        for number, (_, name) in enumerate(sorted(CLIPS.items()), start=1):
+            render.AddPlayerAnimation("?ab"[number], name)
+        render.AddPlayerAnimation(sorted("ab", reverse=True)[0], "animation.m.b")
+    """,
     "a decorated handler that nothing calls": """
         @Listen("OnLocalPlayerStopLoading")
         def on_loaded(args):
@@ -180,6 +218,18 @@ def test_a_while_of_unknown_length_is_listed_as_unresolved():
     assert [it.doubt for it in calls] == ["", "computed"]
 
 
+def test_an_endless_generator_is_listed_as_unresolved():
+    script = """
+        def names(at=0):
+            while True:
+                yield "a%d" % at
+                at += 1
+        for name, _ in zip(names(), "xyz"):
+            render.AddPlayerScriptAnimate(name)
+    """
+    assert [it.doubt for it in read(script)] == ["", "computed"]
+
+
 @pytest.mark.parametrize(
     ("statement", "name"),
     [
@@ -233,6 +283,9 @@ def test_the_set_and_register_of_other_classes_are_passed_over():
     [
         ("def f(args): render.AddPlayerAnimation(args['key'], 'animation.m.a')", "computed"),
         ("for n in load(): render.AddPlayerAnimation(n, 'animation.m.a')", "computed"),
+        ("for n, _ in product(load(), 'ab'): render.AddPlayerAnimation(n, 'animation.m.a')", "computed"),
+        ("for n, _ in product(range(999), range(999)): render.AddPlayerScriptAnimate(str(n))", "computed"),
+        ("render.AddPlayerAnimation(*namedtuple('Clip', 'key name')(*load()))", "computed"),
         ("if False: render.AddPlayerAnimation('a', 'animation.m.a')", "unreached"),
         ("render.AddPlayerAnimation('a')", "misfit"),
         ("render.AddAnimationToOneActor(1, 'a', 'animation.m.a')", "unmodelled"),
@@ -329,6 +382,8 @@ FORMS = [
         f"{name}({{}}, {{}})"
         for name in ("f", "K", "map", "zip", "getattr", "isinstance", "range", "enumerate", "super")
     ),
+    *(f"{name}({{}}, {{}})" for name in ("chain", "product", "starmap", "filter", "namedtuple")),
+    "namedtuple('R', {})({}).a",
     *(f"{name}([{{}}, {{}}])" for name in ("dict", "set", "sorted", "str", "len")),
     *(f"({{}}).{name}({{}})" for name in ("format", "join", "get", "update", "extend", "split", "pop")),
     *(
