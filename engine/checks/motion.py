@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from ..debug.terms import key_source
 from ..diagnostics import Code, Problems
 from ..model.clip import Channel, Clip, Keys, Loop, Track, Turns, Vector
 from ..model.space import short_way
@@ -68,7 +67,7 @@ def check_motion(clip: Clip, problems: Problems) -> None:
     late = [(cue.time, cue.action.source) for cue in clip.cues if cue.time > clip.length + _ROUNDING]
     for track in clip.tracks:
         if isinstance(keys := track.motion, Keys) and keys.times[-1] > clip.length + _ROUNDING:
-            late.append((keys.times[-1], key_source(track.source, keys.times[-1])))
+            late.append((keys.times[-1], track.source.key_at(keys.times[-1])))
         elif jump := loop_jump(clip, track):
             problems.report(
                 LOOP_SEAM,

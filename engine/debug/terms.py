@@ -29,14 +29,7 @@ class Term(NamedTuple):
         return [value for value in self.values if isinstance(value, Expression)]
 
     def place(self) -> Source:
-        return self.source if self.key_time is None else key_source(self.source, self.key_time)
-
-
-def key_source(track: Source, time: float) -> Source:
-    """Finds a key under the usual spellings of its time, and otherwise settles for its track."""
-    spellings = (repr(time), *(f"{time:.{digits}f}" for digits in range(7)))
-    keys = (track.child(it) for it in spellings if float(it) == time)
-    return next((key for key in keys if key.locate() != track.locate()), track)
+        return self.source if self.key_time is None else self.source.key_at(self.key_time)
 
 
 def terms_in_force(track: Track, time: float) -> list[Term]:

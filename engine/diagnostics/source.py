@@ -70,6 +70,12 @@ class Source(NamedTuple):
     def child(self, *keys: str | int) -> "Source":
         return Source(self.file, self.path + keys)
 
+    def key_at(self, time: float) -> "Source":
+        """Of a track: its key, under the usual spellings of a time. For any other, the track itself."""
+        spellings = (repr(time), *(f"{time:.{digits}f}" for digits in range(7)))
+        keys = (self.child(it) for it in spellings if float(it) == time)
+        return next((key for key in keys if key.locate() != self.locate()), self)
+
     def locate(self) -> tuple[int, int]:
         """Line and column, from 1."""
         if self.position or not self.path:
