@@ -39,7 +39,7 @@ def ask(preview: Preview, frame: Frame, text: str) -> Answer:
     `query.anim_time` is the clock of a clip that plays alone, and otherwise the playhead.
     """
     inputs = preview.inputs
-    # A bare number has the newest rules in any pack.
+    # Bare numbers and built-in expressions have the newest rules in any pack.
     rules = next((it.shape.rules for it in inputs.expressions if it.shape.rules != NEWEST), NEWEST)
     expression = compile_expression(text, rules, _TYPED)
     facts, known = expression.facts, variables_of(frame)
