@@ -5,18 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QPainter, QPalette
-from PySide6.QtWidgets import (
-    QComboBox,
-    QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QToolButton,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QTreeWidget, QTreeWidgetItem
 
 from ...engine.checks.relevance import concerning
 from ...engine.diagnostics import Diagnostic, grouped
@@ -24,13 +15,12 @@ from .. import editor
 from ..text import problem_line, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
+from .problem_rows import PLACE, ProblemRows
 from .widgets import PanelWidget, action, column, hint, icon_button, matches, row, search_box
 
 _ICONS = {"error": "close-circle", "warning": "alert", "note": "information-outline"}
 _MOST_GROUPS = 500
 _MOST_REPEATS = 200
-_PLACE = Qt.ItemDataRole.UserRole
-_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class Panel(PanelWidget):
@@ -83,7 +73,7 @@ class Panel(PanelWidget):
         tree.setHeaderHidden(True)
         tree.setIndentation(14)
         tree.setExpandsOnDoubleClick(False)
-        tree.setItemDelegate(_Rows(tree))
+        tree.setItemDelegate(ProblemRows(tree, tree.indentation()))
         tree.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -146,7 +136,7 @@ class Panel(PanelWidget):
             place = tr("{place} and {count} more", place=place, count=len(group) - 1)
         item.setIcon(0, self._icons[problem.severity])
         item.setText(0, problem.message)
-        item.setData(0, _PLACE, place)
+        item.setData(0, PLACE, place)
         item.setToolTip(0, tooltip(f"{problem.file}:{problem.line}:{problem.column}", problem.code))
         self._groups[item] = group
         return item
@@ -187,40 +177,3 @@ class Panel(PanelWidget):
     def _silence(self, codes: frozenset[str]) -> None:
         self._workspace.settings.set("silenced", sorted(codes))
         self._shelf.silence(codes)
-
-
-class _Rows(QStyledItemDelegate):
-    """A message that wraps, over its place in a muted colour. Both are drawn as plain text."""
-
-    _INDENT, _MARGIN = 24, 4
-
-    def __init__(self, tree: QTreeWidget) -> None:
-        super().__init__(tree)
-        self._tree = tree
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        width = self._tree.columnWidth(0) - self._tree.indentation() * (1 + index.parent().isValid())
-        room = max(width - self._INDENT - self._MARGIN, 40)
-        message = option.fontMetrics.boundingRect(0, 0, room, 0, _WRAPPED, index.data())
-        return QSize(width, message.height() + option.fontMetrics.height() + 2 * self._MARGIN)
-
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        """Leaves the base class only the background to paint."""
-        option.text = ""
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        super().paint(painter, option, index)
-        room = option.rect.adjusted(self._INDENT, self._MARGIN, -self._MARGIN, -self._MARGIN)
-        index.data(Qt.ItemDataRole.DecorationRole).paint(painter, option.rect.left() + 2, room.top(), 16, 16)
-        place = option.fontMetrics.elidedText(index.data(_PLACE), Qt.TextElideMode.ElideLeft, room.width())
-        painter.save()
-        role, is_selected = QPalette.ColorRole, option.state & QStyle.StateFlag.State_Selected
-        painter.setPen(option.palette.color(role.HighlightedText if is_selected else role.Text))
-        painter.drawText(room, _WRAPPED, index.data())
-        painter.setPen(option.palette.color(role.HighlightedText if is_selected else role.PlaceholderText))
-        painter.drawText(room, Qt.AlignmentFlag.AlignBottom, place)
-        painter.restore()

@@ -91,3 +91,12 @@ def test_a_double_click_starts_the_editor_at_the_line(make_window, pack, tmp_pat
     QTest.mouseDClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
     wait_until(lambda: heard.exists() and heard.read_text())
     assert heard.read_text() == f"{pack / CLIPS_FILE}|{line_of(pack / CLIPS_FILE, 'haed')}"
+
+
+def test_a_name_that_is_wider_than_the_panel_wraps(make_window, tmp_path):
+    name = "long_" * 40
+    problems = panel(make_window(write_pack(tmp_path, clips={"wave": turning(name, 1)})), "problems")
+    (row,) = rows(problems)
+    metrics, room = problems.fontMetrics(), problems.tree.visualItemRect(row)
+    lines_needed = metrics.horizontalAdvance(row.text(0)) / room.width()
+    assert room.height() > (lines_needed + 1) * metrics.height()

@@ -3,17 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QListWidget,
-    QListWidgetItem,
-    QPushButton,
-    QSizePolicy,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QPushButton, QSizePolicy
 
 from .....engine.debug.rigs import BoneRef
 from .....engine.diagnostics import Diagnostic
@@ -32,6 +23,7 @@ from ....workspace import Workspace
 from ....workspace.stage import Choice
 from ....workspace.worker import Worker
 from ...opening import ask_for_skin
+from ...problem_rows import ProblemRows
 from ...widgets import EmptyHint, PanelWidget, choice_box, column, icon_button, label, row
 from .choices import open_addon, set_options, wanted_options
 from .overlay import Overlay
@@ -55,23 +47,6 @@ _VERDICTS = {
 }
 
 
-_BESIDE_THE_TEXT = 44
-"""The icon, the margins and the list's spacing."""
-
-
-class _Wrapping(QStyledItemDelegate):
-    """Qt measures wrapped text at another width than it draws it, and so loses last lines."""
-
-    def __init__(self, view: QListWidget) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        width = self._view.viewport().width() - _BESIDE_THE_TEXT
-        text = option.fontMetrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, index.data())
-        return QSize(width, text.height() + 6)
-
-
 class PlayerModel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -92,11 +67,7 @@ class PlayerModel(PanelWidget):
         self.verdict.setStyleSheet("font-weight: bold")
         self.meaning.setWordWrap(True)
         self.faults = QListWidget()
-        self.faults.setWordWrap(True)
-        self.faults.setItemDelegate(_Wrapping(self.faults))
-        self.faults.setSpacing(3)
-        self.faults.setIconSize(QSize(16, 16))
-        self.faults.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.faults.setItemDelegate(ProblemRows(self.faults))
         self.faults.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.faults.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.faults.setAccessibleName(tr("Departures from the specification"))
