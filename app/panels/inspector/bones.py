@@ -42,7 +42,7 @@ class BonesPage(QWidget):
         self.tree.setStyleSheet("QTreeView::item { padding: 0 1px; }")
         self.tree.setMinimumHeight(40)
         titles = tr("Who moves it"), tr("Weight"), "X", "Y", "Z"
-        self.movers = Table(workspace, titles, (60, 50, 50, 50), switches=True)
+        self.movers = Table(workspace, titles, (50, 30, 30, 30), switches=True)
         self.movers.tree.setAccessibleName(tr("Who moves this bone"))
         self._hint = hint(tr("Click a bone, here or in the viewport, to see what moves it."))
         splitter = QSplitter(Qt.Orientation.Vertical)

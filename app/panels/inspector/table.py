@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ....engine.diagnostics import Source
@@ -15,7 +15,8 @@ from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, row
 
 _SWITCH_WIDTH, _CELL_MARGINS, _WIDEST_NUMBER = 20, 10, 80
-_SURE_TO_FIT = 4
+_NARROWEST_NAMES = 80
+_SURE_TO_FIT = 2
 """Characters."""
 
 
@@ -55,7 +56,7 @@ class Table(QWidget):
         header = tree.header()
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(_SWITCH_WIDTH)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         for index, width in enumerate((*widths, *[_SWITCH_WIDTH] * 2 * switches), 1):
             header.resizeSection(index, width)
             tree.headerItem().setTextAlignment(index, Qt.AlignmentFlag.AlignRight)
@@ -187,8 +188,18 @@ class _Tree(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
         self.setStyleSheet("QTreeView::item { padding: 0 1px; }")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.header().sectionResized.connect(self._fit_names)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """They take the room that is left. Where that is too little to read them, the table scrolls."""
+        header = self.header()
+        left = self.viewport().width() - header.length() + header.sectionSize(0)
+        header.resizeSection(0, max(left, header.sectionSizeHint(0), _NARROWEST_NAMES))
 
     def viewportEvent(self, event: QEvent) -> bool:
         """A tooltip is made when it is asked for, since finding a line means parsing its file."""

@@ -149,3 +149,12 @@ def test_the_frame_keys_still_work_after_turning_to_a_page_with_a_search_box(win
     click_tab(inspector.tabs, inspector.variables)
     press(window, ".")
     assert window.workspace.playhead.time == pytest.approx(1 / 60)
+
+
+def test_a_narrow_table_keeps_its_names_and_a_wide_one_is_filled(window):
+    window.workspace.inspection.select(BoneRef("arm"))
+    tree = panel(window, "inspector").bones.movers.tree
+    wait_until(lambda: tree.header().length() == tree.viewport().width())
+    tree.setFixedWidth(200)
+    wait_until(lambda: tree.horizontalScrollBar().isVisible())
+    assert tree.columnWidth(0) > tree.fontMetrics().horizontalAdvance("Who moves it")
