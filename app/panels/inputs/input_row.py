@@ -13,7 +13,7 @@ from ....engine.runtime.inputs.pins import Formula
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace.input_editor import InputEditor
-from ..widgets import column, icon_button, label, paragraph, row
+from ..widgets import ElidedLabel, column, icon_button, paragraph, row
 from .editors import editor_for
 from .wrapped_name import WrappedName
 
@@ -25,7 +25,7 @@ class InputRow(QWidget):
         super().__init__()
         self.control, self._inputs = control, inputs
         self._shown: tuple[object, ...] = ()
-        self._name = label(title) if title else WrappedName(short_name(control.name))
+        self._name = ElidedLabel(title) if title else WrappedName(short_name(control.name))
         self._name.setToolTip(tooltip(control.name, translated(control.description)))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
@@ -38,7 +38,7 @@ class InputRow(QWidget):
         _colour(self._error, theme.error)
 
         line = row(self._name, self.editor, self.molang_button, self.reset_button)
-        line.setStretch(0, 0 if title else 1)
+        line.setStretch(0, 10 if title else 1)
         if control.widget is Widget.SWITCH:
             self.pulse_button = icon_button(
                 "flash-outline", tr("Switch on for a moment"), lambda: inputs.pulse(control.name)
@@ -48,9 +48,10 @@ class InputRow(QWidget):
         else:
             self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.setStretch(1, 1)
-        if title:  # room for it in bold, or the slider would move as it is grabbed
+        if title:  # it has room for itself in bold, and gives way before the number does
             (bold := self.font()).setBold(True)
-            self._name.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title))
+            self._name.setMaximumWidth(QFontMetrics(bold).horizontalAdvance(title) + 1)
+            self.editor.setMinimumWidth(self.editor.minimumSizeHint().width())
         self.setLayout(column(line, self.formula, self._error))
         self.formula.hide()
         self._error.hide()

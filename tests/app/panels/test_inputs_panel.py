@@ -1,8 +1,9 @@
 import pytest
-from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into
+from driving import click, drag_slider, panel, seek, settle, texts, turn_wheel, type_into, wait_until
 from packs import ENTITY, channel, manifest_json, turning, write_files, write_pack
 
 from bonescope.app.panels.inputs.wrapped_name import WrappedName
+from bonescope.engine.runtime.inputs.controls import WALKING_SPEED
 from bonescope.engine.runtime.inputs.groups import Group
 
 CLIPS = {
@@ -127,3 +128,11 @@ def test_a_name_with_no_break_loses_its_middle(make_window, tmp_path):
     shown = row.findChild(WrappedName)
     assert shown.text().startswith("v.s") and shown.text().endswith("end") and name in shown.toolTip()
     assert shown.fontMetrics().horizontalAdvance(shown.text()) <= shown.width()
+
+
+def test_the_walking_speed_keeps_its_number_in_the_narrowest_panel(make_window):
+    inputs = panel(make_window(), "inputs")
+    inputs.setFixedWidth(inputs.minimumWidth())
+    speed = inputs.rows[WALKING_SPEED]
+    wait_until(lambda: speed.width() < inputs.width())
+    assert speed.editor.rect().contains(speed.editor.number.geometry())
