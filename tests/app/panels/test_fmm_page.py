@@ -2,11 +2,13 @@ import pytest
 from bbmodels import animation, cube, group, key
 from driving import click, click_item, drag_slider, panel, seek, settle, texts, wait_until
 from fmm_servers import PLUGIN, bow_files, model, states, write_server
+from inspecting import click_tab
 from packs import channel, write_files
 from PySide6.QtCore import QPoint
 
 from bonescope.app.panels.platform.ghost import Mode
 from bonescope.app.workspace.aids import Aid
+from bonescope.resources import resource_path
 
 TICK_BOX = QPoint(8, 8)
 
@@ -20,9 +22,14 @@ def golem(value="q.anim_time * 40"):
 
 
 def page_of(window):
-    page = panel(window, "platform").page
+    return panel(window, "platform").page
+
+
+def differences_of(window):
+    page = page_of(window)
+    click_tab(page.tabs, page.differences)
     wait_until(lambda: not page.differences.worker.busy)
-    return page
+    return page.differences.rows
 
 
 def choose(box, data):
@@ -62,7 +69,7 @@ def test_the_editors_playback_is_beside_over_or_hidden(window):
 
 
 def test_a_difference_leads_to_its_moment_and_goes_when_it_is_fixed(window, tmp_path):
-    workspace, rows = window.workspace, page_of(window).differences.rows
+    workspace, rows = window.workspace, differences_of(window)
     click_item(rows, rows.topLevelItem(0))
     wait_until(lambda: workspace.inspection.bone is not None)
     settle(workspace)
@@ -109,3 +116,11 @@ def test_the_marks_go_with_the_platform(make_window, tmp_path):
     choose(panel(window, "platform").choice, "bedrock")
     settle(window.workspace)
     assert Aid.COLLISION_BOX not in window.workspace.aids.on
+
+
+def test_the_table_has_room_on_a_small_screen(make_window):
+    window = make_window(resource_path("examples/fmm"), layout="check")
+    window.resize(1280, 720)
+    wait_until(lambda: window.height() == 720)
+    rows = differences_of(window)
+    assert rows.viewport().height() >= 7 * rows.sizeHintForRow(0) > 0

@@ -1,7 +1,7 @@
 """The bones and times at which the editor and the server differ most."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from .....engine.debug.rigs import BoneRef
 from .....engine.platforms.fmm.comparison import Difference, differences
@@ -29,8 +29,6 @@ class Differences(PanelWidget):
         self.rows = QTreeWidget()
         self.rows.setRootIsDecorated(False)
         self.rows.setUniformRowHeights(True)
-        self.rows.setMinimumHeight(6 * self.fontMetrics().height())
-        self.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.rows.setAccessibleName(tr("Differences from the editor"))
         self.rows.setHeaderLabels([tr("Bone"), tr("Animation"), tr("Time"), tr("Distance"), tr("Angle")])
         self.rows.headerItem().setToolTip(2, tr("When they are farthest apart, in seconds"))
@@ -42,7 +40,7 @@ class Differences(PanelWidget):
         for place in range(5):
             mode = QHeaderView.ResizeMode.Stretch if place < 2 else QHeaderView.ResizeMode.ResizeToContents
             header.setSectionResizeMode(place, mode)
-        self.setLayout(column(self.summary, self.rows, stretch=1))
+        self.setLayout(column(self.summary, self.rows, stretch=1, margin=2))
         self.rows.itemClicked.connect(self._go_to)
         self.rows.itemActivated.connect(self._go_to)
         workspace.closing.connect(self.worker.close)

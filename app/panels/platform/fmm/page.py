@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSlider, QTabWidget, QWidget
 
 from .....engine.platforms.fmm import FreeMinecraftModels
 from .....engine.platforms.fmm.bows import BowSet
@@ -46,13 +46,17 @@ class Page(PanelWidget):
         self._draw_row.setLayout(row(label(tr("Draw")), self.draw, self.draw_state, stretch=1))
         self.mode, editor = mode_chooser(self.overlay)
         self.differences = Differences(workspace)
-        parts = self.facts, self._draw_row, self.marks, self.disguise, editor, self.differences
-        content, scrolled = QWidget(), QScrollArea()
-        content.setLayout(column(*parts, stretch=len(parts) - 1))
+        content, scrolled = QWidget(), QScrollArea(widgetResizable=True)
+        content.setLayout(
+            column(self.facts, self._draw_row, self.marks, self.disguise, editor, None, margin=2)
+        )
         scrolled.setWidget(content)
-        scrolled.setWidgetResizable(True)
         scrolled.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setLayout(column(scrolled))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName(tr(FreeMinecraftModels.title))
+        self.tabs.addTab(scrolled, tr("Model"))
+        self.tabs.addTab(self.differences, tr("Differences"))
+        self.setLayout(column(self.tabs))
 
         self.marks.clicked.connect(self._mark)
         self.disguise.clicked.connect(lambda on: self._hold(IS_DISGUISE, on))
