@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from ...text import tr
@@ -17,6 +18,7 @@ class SubjectGrid(QListWidget):
         self._rows: Sequence[QTreeWidgetItem] = ()
         self._tiles: dict[int, QListWidgetItem] = {}
         """By the `id` of a row."""
+        self._headings: list[QListWidgetItem] = []
         self._tree = tree
         self.setAccessibleName(tr("Subjects"))
         self.setViewMode(QListView.ViewMode.IconMode)
@@ -31,19 +33,16 @@ class SubjectGrid(QListWidget):
         tree.itemChanged.connect(self._copy)
 
     def show_rows(self, rows: Sequence[QTreeWidgetItem]) -> None:
-        """The same rows again leave it as it is scrolled."""
+        """The row of a kind becomes a heading. The same rows again leave it as it is scrolled."""
         if list(map(id, rows)) == list(self._tiles):
             return
         with QSignalBlocker(self):
             self.clear()
-            self._rows, self._tiles = rows, {}
+            self._rows, self._tiles, self._headings = rows, {}, []
             for row in rows:
-                name = row.text(0)
-                short = name.removeprefix("geometry.").rpartition("/")[2].split(":", 1)[-1]
-                self._tiles[id(row)] = tile = QListWidgetItem(short, self)
-                tile.setData(Qt.ItemDataRole.AccessibleTextRole, name)
-                tile.setSizeHint(self._tile_size)
+                self._tiles[id(row)] = self._add_tile(row.text(0)) if row.parent() else self._add_heading(row)
                 self._copy(row)
+        self._fit_headings()
         self.show_current()
 
     def show_current(self) -> None:
@@ -55,6 +54,28 @@ class SubjectGrid(QListWidget):
         """Those in view, and all after them."""
         seen = (at for at in range(self.count()) if self.visualItemRect(self.item(at)).bottom() > 0)
         return self._rows[next(seen, 0) :]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_headings()
+
+    def _add_tile(self, name: str) -> QListWidgetItem:
+        tile = QListWidgetItem(name.removeprefix("geometry.").rpartition("/")[2].split(":", 1)[-1], self)
+        tile.setData(Qt.ItemDataRole.AccessibleTextRole, name)
+        tile.setSizeHint(self._tile_size)
+        return tile
+
+    def _add_heading(self, row: QTreeWidgetItem) -> QListWidgetItem:
+        self._headings.append(heading := QListWidgetItem(row.text(0), self))
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setForeground(row.foreground(0))
+        heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        return heading
+
+    def _fit_headings(self) -> None:
+        """One that is as wide as the view has a line to itself."""
+        for heading in self._headings:
+            heading.setSizeHint(QSize(self.viewport().width(), self.fontMetrics().height() + 8))
 
     def _copy(self, row: QTreeWidgetItem) -> None:
         if tile := self._tiles.get(id(row)):

@@ -134,8 +134,10 @@ class Panel(PanelWidget):
             shown = sum(not item.isHidden() for item in _children(group))
             group.setText(0, f"{group.data(0, _TITLE)} ({shown})")
             group.setHidden(not shown)
-        tiled = self._subject_items() if self.grid_button.isChecked() else ()
-        self.grid.show_rows([item for item in tiled if not item.isHidden()])
+        groups = self._groups() if self.grid_button.isChecked() else ()
+        self.grid.show_rows(
+            [it for group in groups for it in (group, *_children(group)) if not it.isHidden()]
+        )
         if self._pictures:
             self._pictures.look_again()
 

@@ -1,5 +1,5 @@
 import pytest
-from driving import click, click_item, panel, settle, type_into
+from driving import click, click_item, panel, press, settle, type_into
 from packs import controller_id, entity_json, image, turning, write_pack
 
 
@@ -15,6 +15,10 @@ def subjects_shown(browser):
     groups = (browser.subjects.topLevelItem(place) for place in range(browser.subjects.topLevelItemCount()))
     items = (it.child(place) for it in groups if not it.isHidden() for place in range(it.childCount()))
     return [item.text(0) for item in items if not item.isHidden()]
+
+
+def tiles_shown(browser):
+    return [browser.grid.item(at).text() for at in range(browser.grid.count())]
 
 
 def animations_shown(browser):
@@ -74,9 +78,24 @@ def test_the_grid_follows_the_search_picks_a_subject_and_is_remembered(window, m
     assert (browser.grid.isVisible(), browser.subjects.isVisible()) == (True, False)
     assert browser.grid.currentItem().text() == "mob"
     type_into(browser.search, "pig")
-    assert [browser.grid.item(at).text() for at in range(browser.grid.count())] == ["guinea_pig", "pig"]
-    click_item(browser.grid, browser.grid.item(0))
+    assert tiles_shown(browser) == ["Entities (2)", "guinea_pig", "pig"]
+    click_item(browser.grid, browser.grid.item(1))
     settle(window.workspace)
     assert window.workspace.stage.choice.subject == "zoo:guinea_pig"
     again = panel(make_window(), "browser")
-    assert again.grid.isVisible() and again.grid.count() == len(subjects_shown(again)) > 0
+    assert again.grid.isVisible() and again.grid.count() > len(subjects_shown(again)) > 0
+
+
+def test_each_kind_in_the_grid_starts_under_a_heading_that_the_keys_pass_over(window):
+    browser = panel(window, "browser")
+    click(browser.grid_button)
+    grid = browser.grid
+    assert tiles_shown(browser) == ["Entities (3)", "mob", "guinea_pig", "pig", "Models (1)", "mob"]
+    click_item(grid, grid.item(3))
+    last, heading, first = (grid.visualItemRect(grid.item(at)) for at in (3, 4, 5))
+    assert last.bottom() < heading.top() < heading.bottom() < first.top()
+    click_item(grid, grid.item(5))
+    for key, kind in (("Up", "entity"), ("Down", "model")):
+        press(window, key)
+        settle(window.workspace)
+        assert window.workspace.stage.choice.kind == kind, key
