@@ -70,6 +70,8 @@ def notes_on(footage: Footage, format: Format, asked: Export) -> list[str]:
             if format.is_film
             else tr("The picture is empty: nothing is drawn at this moment.")
         )
+    elif format.is_film and footage.is_still():
+        notes.append(tr("Nothing moves, so every frame is the same."))
     return notes
 
 

@@ -40,6 +40,19 @@ class Footage:
         for index in range(1 if self.wanted.frozen else self.timing.frames):
             yield self.preview.frame(_moment(self.wanted, self.timing, index))
 
+    def is_still(self) -> bool:
+        """Whether all its pictures are alike. Particles and an enchantment's glint count as motion."""
+        if self.wanted.turntable and not self.wanted.first_person:
+            return False
+        first = None
+        for frame in self.frames():
+            looks = _looks(frame)
+            first = first or looks
+            glints = any("GLINT" in draw.material.defines for draw in frame.draws)
+            if looks != first or frame.particle_count or glints:
+                return False
+        return True
+
     def pictures(self) -> Iterator[Pixels]:
         """Each is drawn when it is asked for. One step of progress is left for what follows them."""
         wanted, count = self.wanted, self.timing.frames
@@ -82,6 +95,21 @@ def catch_up(preview: Preview, time: float, progress: Progress) -> None:
     """A long replay, in slices between which it can be cancelled."""
     while not preview.catch_up(time, _STEPS_PER_SLICE):
         progress(0, 1)
+
+
+def _looks(frame: Frame) -> tuple[object, ...]:
+    draws = (
+        (
+            it.posed.geometry,
+            it.posed.matrices.tolist(),
+            it.visible.tolist(),
+            it.textures,
+            it.material,
+            it.paint,
+        )
+        for it in frame.draws
+    )
+    return frame.scale, *draws
 
 
 def _moment(wanted: Export, timing: Timing, index: int) -> float:

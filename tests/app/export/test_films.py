@@ -296,3 +296,12 @@ def test_a_film_of_a_model_at_rest_says_how_to_move_it(export, pack):
     assert "--animation, such as animation." in export.said
     export("mob.gif", pack, end=0.1, **FIXED)
     assert "--animation" not in export.said
+
+
+@pytest.mark.parametrize(
+    ("clip", "arguments", "is_still"),
+    [(turning("arm", 30), [], True), (turning("arm", 30), ["--turntable"], False), (SPIN, [], False)],
+)
+def test_a_note_says_when_nothing_moves(export, tmp_path, clip, arguments, is_still):
+    export("film.gif", write_pack(tmp_path / "pack", clips={"only": clip}), *arguments, end=0.4, **FIXED)
+    assert ("Nothing moves" in export.said) == is_still

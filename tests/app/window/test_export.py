@@ -115,3 +115,12 @@ def test_damaged_settings_give_a_form_that_works(qtbot, make_workspace):
     )
     qtbot.addWidget(form := Form(Choices.recalled(settings)))
     assert form.choices == Choices(width=16_384)
+
+
+def test_a_loop_in_which_nothing_moves_says_so_first(make_window, tmp_path, folder):
+    window = make_window(write_pack(tmp_path / "pack"))
+    window.workspace.settings.set(FOLDER_SETTING, str(folder))
+    press(window, "Ctrl+Shift+E")
+    wait_until(lambda: not window.findChild(Desk).busy)
+    assert window.statusBar().currentMessage().startswith("Nothing moves, so every frame is the same. Saved")
+    QApplication.clipboard().clear()

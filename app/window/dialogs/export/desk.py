@@ -104,7 +104,7 @@ class Desk(QObject):
             )
         else:
             done = tr("Saved {path} ({size}).", path=path, size=size)
-        self._say(" ".join([done, *written.notes]))
+        self._say(" ".join([*written.notes, done]))  # a long path may fill the status bar
 
     @property
     def _shows_dialog(self) -> bool:
