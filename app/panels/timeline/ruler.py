@@ -47,10 +47,6 @@ class Ruler(Canvas):
         lanes = (it for it in self.sheet.lanes if isinstance(it, InputLane) and it.key in self.sheet.selected)
         self.editing.add([lane.name for lane in lanes], self.playhead.step_time)
 
-    def edit_key(self, place: KeyPlace, y: float) -> None:
-        x = min(float(self.sheet.area.x(place.time)) + 8, self.width() - self.value_box.width())
-        self.value_box.edit_key(place, QPoint(round(x), round(y) - self.value_box.height() // 2))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = point = event.position()
         self._has_moved = False
@@ -78,8 +74,8 @@ class Ruler(Canvas):
         point = event.position()
         lane = self.sheet.lane_at(point)
         if isinstance(lane, InputLane) and event.button() == _LEFT and point.x() >= HEADER:
-            place = self._key_at(point) or KeyPlace(lane.name, self._snapped_time(event))
-            self.edit_key(place, self.position_of(place.time, lane.title).y())
+            key = self._key_at(point)
+            self._edit_key(lane, key.time if key else self._snapped_time(event))
         elif point.x() >= HEADER:
             self.mousePressEvent(event)
 
@@ -176,8 +172,13 @@ class Ruler(Canvas):
         lane = next((it for it in self.sheet.lanes if it.key in self.sheet.selected), None)
         if isinstance(lane, InputLane):
             near = lane.key_near(now := self.playhead.step_time, STEP)
-            place = KeyPlace(lane.name, now if near is None else near)
-            self.edit_key(place, self.position_of(place.time, lane.title).y())
+            self._edit_key(lane, now if near is None else near)
+
+    def _edit_key(self, lane: InputLane, time: float) -> None:
+        self.reveal(lane.key)
+        box, row = self.value_box, next(row for it, row in self.sheet.rows() if it is lane)
+        x = min(float(self.sheet.area.x(time)) + 8, self.width() - box.width())
+        box.edit_key(KeyPlace(lane.name, time), QPoint(round(x), round(row.center().y()) - box.height() // 2))
 
     def _select(self, lane: Lane | None, adds: bool) -> None:
         clicked = {lane.key} if lane else set()

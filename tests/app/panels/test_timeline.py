@@ -228,3 +228,13 @@ def test_a_new_lane_is_scrolled_to_below_many_controllers(make_window, tmp_path)
     menu.close()
     assert TITLE in [lane.title for lane, _ in timeline_of(window).ruler.sheet.rows()]
     assert timeline.ruler.scroll_bar.value() > 0
+
+
+def test_enter_edits_a_key_on_a_lane_that_is_scrolled_out_of_view(keyed):
+    ruler = timeline_of(keyed).ruler
+    click(ruler.viewport(), QPointF(60, ruler.position_of(0, TITLE).y()))
+    for factor in range(8):
+        keyed.workspace.plots.add(f"q.life_time * {factor}")
+    assert TITLE not in [lane.title for lane, _ in timeline_of(keyed).ruler.sheet.rows()]
+    press(keyed, "Return")
+    assert ruler.value_box.isVisible() and ruler.rect().contains(ruler.value_box.geometry().center())
