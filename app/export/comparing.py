@@ -12,6 +12,7 @@ from ...engine.project import OpenError, Project
 from ..processes import Advanced, Opening
 from ..render.errors import GraphicsError
 from .before_and_after import Comparisons, save_comparisons
+from .description import not_written
 
 
 class Findings(NamedTuple):
@@ -62,5 +63,5 @@ class Comparer:
         try:
             save_comparisons(old, new, self._found, folder, progress)
         except OSError as error:
-            return tr("{path} could not be written: {reason}", path=folder, reason=error.strerror or error)
+            return not_written(folder, error)
         return tr("Saved {path}", path=folder)

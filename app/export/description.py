@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ...engine.language import tr
 from ...engine.model.space import Floats, Vec3
 from ..render.camera import Camera
 from ..render.style import TRANSPARENT, Colour, Style
@@ -22,6 +23,10 @@ Layout = Literal["single", "frames", "sheet"]
 
 class ExportError(Exception):
     """Why nothing was written, in whole sentences."""
+
+
+def not_written(path: Path, error: OSError) -> str:
+    return tr("{path} could not be written: {reason}", path=path, reason=error.strerror or error)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...engine.language import tr
 from ...engine.progress import Progress
-from ..export.description import ExportError
+from ..export.description import ExportError, not_written
 from ..export.formats import format_of
 from ..export.names import FileNames
 from ..files import move_over
@@ -68,10 +68,7 @@ def make_gallery(
         with _drafts_for(order) as drafts, crew:
             return _Making(order, crew, drafts, progress or (lambda done, total: None)).run(opening, subjects)
     except OSError as error:
-        reason = error.strerror or error
-        raise ExportError(
-            tr("{path} could not be written: {reason}", path=order.output, reason=reason)
-        ) from None
+        raise ExportError(not_written(order.output, error)) from None
 
 
 def _check(order: Order, subjects: Sequence[Card]) -> None:

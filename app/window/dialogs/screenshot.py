@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QMainWindow, QSpinBox, QWidget
 
 from ....engine.model.texture import Pixels
+from ...export.description import not_written
 from ...export.picture import LONGEST_SIDE, save_picture
 from ...panels.viewport import Viewport
 from ...panels.widgets import action, column, label, paragraph, row
@@ -96,7 +97,7 @@ class ScreenshotDialog(QDialog):
         try:
             save_picture(pixels, path)
         except OSError as error:
-            self.error.setText(tr("{path} could not be written: {reason}", path=path, reason=error.strerror))
+            self.error.setText(not_written(path, error))
         else:
             self._workspace.settings.set(FOLDER_SETTING, str(path.parent))
             self._finish(tr("Saved {path}", path=path))
