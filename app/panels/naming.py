@@ -1,5 +1,7 @@
 """What an input or an action is called where there is little room."""
 
+import re
+
 from ...engine.runtime.controller_player import FORCED
 from ..text import marked, tr
 
@@ -18,7 +20,19 @@ ACTION_TITLES = {
 }
 
 
+_SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
+
+
+def short_name(name: str) -> str:
+    """As authors write it. A property goes by its own name."""
+    if match := re.fullmatch(r"query\.property\('(.*)'\)", name):
+        return match[1]
+    namespace, dot, rest = name.partition(".")
+    return _SHORT_PREFIXES.get(namespace, namespace) + dot + rest
+
+
 def brief_name(name: str) -> str:
+    """Of anything that can be pinned, which a controller's state can too."""
     if name.startswith(FORCED):
         return tr("Forced: {name}", name=name.removeprefix(FORCED).rpartition(".")[2])
-    return name.replace("query.", "q.", 1).replace("variable.", "v.", 1)
+    return short_name(name)

@@ -11,8 +11,7 @@ from ....engine.runtime.inputs.actions import Action, actions_for
 from ...text import marked, tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
-from ..naming import ACTION_TITLES
-from .input_row import short_name
+from ..naming import ACTION_TITLES, short_name
 
 _FEWEST_COLUMNS, _MOST_COLUMNS = 5, 7
 _EXPLANATIONS = {"idle": marked("Stand still and look ahead"), "look": marked("Look at the camera")}

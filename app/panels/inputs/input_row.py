@@ -1,6 +1,5 @@
 """One input: its name, its control or its Molang expression, and a reset."""
 
-import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPalette
@@ -13,11 +12,10 @@ from ....engine.runtime.inputs.pins import Formula
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace.input_editor import InputEditor
+from ..naming import short_name
 from ..widgets import ElidedLabel, column, icon_button, paragraph, row
 from .editors import editor_for
 from .wrapped_name import WrappedName
-
-_SHORT_PREFIXES = {"query": "q", "variable": "v", "context": "c"}
 
 
 class InputRow(QWidget):
@@ -108,14 +106,6 @@ class InputRow(QWidget):
         self.formula.clearFocus()
         self._inputs.reset(self.control.name)
         self._show_pin(False, None)
-
-
-def short_name(name: str) -> str:
-    """As authors write it. A property goes by its own name."""
-    if match := re.fullmatch(r"query\.property\('(.*)'\)", name):
-        return match[1]
-    namespace, _, rest = name.partition(".")
-    return f"{_SHORT_PREFIXES.get(namespace, namespace)}.{rest}"
 
 
 def _colour(widget: QWidget, colour: str) -> None:

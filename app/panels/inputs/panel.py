@@ -16,9 +16,10 @@ from ....engine.runtime.layers import clip_layers
 from ....engine.runtime.tick import STEP
 from ...text import marked, tooltip, tr
 from ...workspace import Workspace
+from ..naming import short_name
 from ..widgets import PanelWidget, column, hint, matches, row, search_box
 from .action_bar import ActionBar
-from .input_row import InputRow, short_name
+from .input_row import InputRow
 from .section import Section
 
 _TITLES = {
