@@ -91,7 +91,7 @@ class Menus:
 
         frame = action(window, tr("Frame the subject"), frame_subject, "fit-to-screen-outline", "A")
         grid = action(window, tr("Grid"), show_grid, "grid", "G", view.style.grid)
-        menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="Num+1"), grid])
+        menu.addActions([frame, action(window, tr("Reset the camera"), reset_camera, keys="1"), grid])
         own = window.viewport.captions.actions
         menu.addMenu(tr("Standard views")).addActions(own.views)
         menu.addMenu(tr("Aids")).addActions(list(own.aids.values()))

@@ -34,15 +34,16 @@ class ViewportActions(QObject):
         self.ghost = action(
             self, tr("Ghost of the pose before the save"), live.show_ghost, checked=live.shows_ghost
         )
+        # A plain digit answers the number pad too. "Num+6" never fires from a real key on X11.
         sides = (
-            (tr("North (front)"), "Num+6", 0.0, 0.0),
-            (tr("South (back)"), "Num+4", 180.0, 0.0),
-            (tr("East (its right)"), "Num+7", 90.0, 0.0),
-            (tr("West (its left)"), "Num+9", -90.0, 0.0),
-            (tr("Top"), "Num+8", 180.0, 90.0),
-            (tr("Bottom"), "Num+2", 180.0, -90.0),
+            (tr("North (front)"), "6", 0.0, 0.0),
+            (tr("South (back)"), "4", 180.0, 0.0),
+            (tr("East (its right)"), "7", 90.0, 0.0),
+            (tr("West (its left)"), "9", -90.0, 0.0),
+            (tr("Top"), "8", 180.0, 90.0),
+            (tr("Bottom"), "2", 180.0, -90.0),
         )
-        self._ortho = action(self, tr("Orthographic"), self._set_ortho, keys="Num+5", checked=False)
+        self._ortho = action(self, tr("Orthographic"), self._set_ortho, keys="5", checked=False)
         self.views: list[QAction] = [
             *(
                 action(self, text, partial(self._look_from, *angles), keys=keys)
