@@ -141,6 +141,14 @@ def test_an_attachable_alone_gets_a_holder(tmp_path, named, body):
     assert [draw.posed.geometry.id for draw in frame.draws] == ["geometry.wand", body]
 
 
+def test_in_first_person_the_stand_in_holds_an_attachable_before_the_eyes(tmp_path):
+    preview = holder(tmp_path, attachable()).preview("test:wand")
+    preview.set("v.is_first_person", 1)
+    (draw,) = (frame := preview.frame(0)).draws
+    assert draw.posed.geometry.id == "geometry.wand"
+    assert frame.bounds[0, 2] > 12, "the eyes are at 0, and look along +Z"
+
+
 def test_an_unknown_slot_or_holder_is_refused(tmp_path):
     with pytest.raises(SubjectError, match="main_hand"):
         Outfit({"mainhand": "test:wand"})
