@@ -34,8 +34,8 @@ class Breakpoints(QObject):
 
     def switch(self, point: Breakpoint, on: bool) -> None:
         """Raises `MolangError`."""
-        if isinstance(point, WhenTrue):
-            compile_expression(point.text)
+        if isinstance(point, WhenTrue) and (preview := self._stage.preview):
+            compile_expression(point.text, preview.rules)
         if choice := self._stage.choice:
             others = tuple(it for it in self.all if it != point)
             self._by_subject[choice.who] = (*others, point) if on else others

@@ -41,7 +41,9 @@ class Watch:
         self._run = preview.run.fork()
         self._actor = actor_before(self._run, step)
         self._states = {it for it in breakpoints if isinstance(it, OnEntering)}
-        self._tests = {it: compile_expression(it.text) for it in breakpoints if isinstance(it, WhenTrue)}
+        self._tests = {
+            it: compile_expression(it.text, preview.rules) for it in breakpoints if isinstance(it, WhenTrue)
+        }
         self._held = self._holding() if step else []
 
     @property

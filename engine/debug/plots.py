@@ -10,6 +10,7 @@ import numpy as np
 from ..model.clip import Channel
 from ..model.geometry import Geometry
 from ..molang import Expression, Scope, Struct, Text, compile_expression
+from ..molang.rules import NEWEST, Rules
 from ..runtime.actor import Stepped
 from ..runtime.layers import apply_layers, clip_layers
 from ..runtime.skeleton import Pose, skeleton_of
@@ -34,19 +35,20 @@ class AxisProbe(NamedTuple):
 
 class MolangProbe(NamedTuple):
     text: str
+    rules: Rules = NEWEST
 
 
 Probe = AxisProbe | MolangProbe
 
 
-def probes_for(text: str, geometry: Geometry) -> tuple[Probe, ...]:
+def probes_for(text: str, geometry: Geometry, rules: Rules = NEWEST) -> tuple[Probe, ...]:
     """A channel with no axis gives all three. Raises `MolangError`."""
     parts = _CHANNEL.fullmatch(text := text.strip())
     if parts and (bone := geometry.find_bone(parts[1])) is not None:
         axes = [AXES.index(parts[3].lower())] if parts[3] else range(3)
         return tuple(AxisProbe(geometry, bone, Channel[parts[2].upper()], axis) for axis in axes)
-    compile_expression(text)
-    return (MolangProbe(text),)
+    compile_expression(text, rules)
+    return (MolangProbe(text, rules),)
 
 
 def channel_names(geometry: Geometry) -> list[str]:
@@ -57,7 +59,9 @@ class Meter:
     """Reads some probes after a step, and changes nothing."""
 
     def __init__(self, probes: Sequence[Probe], alone: bool) -> None:
-        self.expressions = {it: compile_expression(it.text) for it in probes if isinstance(it, MolangProbe)}
+        self.expressions = {
+            it: compile_expression(it.text, it.rules) for it in probes if isinstance(it, MolangProbe)
+        }
         self._axes = [probe for probe in probes if isinstance(probe, AxisProbe)]
         self._alone = alone
 

@@ -127,7 +127,7 @@ class Panel(PanelWidget):
         if frame is None or not box.text().strip():
             return
         try:
-            probes_for(box.text(), frame.body.geometry)
+            probes_for(box.text(), frame.body.geometry, self._workspace.inputs.rules)
         except MolangError as error:
             QToolTip.showText(box.mapToGlobal(box.rect().bottomLeft()), tooltip(str(error)), box)
             return

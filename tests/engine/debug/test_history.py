@@ -9,6 +9,7 @@ from pytest import approx
 
 from bonescope.engine import MolangError, open_project
 from bonescope.engine.debug import history as history_module
+from bonescope.engine.debug.breakpoints import Watch, WhenTrue
 from bonescope.engine.debug.edits import (
     Edits,
     KeyPlace,
@@ -198,6 +199,11 @@ def test_open_names_can_be_typed_where_the_subject_has_them(tmp_path):
     preview.set_expression("ysm.x", "ysm.y * 2")
     assert preview.frame(0.1).values["ysm.x"] == 20
     assert spelt_value(read_value("ysm.y", preview.rules)) == "ysm.y"
+    (probe,) = probes_for("ysm.y + 1", preview.program.geometry, preview.rules)
+    assert worked_out(History(preview), 0, 1, [probe]).at(probe, 0.5) == 11
+    assert Watch(preview, [late := WhenTrue("q.life_time * ysm.y >= 5")], 0).until(60) == (0.5, late)
+    with pytest.raises(MolangError):
+        probes_for("ysm.y", mob.program.geometry, mob.rules)
     with pytest.raises(MolangError):
         mob.set_expression("variable.x", "ysm.y")
     with pytest.raises(MolangError):

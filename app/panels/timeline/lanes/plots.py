@@ -22,7 +22,7 @@ _LABEL_HEIGHT = 15
 def lanes(subject: Subject) -> Iterator[Lane]:
     plots = subject.workspace.plots
     for text in plots.texts:
-        lane = PlotLane(text, shown_geometry(subject), subject.excerpt)
+        lane = PlotLane(text, subject)
         lane.remove = partial(plots.remove, text)
         yield lane
 
@@ -43,12 +43,12 @@ def probe_curves(probes: Sequence[Probe], excerpt: Excerpt, colour: str) -> list
 class PlotLane(Lane):
     icon, height, is_plot = "chart-bell-curve", 44, True
 
-    def __init__(self, text: str, geometry: Geometry, excerpt: Excerpt) -> None:
+    def __init__(self, text: str, subject: Subject) -> None:
         super().__init__(("plot", text), text, text)
         self.colour = theme.curves[zlib.crc32(ascii(text).encode()) % len(theme.curves)]
-        self._excerpt, self._fault = excerpt, ""
+        self._excerpt, self._fault = subject.excerpt, ""
         try:
-            self.probes = probes_for(text, geometry)
+            self.probes = probes_for(text, shown_geometry(subject), subject.preview.rules)
         except MolangError as error:
             self._fault = str(error)
 
