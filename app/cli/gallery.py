@@ -82,6 +82,14 @@ def command(
     """Draw every subject, animation or variant, on all cores. Needs no display."""
     if rest["animations"] and each not in (None, "animation"):
         raise Refusal(tr("--animation goes only with --each animation"))
+    if scenario := sources.scenario:
+        rest["pins"] = scenario.pins
+        if scenario.subject and not rest["subjects"]:
+            rest |= {"subjects": [scenario.subject], "outfit": scenario.outfit}
+            if scenario.kind and not rest["kinds"]:
+                rest["kinds"] = [scenario.kind]
+            if scenario.animation and not (each or rest["animations"]):
+                rest["animations"] = [scenario.animation]
     each = each or ("animation" if rest["animations"] else "subject")
     pinned = [(it.name, it.value, it.at) for it in values]
     order = Order(each=each, view=view, ending=f".{ending}", values=pinned, **rest)

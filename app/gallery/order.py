@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ..export.description import View
 
 if TYPE_CHECKING:
+    from ...engine.project.casting import Outfit
     from ...engine.project.subjects import Subject
+    from ...engine.runtime.inputs.pins import Pins
 
 SHEET_ENDINGS = (".png", ".jpg", ".jpeg")
 PICTURE_ENDINGS = (".png", ".jpg", ".gif", ".webp", ".apng", ".mp4", ".webm")
@@ -68,6 +70,9 @@ class Order:
     rate: float | None = None
     values: Sequence[tuple[str, float | str, float | None]] = ()
     """For every subject: an input, its value, and the time of its key if it is one."""
+    pins: "Pins | None" = None
+    """A scenario's, under `values`."""
+    outfit: "Outfit | None" = None
     seed: int = 0
     columns: int | None = None
     jobs: int | None = None

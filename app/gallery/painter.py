@@ -10,6 +10,7 @@ from ...engine.formats import Kind
 from ...engine.language import tr
 from ...engine.molang.names import is_foreign
 from ...engine.project import OpenError, Project, SubjectError
+from ...engine.runtime.inputs.pins import Pins
 from ...engine.runtime.inputs.variants import Variants
 from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
@@ -80,9 +81,13 @@ class Painter:
         return [it for it in names if not library.find(Kind.CONTROLLER, declared[it.lower()].target)]
 
     def _preview(self, card: Card) -> Preview:
-        preview = self._project.preview(card.subject, card.kind, card.animation, seed=self._order.seed)
+        order = self._order
+        preview = self._project.preview(
+            card.subject, card.kind, card.animation, seed=order.seed, outfit=order.outfit
+        )
+        preview.pins = Pins({**preview.pins, **(order.pins or {})})
         # A value for the whole run replaces keys, so those go first.
-        for name, value, at in sorted(self._order.values, key=lambda it: it[2] is not None):
+        for name, value, at in sorted(order.values, key=lambda it: it[2] is not None):
             if preview.has_open_names or not is_foreign(name):
                 preview.set(name, value, at)
         for name, value in card.variant:

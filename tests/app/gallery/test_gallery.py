@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import subprocess
 import sys
@@ -54,6 +55,19 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
+
+
+def test_a_scenario_gives_its_subject_and_inputs(tmp_path):
+    textures = {"default": TEXTURE_FILE.removesuffix(".png"), "blue": "textures/blue"}
+    looks = {"geometry": "Geometry.default", "textures": ["q.is_baby ? Texture.blue : Texture.default"]}
+    files = {"render_controllers/a.json": {"render_controllers": {"controller.render.a": looks}}}
+    entity = {"textures": textures, "render_controllers": ["controller.render.a"]}
+    zoo(tmp_path, "test:other", entity=entity, files=files)
+    written = {"version": 1, "packs": ["pack"], "subject": ENTITY, "inputs": {"query.is_baby": 1}}
+    (scenario := tmp_path / "baby.bonescope").write_text(json.dumps(written))
+    for options, colour in (((), BLUE), (("--set=query.is_baby=0",), RED)):
+        (made,) = gallery(scenario, tmp_path / "out", "--json", *options).json
+        assert (made["id"], middle(made["file"])) == (ENTITY, colour)
 
 
 def test_a_folder_has_a_picture_of_each_subject_and_a_page_in_which_names_stay_text(tmp_path):
