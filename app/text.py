@@ -5,7 +5,14 @@ import html
 from ..engine.diagnostics import Diagnostic
 from ..engine.language import marked, tr
 
-__all__ = ["literal", "marked", "problem_line", "tooltip", "tr"]
+__all__ = ["KIND_TITLES", "literal", "marked", "problem_line", "tooltip", "tr"]
+
+KIND_TITLES = {
+    "entity": marked("Entities"),
+    "attachable": marked("Attachables"),
+    "model": marked("Models"),
+    "particle": marked("Particle effects"),
+}
 
 
 def tooltip(*lines: str) -> str:

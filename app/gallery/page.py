@@ -9,18 +9,12 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from ...engine.language import marked, tr
+from ...engine.language import tr
 from ..export.formats import format_of
+from ..text import KIND_TITLES
 from .order import Result
 
 PAGE = "index.html"
-
-HEADINGS = {
-    "entity": marked("Entities"),
-    "attachable": marked("Attachables"),
-    "model": marked("Models"),
-    "particle": marked("Particle effects"),
-}
 
 _MARK = '<meta name="generator" content="Bonescope gallery">'
 _STYLE = """
@@ -79,7 +73,7 @@ def page(title: str, results: Sequence[Result], size: tuple[int, int], notes: Se
     ]
     for kind, own in itertools.groupby(results, lambda it: it.card.kind):
         lines += [
-            f"<section><h2>{escape(tr(HEADINGS[kind]))}</h2><div>",
+            f"<section><h2>{escape(tr(KIND_TITLES[kind]))}</h2><div>",
             *map(_figure, own),
             "</div></section>",
         ]

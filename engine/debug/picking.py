@@ -5,7 +5,6 @@ import numpy as np
 from ..model.space import Floats
 from ..runtime.frame import Draw, Frame
 from .rigs import BoneRef, rigged_draws
-from .sketches import placed
 
 
 def pick(frame: Frame, origin: Floats, direction: Floats) -> BoneRef | None:
@@ -22,7 +21,7 @@ def _first_hit(draw: Draw, scale: Floats, origin: Floats, direction: Floats) -> 
     mesh = draw.mesh
     triangles = mesh.triangles[draw.visible[mesh.bones[mesh.triangles[:, 0]]]]
     with np.errstate(all="ignore"):
-        first, second, third = (placed(mesh, draw.posed) * scale)[triangles].transpose(1, 0, 2)
+        first, second, third = (draw.posed.placed(mesh) * scale)[triangles].transpose(1, 0, 2)
         along, across, offset = second - first, third - first, origin - first
         normal, turned = np.cross(direction, across), np.cross(offset, along)
         area = (along * normal).sum(axis=1)

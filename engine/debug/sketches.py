@@ -19,12 +19,6 @@ _CORNERS = np.array(list(itertools.product((-0.5, 0.5), (0.0, 1.0), (-0.5, 0.5))
 _BOX_EDGES = [(low, low | bit) for low in range(8) for bit in (1, 2, 4) if not low & bit]
 
 
-def placed(mesh: Mesh, posed: Posed) -> Floats:
-    """Every vertex, without the entity's scale."""
-    matrices = posed.matrices[mesh.bones, :3]
-    return np.einsum("nij,nj->ni", matrices[:, :, :3], mesh.positions) + matrices[:, :, 3]
-
-
 def wireframe(frame: Frame) -> Floats:
     """The edges of all that is drawn."""
     shown: dict[Posed, np.ndarray] = {}
@@ -100,7 +94,7 @@ def collision_box(frame: Frame, program: Program) -> Floats | None:
 def _outline(posed: Posed, bones: np.ndarray) -> Floats:
     mesh = mesh_of(posed.geometry)
     edges = _edges(mesh)
-    return placed(mesh, posed)[edges[bones[mesh.bones[edges[:, 0]]]]]
+    return posed.placed(mesh)[edges[bones[mesh.bones[edges[:, 0]]]]]
 
 
 @functools.lru_cache(maxsize=16)

@@ -32,6 +32,11 @@ class Posed:
     matrices: Floats
     """(bones, 4, 4) in model space, without the entity's scale."""
 
+    def placed(self, mesh: Mesh, wanted: Flags | slice = slice(None)) -> Floats:
+        """(n, 3): where the `wanted` vertices are, in model space."""
+        matrices = self.matrices[mesh.bones[wanted], :3]
+        return np.einsum("nij,nj->ni", matrices[:, :, :3], mesh.positions[wanted]) + matrices[:, :, 3]
+
 
 class Draw(NamedTuple):
     posed: Posed
@@ -60,9 +65,7 @@ class Draw(NamedTuple):
 
     def vertices(self) -> Floats:
         """(n, 3): where the visible vertices are, in model space."""
-        shown = self.visible[self.mesh.bones]
-        matrices = self.posed.matrices[self.mesh.bones[shown], :3]
-        return np.einsum("nij,nj->ni", matrices[:, :, :3], self.mesh.positions[shown]) + matrices[:, :, 3]
+        return self.posed.placed(self.mesh, self.visible[self.mesh.bones])
 
 
 @dataclass(frozen=True, eq=False)

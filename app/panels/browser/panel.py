@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTreeWidg
 
 from ....engine.project import Subject
 from ....engine.project.casting import Outfit
-from ...text import marked, tooltip, tr
+from ...text import KIND_TITLES, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Choice, Workspace
 from ..widgets import EmptyHint, PanelWidget, column, icon_button, matches, row, search_box
@@ -18,12 +18,7 @@ from .variant_stepper import VariantStepper
 _ANIMATION, _TITLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _THUMBNAIL = QSize(30, 30)
 _GRID_SETTING = "subject_grid"
-_KINDS = {
-    "entity": (marked("Entities"), "paw"),
-    "attachable": (marked("Attachables"), "sword"),
-    "model": (marked("Models"), "cube-outline"),
-    "particle": (marked("Particle effects"), "shimmer"),
-}
+_ICONS = {"entity": "paw", "attachable": "sword", "model": "cube-outline", "particle": "shimmer"}
 
 
 class Panel(PanelWidget):
@@ -101,9 +96,9 @@ class Panel(PanelWidget):
         self.grid.show_rows(())
         with QSignalBlocker(self.subjects):
             self.subjects.clear()
-            for kind, (title, icon_name) in _KINDS.items():
+            for kind, title in KIND_TITLES.items():
                 if subjects := [it for it in (project.subjects if project else ()) if it.kind == kind]:
-                    self._add_group(tr(title), icon_name, subjects)
+                    self._add_group(tr(title), _ICONS[kind], subjects)
         if self._pictures:
             self._pictures.adopt({_who(item): item for item in self._subject_items()})
         self._filter_subjects()

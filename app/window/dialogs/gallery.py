@@ -22,9 +22,8 @@ from ...export.formats import FORMATS
 from ...export.names import FileNames
 from ...gallery.making import Made, make_gallery
 from ...gallery.order import PICTURE_ENDINGS, SHEET_ENDINGS, Order
-from ...gallery.page import HEADINGS
 from ...panels.widgets import column, label, row, text_button
-from ...text import tooltip, tr
+from ...text import KIND_TITLES, tooltip, tr
 from ...workspace import Workspace
 from ...workspace.worker import Worker
 from .job import JobDialog
@@ -42,7 +41,7 @@ class GalleryDialog(JobDialog):
         self.each = _choice(
             {"subject": tr("Each subject"), "animation": tr("Each animation"), "variant": tr("Each variant")}
         )
-        self.kind = _choice({"": tr("All kinds"), **{kind: tr(name) for kind, name in HEADINGS.items()}})
+        self.kind = _choice({"": tr("All kinds"), **{kind: tr(name) for kind, name in KIND_TITLES.items()}})
         self.names = QLineEdit(placeholderText=tr("All, or such as: pig *zombie*"), clearButtonEnabled=True)
         pages = {it: tr("Web page: {format}", format=tr(FORMATS[it].title)) for it in PICTURE_ENDINGS}
         self.format = _choice({_SHEET: tr("Contact sheet: one picture"), **pages})
