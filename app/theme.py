@@ -109,9 +109,9 @@ QStatusBar {{ color: {muted}; }}
 QStatusBar::item {{ border: none; }}
 QListView, QTreeView, QScrollArea, QGraphicsView {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
-QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator, QMenu::indicator
     {{ border: 1px solid {muted}; border-radius: 2px; background: {base}; width: 12px; height: 12px; }}
-QCheckBox::indicator:checked, QAbstractItemView::indicator:checked
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QMenu::indicator:checked
     {{ border-color: {selected}; background: {selected}; image: url("{icons}/tick.svg"); }}
 QAbstractItemView::indicator:indeterminate {{ background: {selected}; image: url("{icons}/dash.svg"); }}
 QRadioButton::indicator {{ border-radius: 7px; }}
@@ -120,6 +120,12 @@ QCheckBox::indicator:disabled {{ border-color: {line}; }}
 QCheckBox::indicator:checked:disabled {{ background: {line}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenu {{ border: 1px solid {line}; }}
+QMenu::item {{ padding: 3px 20px 3px 8px; }}
+QMenu::item:selected {{ background: {selected}; color: white; }}
+QMenu::item:disabled {{ background: none; color: {muted}; }}
+QMenu::indicator, QMenu::icon {{ left: 5px; }}
+QMenu::indicator:exclusive {{ border-radius: 7px; }}
+QMenu::indicator:exclusive:checked {{ image: url("{icons}/dot.svg"); }}
 QMenu::separator {{ height: 1px; background: {line}; margin: 3px 6px; }}
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; }}
 """

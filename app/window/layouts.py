@@ -37,7 +37,7 @@ LAYOUTS = {
         marked("Debug"),
         marked("Follow states, bones and variables"),
         "bug-outline",
-        ("inputs", "browser", "outfit", "packs", "start", "states", "inspector", "problems", "timeline"),
+        ("inputs", "browser", "outfit", "states", "inspector", "problems", "timeline"),
         {"left": 0.25, "lower right": 0.32},
         {"bottom": 0.28},
         {"inputs": "left", "outfit": "left", "platform": "left"},

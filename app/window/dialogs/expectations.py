@@ -125,6 +125,7 @@ class ExpectationsDialog(QDialog):
         save_button = text_button(
             tr("Save scenario"), save, tr("Keep them in a file that `bonescope test` runs")
         )
+        (close := QDialogButtonBox(QDialogButtonBox.StandardButton.Close)).rejected.connect(self.reject)
         buttons = row(
             self.add_button,
             self.remove_button,
@@ -133,6 +134,7 @@ class ExpectationsDialog(QDialog):
             None,
             self.unsaved,
             save_button,
+            close,
         )
         layout = column(tree, self._empty, self.details, self.difference, buttons, stretch=0, margin=12)
         layout.setStretch(1, 1)
