@@ -78,6 +78,8 @@ class Scene:
         except (OpenError, SubjectError) as error:
             report_problems(project)
             raise Refusal(str(error)) from None
+        if (it.holder or it.slot) and preview.program.item_slot is None:
+            warn(tr("note: --holder and --slot are for an attachable; --equip gives an entity one"))
         if self.scenario:
             preview.pins = Pins({**preview.pins, **self.scenario.pins})
             report_loose(self.scenario.unread_by(preview.inputs))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...engine.language import tr
+from ...engine.diagnostics import nearest
+from ...engine.language import suggesting, tr
 from ...engine.platform_names import PLATFORMS
 from ..settings import Settings
 from ..text import problem_line
@@ -54,11 +55,17 @@ class Sources:
             if self.scenario.needs_vanilla and vanilla is None:
                 warn(tr("note: the scenario was saved with a vanilla pack; name yours with --vanilla"))
         try:
-            return open_project(
+            project = open_project(
                 self.paths, vanilla=vanilla, platform=self.platform, arrangement=self.arrangement
             )
         except OpenError as error:
             raise Refusal(str(error)) from None
+        subpacks = (it for pack in project.found for it in pack.manifest.subpacks)
+        offered = {name for it in subpacks for name in (it.folder, it.name)}
+        if self.subpack and self.subpack not in offered:
+            note = tr("note: no pack here has the subpack {name}", name=self.subpack)
+            warn(suggesting(note, nearest(self.subpack, offered)))
+        return project
 
 
 def report_problems(project: "Project") -> None:

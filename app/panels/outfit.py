@@ -128,9 +128,12 @@ class Panel(PanelWidget):
         self._form.setRowVisible(self._views, FIRST_PERSON in preview.inputs.by_name)
         drawn = {it.program.item_slot for it in program.companions} | {program.item_slot}
         unseen = ", ".join(item for slot, item in outfit.items.items() if slot not in drawn)
-        self._say(
-            unseen and tr("Sensed by its queries, but not drawn as an attachable: {items}", items=unseen)
-        )
+        if unseen:
+            self._say(tr("Sensed by its queries, but not drawn as an attachable: {items}", items=unseen))
+        elif program.item_slot == "off_hand" and not any(bone.binding for bone in program.geometry.bones):
+            self._say(tr("No bone of its geometry has a binding, so it does not follow the slot."))
+        else:
+            self._say("")
 
     def _say(self, note: str) -> None:
         self._note.setText(note)

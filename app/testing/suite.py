@@ -68,7 +68,7 @@ class Suite:
             yield Result(source.child(*at).locate()[0], opens, Verdict("error", loose.note))
         if not scenario.expectations:
             verdict = Verdict("skipped" if may_be_empty else "error", tr('It has no "expect" list.'))
-            yield Result(1, tr("The scenario expects something"), verdict)
+            yield Result(1, tr("The scenario has something to test"), verdict)
         # Without one of its parts it is another run, whose pictures must not be stored.
         if scenario.loose or not scenario.expectations:
             return

@@ -9,7 +9,6 @@ import numpy as np
 from ..model.geometry import Geometry
 from ..model.space import Flags
 from ..runtime.frame import Draw, Frame, Posed
-from ..runtime.program import Program, Relation
 
 
 class BoneRef(NamedTuple):
@@ -31,12 +30,6 @@ class Rig(NamedTuple):
 
 def actor_frame(frame: Frame, actor: int) -> Frame:
     return frame.companions[actor - 1] if actor else frame
-
-
-def actor_programs(program: Program) -> list[Program]:
-    """In the order of `BoneRef.actor`."""
-    drawn = (Relation.HOLDER, Relation.WORN)
-    return [program, *(it.program for how in drawn for it in program.companions if it.relation is how)]
 
 
 def rigged_draws(frame: Frame) -> Iterator[tuple[Rig, Draw]]:

@@ -94,7 +94,7 @@ def _is_lone_file(path: Path) -> bool:
     if suffix not in FORMATS and suffix not in IMAGE_SUFFIXES:
         if any(suffix in platform.lone_suffixes for platform in all_platforms()):
             return True
-        known = ", ".join((*ARCHIVE_SUFFIXES[:3], *FORMATS, *IMAGE_SUFFIXES))
+        known = ", ".join((*ARCHIVE_SUFFIXES, *FORMATS, *IMAGE_SUFFIXES))
         raise OpenError(
             tr("{path}: Bonescope opens folders and these kinds of file: {known}", path=path, known=known)
         )

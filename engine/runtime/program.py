@@ -81,7 +81,7 @@ class Program:
 
     @property
     def clients(self) -> tuple["Program", ...]:
-        """Itself, then its holder and its attachables: all that is seen and heard."""
+        """Itself, then its holder and its attachables: all that is seen and heard, as a frame orders it."""
         return self, *(it.program for it in self.companions if it.relation is not Relation.SERVER)
 
     def states(self) -> Iterator[State]:

@@ -1,6 +1,5 @@
 """One input: its name, its control or its Molang expression, and a reset."""
 
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPalette
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget

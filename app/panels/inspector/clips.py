@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ....engine.debug.rigs import actor_programs
 from ....engine.debug.terms import number
 from ....engine.runtime.frame import Frame
 from ....engine.runtime.layers import clip_layers, controller_layers, node_key
@@ -40,7 +39,7 @@ class ClipsPage(QWidget):
     def refresh(self) -> None:
         frame, preview = self._stage.frame, self._stage.preview
         actors = (
-            zip(actor_programs(preview.program), (frame, *frame.companions), strict=False)
+            zip(preview.program.clients, (frame, *frame.companions), strict=False)
             if frame and preview
             else ()
         )

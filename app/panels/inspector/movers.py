@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from ....engine.debug.contributions import Cause, Ledger, Row, tracks_on
-from ....engine.debug.rigs import BoneRef, actor_frame, actor_programs, find_bone
+from ....engine.debug.rigs import BoneRef, actor_frame, find_bone
 from ....engine.debug.terms import Term, broken_part, number, readings, terms_in_force
 from ....engine.model.clip import Channel, Track, Turns
 from ....engine.runtime.frame import Frame
@@ -50,7 +50,7 @@ def mover_lines(frame: Frame, program: Program, ref: BoneRef) -> list[Line]:
             )
         )
 
-    playing, programs = {row.layer.node for row in breakdown.rows}, actor_programs(program)
+    playing, programs = {row.layer.node for row in breakdown.rows}, program.clients
     waiting = [
         Line(
             node_key(node),
@@ -96,6 +96,9 @@ def _clip(key: tuple[object, ...], row: Row, layer: ClipLayer, track: Track) -> 
         part = next(filter(None, parts), None) if math.isfinite(layer.weight) else tr("its weight")
         text = tr("not a number: {part}", part=part) if part else tr("not a number")
         details.insert(0, Line((*key, "broke"), (text,), lambda: track.source, colour=theme.error))
+    elif not all(map(math.isfinite, row.this[channel])):
+        text = tr("lost where an earlier clip left no number")
+        details.insert(0, Line((*key, "lost"), (text,), lambda: track.source, colour=theme.warning))
     elif channel is Channel.SCALE and not layer.muted and row.this[channel].all():
         factors = ", ".join(_numbers(row.result[channel] / row.this[channel]))
         text = tr("multiplies by [{factors}]", factors=factors)
@@ -136,7 +139,10 @@ def _correction(key: tuple[object, ...], row: Row, channel: Channel) -> Line:
     else:
         place = layer.node.controller.states[layer.branches[0].state].source
     title, note = {
-        Cause.OVERRIDE: (tr("override"), tr("{name} has override_previous_animation", name=layer.node.name)),
+        Cause.OVERRIDE: (
+            tr("override by {name}", name=layer.node.name),
+            tr("{name} has override_previous_animation", name=layer.node.name),
+        ),
         Cause.SHORTEST_PATH: (
             tr("shortest path"),
             tr("{name} blends the short way round", name=layer.node.name),

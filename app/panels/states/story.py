@@ -163,7 +163,12 @@ class Story:
         yield Line([heading, Span(verdict + "  ", colour), line], is_apart=True)
         yield from self._parts(way.condition, 1)
         if way.shadowed_by is not None:
-            text = tr("It can never win: exit {number} is true whenever it is.", number=way.shadowed_by + 1)
+            left = next(it for it in self._states if any(own is way.transition for own in it.transitions))
+            text = tr(
+                "It can never win: exit {number}, to {state}, is true whenever it is.",
+                number=way.shadowed_by + 1,
+                state=self._states[left.transitions[way.shadowed_by].target].name,
+            )
             yield Line([Span(text, theme.warning)], 1)
 
     def _parts(self, part: Part, indent: int, decides: bool = True) -> Iterator[Line]:

@@ -16,7 +16,7 @@ class Span(NamedTuple):
     name: str
     start: float
     end: float
-    """When it stopped emitting."""
+    """When it stopped emitting. Infinite if it has not, as far as the run has been followed."""
     tail: float
     """Seconds for which its particles can outlive it. 0 where that cannot be told."""
 
@@ -46,5 +46,4 @@ class Spans:
 
     def between(self, start: float, end: float) -> list[Span]:
         self.catch_up(end, math.inf)
-        shown = (span for span in self._spans if span.start <= end and span.end + span.tail >= start)
-        return [span._replace(end=min(span.end, end)) for span in shown]
+        return [span for span in self._spans if span.start <= end and span.end + span.tail >= start]

@@ -10,6 +10,7 @@ from packs import (
     GEOMETRY_FILE,
     controller_id,
     line_of,
+    manifest_json,
     turning,
     write_pack,
 )
@@ -206,3 +207,11 @@ def test_listing_a_file_of_another_kind_is_refused(tmp_path):
     status, table, problems = bonescope("list", tmp_path / "notes.txt")
     assert (status, table) == (2, "")
     assert "notes.txt" in problems
+
+
+def test_an_option_that_does_nothing_here_gets_a_note(tmp_path):
+    manifest = manifest_json() | {"subpacks": [{"folder_name": "plain", "name": "Plain"}]}
+    pack = write_pack(tmp_path, files={"manifest.json": manifest})
+    assert bonescope("pose", pack, subpack="Plain").stderr == ""
+    assert "no pack here has the subpack plian" in bonescope("pose", pack, subpack="plian").stderr
+    assert "are for an attachable" in bonescope("pose", pack, holder="test:mob").stderr

@@ -46,6 +46,21 @@ def test_bones_are_searched_hidden_and_isolated(window):
     assert red_area(window) == whole
 
 
+def test_an_override_and_a_clip_that_is_lost_to_nan_say_so(make_window, tmp_path):
+    clips = {
+        "first": turning("head", 5),
+        "broken": turning("head", "math.sqrt(q.ground_speed - 1)", override_previous_animation=True),
+        "last": turning("head", 3),
+    }
+    window = make_window(write_pack(tmp_path, clips=clips))
+    bones = panel(window, "inspector").bones
+    click_item(bones.tree, bones.items[BoneRef("head")])
+    lines = lines_of(bones.movers)
+    assert lines["override by broken"].cells[2] == "-5"
+    assert lines["last"].children[0].cells == ("lost where an earlier clip left no number",)
+    assert len(lines["first"].children) == 1
+
+
 def test_a_mute_outlasts_a_reload_but_not_a_change_of_subject(window):
     workspace, inspector = window.workspace, panel(window, "inspector")
     click_tab(inspector.tabs, inspector.clips)

@@ -51,6 +51,7 @@ def test_an_attachable_takes_a_slot_and_each_subject_keeps_its_outfit(window):
     assert stage.choice.outfit.slot is None
     pick(window, "test:wand")
     assert stage.preview.program.item_slot == "off_hand"
+    assert any("does not follow the slot" in text for text in texts(panel(window, "outfit")))
 
 
 def test_a_skin_is_worn_and_a_broken_one_leaves_it_on(window, tmp_path):

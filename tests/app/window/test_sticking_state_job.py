@@ -140,7 +140,7 @@ def test_an_unreachable_state_says_why_and_can_be_forced_and_released(make_windo
     window = make_window(write_pack(tmp_path, controllers={"main": {"states": STUCK}}))
     states = panel(window, "states")
     choose(states, box(states, "main", "default"))
-    assert "It can never win: exit 1" in story(states)
+    assert "It can never win: exit 1, to <b>walk," in story(states)
     assert "<b>walk" in story(states), "a name is never markup"
     go_to(window, states, box(states, "main", "run"))
     assert "No inputs were found" in story(states)

@@ -1,5 +1,6 @@
 """A lane for each particle effect: a bar while an emitter runs, and a fading one while its particles live."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -59,6 +60,9 @@ class EmitterLane(Lane):
         ]
         lines = [f"{it.time:.3f} s  {origin_of(it)}:  {self.title}" for it in fired]
         for span in spans:
+            if math.isinf(span.end):
+                lines.append(tr("Emits from {start:.3f} s on", start=span.start))
+                continue
             lines.append(tr("Emits from {start:.3f} to {end:.3f} s", start=span.start, end=span.end))
             if span.tail:
                 lines.append(tr("Its particles live up to {seconds:.3g} s more", seconds=span.tail))

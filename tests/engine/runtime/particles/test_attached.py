@@ -83,6 +83,12 @@ def test_a_state_emits_until_it_is_left(tmp_path):
     assert preview.emitter_spans(5, 9) == []
 
 
+def test_an_emitter_that_runs_on_does_not_end_where_the_view_does(tmp_path):
+    preview = mob(tmp_path, steady(10, life=2), controllers=while_baby())
+    preview.set("q.is_baby", 1, at=1)
+    assert preview.emitter_spans(0, 3) == [("puff", 1, np.inf, 2)]
+
+
 def test_leaving_an_outer_state_ends_an_inner_one(tmp_path):
     outer = {"default": {"animations": ["main"], "transitions": [{"off": "q.life_time > 1"}]}, "off": {}}
     controllers = while_baby() | {"outer": {"states": outer}}
