@@ -5,10 +5,12 @@ import gc
 import sys
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 _GROWTH_BEFORE_FULL_COLLECTION = 1.5
 _M_ARENA_MAX = -8
+_PIXMAP_KILOBYTES = 2048
 
 
 def collect_garbage_here(application: QApplication) -> None:
@@ -37,6 +39,11 @@ def collect_garbage_here(application: QApplication) -> None:
 def share_one_heap() -> None:
     """glibc would give each worker thread a heap, and the gaps in those add up over many reloads."""
     _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def limit_pixmap_cache() -> None:
+    """Qt's style keeps a picture of each control at each size, and every subject brings new ones."""
+    QPixmapCache.setCacheLimit(_PIXMAP_KILOBYTES)
 
 
 def return_free_memory() -> None:

@@ -14,6 +14,8 @@ from .main_window import MainWindow
 from .memory import return_free_memory
 
 _RETRY_MILLISECONDS = 2000
+_PICTURE_MILLISECONDS = 100
+"""By then the new subject is on screen, and the old one has been let go."""
 
 
 class Session(QObject):
@@ -53,6 +55,7 @@ class Session(QObject):
     def _window_for(self, workspace: Workspace) -> MainWindow:
         window = MainWindow(workspace)
         workspace.shelf.checker.busy_changed.connect(lambda is_busy: is_busy or return_free_memory())
+        workspace.stage.shown.connect(lambda: QTimer.singleShot(_PICTURE_MILLISECONDS, return_free_memory))
         window.renewal_wanted.connect(self._renew_if_agreed, Qt.ConnectionType.QueuedConnection)
         return window
 

@@ -1,12 +1,14 @@
 """What an expression reads and writes, found without running it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from . import tree
 from .functions import RANDOM
 from .names import query_key
+
+_NONE = frozenset[str]()
 
 
 class QueryUse(NamedTuple):
@@ -73,14 +75,12 @@ def facts_of(root: tree.Node) -> Facts:
     sensing = tree.Variable | tree.Query | tree.This | tree.Element
     return Facts(
         queries={use.key: use for _, use in uses if use},
-        open_queries=frozenset(name for name, use in uses if use is None),
-        reads=frozenset(node.name for node in variables if node not in guarded),
-        optional_reads=frozenset(node.name for node in variables if node in guarded),
-        writes=frozenset(
-            n.name for n in nodes if isinstance(n, tree.Assign) and n.name.startswith("variable.")
-        ),
+        open_queries=_names(name for name, use in uses if use is None),
+        reads=_names(node.name for node in variables if node not in guarded),
+        optional_reads=_names(node.name for node in variables if node in guarded),
+        writes=_names(n.name for n in nodes if isinstance(n, tree.Assign) and n.name.startswith("variable.")),
         remote=remote,
-        resources=frozenset(
+        resources=_names(
             node.name if isinstance(node, tree.Resource) else node.array
             for node in nodes
             if isinstance(node, tree.Resource | tree.Element)
@@ -89,3 +89,8 @@ def facts_of(root: tree.Node) -> Facts:
         pure=pure,
         self_contained=pure and not any(isinstance(node, sensing) for node in nodes),
     )
+
+
+def _names(names: Iterable[str]) -> frozenset[str]:
+    """Most are empty, and an empty set of its own takes 200 bytes."""
+    return frozenset(names) or _NONE
