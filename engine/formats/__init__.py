@@ -1,5 +1,6 @@
 """Bytes -> model. A format lists what a file defines, and builds a definition only when it is asked for."""
 
+import functools
 import pkgutil
 
 from ..diagnostics import File
@@ -14,10 +15,12 @@ FORMATS = {
 }
 """By file ending: `module:function`, imported when first needed. The first to list anything counts."""
 
+_resolved = functools.cache(pkgutil.resolve_name)
+
 
 def list_file(file: File, reading: Reading) -> list[Entry]:
     for lister in FORMATS[file.suffix]:
-        if listed := list(pkgutil.resolve_name(f"{__name__}.{lister}")(file, reading)):
+        if listed := list(_resolved(f"{__name__}.{lister}")(file, reading)):
             return listed
     return []
 

@@ -107,9 +107,14 @@ class Pack:
         def may_define(name: str, file: File) -> bool:
             if file.suffix in _GAME_SUFFIXES:
                 return name[: len(folder)].lower() == folder
-            return kind is Kind.GEOMETRY and file.suffix in FORMATS
+            return kind is Kind.GEOMETRY
 
-        return {name: file for name, file in self.files.items() if may_define(name, file)}
+        return {name: file for name, file in self._readable.items() if may_define(name, file)}
+
+    @cached_property
+    def _readable(self) -> dict[str, File]:
+        """Most of a pack is images and sounds, which each kind need not pass over again."""
+        return {name: file for name, file in self.files.items() if file.suffix in FORMATS}
 
     def entries_in(self, file: File) -> list[Entry]:
         if file not in self._listed:
