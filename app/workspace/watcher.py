@@ -12,7 +12,9 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from ...engine.project.files.reloading import Memory
 
 _STEP_MILLISECONDS = 20
-"""A batch of events ends after this long without one."""
+"""A batch of events ends after this long without one. Each step wakes a thread, even at rest."""
+_SLOW_STEP_MILLISECONDS = 100
+"""Where nothing is saved, and only a whole pack may come or go."""
 _LONGEST_BATCH_MILLISECONDS = 300
 _CALM_SECONDS = 0.25
 """This long after the last event, everything is compared once, in case an event was lost."""
@@ -99,7 +101,7 @@ class _Lookout:
             *places,
             watch_filter=None,
             debounce=_LONGEST_BATCH_MILLISECONDS,
-            step=_STEP_MILLISECONDS,
+            step=_STEP_MILLISECONDS if self._deep or memory.follows_files else _SLOW_STEP_MILLISECONDS,
             stop_event=outdated,  # pyright: ignore[reportArgumentType]
             rust_timeout=round(_CALM_SECONDS * 1000),
             yield_on_timeout=True,

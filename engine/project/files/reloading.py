@@ -88,6 +88,11 @@ class Memory(Disk):
         """Why each of the files whose last good version is in use cannot be read now."""
         return [problem for _, problem in sorted(self._broken.copy().items())]
 
+    @property
+    def follows_files(self) -> bool:
+        """Whether a lone file or an archive is in use, and not only folders."""
+        return any(is_file for is_file, _ in self._followed.copy().values())
+
     def places(self) -> tuple[set[str], set[str]]:
         """Where changes matter: folders at any depth, and folders without those inside them."""
         roots = self._roots.copy()

@@ -161,6 +161,14 @@ def test_the_surroundings_of_a_lone_file_are_followed(tmp_path):
     assert memory.places()[0] == {str(tmp_path / "animations")}  # never the whole folder around it
 
 
+def test_following_a_file_is_told_from_following_folders(tmp_path):
+    memory = Memory()
+    memory.follow(str(write_files(tmp_path, FILES)))
+    assert not memory.follows_files
+    memory.follow(str(tmp_path / GEOMETRY_FILE))
+    assert memory.follows_files
+
+
 def test_memory_does_not_grow(tmp_path):
     memory, root = Memory(), write_files(tmp_path, FILES)
 
