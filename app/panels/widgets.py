@@ -215,14 +215,15 @@ def _fill(
 
 
 class ElidedLabel(QLabel):
-    """One line of plain text that gives way in the middle when there is no room."""
+    """One line of plain text that gives way when there is no room."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(self, text: str = "", where: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle) -> None:
         super().__init__(text)
+        self._where = where
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        text = self.fontMetrics().elidedText(self.text(), self._where, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)

@@ -22,7 +22,11 @@ class InputRow(QWidget):
         super().__init__()
         self.control, self._inputs = control, inputs
         self._shown: tuple[object, ...] = ()
-        self._name = ElidedLabel(title) if title else WrappedName(short_name(control.name))
+        self._name = (
+            ElidedLabel(title, Qt.TextElideMode.ElideRight)
+            if title
+            else WrappedName(short_name(control.name))
+        )
         self._name.setToolTip(tooltip(control.name, translated(control.description)))
         self.editor = editor_for(control)
         self.molang_button = icon_button(
