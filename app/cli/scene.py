@@ -70,7 +70,6 @@ class Scene:
 
     def preview(self, project: "Project") -> "Preview":
         from ...engine.project import OpenError, SubjectError
-        from ...engine.runtime.inputs.pins import Pins
 
         it = self._without_what_is_gone(project)
         try:
@@ -81,7 +80,7 @@ class Scene:
         if (it.holder or it.slot) and preview.program.item_slot is None:
             warn(tr("note: --holder and --slot are for an attachable; --equip gives an entity one"))
         if self.scenario:
-            preview.pins = Pins({**preview.pins, **self.scenario.pins})
+            preview.pins |= self.scenario.pins
             report_loose(self.scenario.unread_by(preview.inputs))
         self.pin(preview)
         self._replay(preview)

@@ -10,7 +10,6 @@ from ...engine.formats import Kind
 from ...engine.language import tr
 from ...engine.molang.names import is_foreign
 from ...engine.project import OpenError, Project, SubjectError
-from ...engine.runtime.inputs.pins import Pins
 from ...engine.runtime.inputs.variants import Variants
 from ...engine.runtime.lone_clip import set_walking
 from ...engine.runtime.preview import Preview
@@ -85,7 +84,7 @@ class Painter:
         preview = self._project.preview(
             card.subject, card.kind, card.animation, seed=order.seed, outfit=order.outfit
         )
-        preview.pins = Pins({**preview.pins, **(order.pins or {})})
+        preview.pins |= order.pins or {}
         # A value for the whole run replaces keys, so those go first.
         for name, value, at in sorted(order.values, key=lambda it: it[2] is not None):
             if preview.has_open_names or not is_foreign(name):

@@ -83,7 +83,7 @@ class InputEditor(QObject):
     @property
     def pins_in_effect(self) -> Pins:
         """With those that the subject starts with, and the walk that a lone clip may need."""
-        pins = Pins({**self._starting, **self.pins}) if self._starting else self.pins
+        pins = self._starting | self.pins if self._starting else self.pins
         return set_walking(self._stage.preview, pins) if self._stage.preview else pins
 
     @property
@@ -161,7 +161,7 @@ class InputEditor(QObject):
         read = read_placeholders(text)
         pasted = read.pins_for(self._stage.preview.inputs) if self._stage.preview else Pins()
         self.hints.update(read.hints)
-        self.replace(Pins({**self.pins, **pasted}))
+        self.replace(self.pins | pasted)
         return len(pasted), read.skipped
 
     def reset(self, name: str) -> None:

@@ -13,7 +13,6 @@ from ..molang.values import single, to_python
 from ..project.project import Project
 from ..runtime.actor import Actor
 from ..runtime.frame import Frame
-from ..runtime.inputs.pins import Pins
 from ..runtime.preview import Preview
 from ..runtime.run import last_step_to, last_whole_step
 from .expectations import BonePose, Expectation, HasValue, InState, Never, Reaches, Unreadable, listed, shown
@@ -45,7 +44,7 @@ def preview_of(scenario: Scenario, project: Project) -> Preview:
     preview = project.preview(
         scenario.subject, scenario.kind, scenario.animation, scenario.texture, scenario.seed, scenario.outfit
     )
-    preview.pins = Pins({**preview.pins, **scenario.pins})
+    preview.pins |= scenario.pins
     return preview
 
 

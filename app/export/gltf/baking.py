@@ -45,7 +45,7 @@ def clip_takes(names: Iterable[str], preview_of: Callable[[str], Preview], pins:
     """One pass of each clip, alone. Names that stand for a controller or for nothing are passed over."""
     for name in names:
         if (preview := preview_of(name)).clip is not None:
-            preview.pins = set_walking(preview, Pins({**preview.pins, **pins}))
+            preview.pins = set_walking(preview, preview.pins | pins)
             seconds = own_length(preview) or measured_period(preview)
             yield Take(name, preview, 0.0, UNENDING if seconds is None else seconds)
 

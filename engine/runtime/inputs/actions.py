@@ -62,7 +62,7 @@ class Action:
         for name, keys in added.items():
             last = max(key.time for key in keys)
             keys += [key for key in pins.get(name, ()) if not start - INSTANT <= key.time <= last + INSTANT]
-        return Pins({**pins, **added})
+        return pins | added
 
 
 def actions_for(inputs: Collection[str]) -> list[Action]:

@@ -47,6 +47,10 @@ class Pins(Mapping[str, tuple[Key, ...]]):
     def __repr__(self) -> str:
         return f"Pins({self._keys!r})"
 
+    def __or__(self, above: Mapping[str, Iterable[Key]]) -> "Pins":
+        """For each name in `above`, its keys in place of these."""
+        return Pins({**self._keys, **above})
+
     def key_at(self, name: str, time: float) -> Key | None:
         """The key that is in force. None before the first."""
         keys = self.get(name, ())
@@ -55,12 +59,12 @@ class Pins(Mapping[str, tuple[Key, ...]]):
 
     def held(self, name: str, value: PinValue) -> "Pins":
         """One value for the whole run, in place of any keys."""
-        return Pins({**self._keys, name: [Key(0.0, value)]})
+        return self | {name: [Key(0.0, value)]}
 
     def keyed(self, name: str, time: float, value: PinValue) -> "Pins":
         """A key at `time`, in place of one that is there."""
         others = (key for key in self.get(name, ()) if abs(key.time - time) > INSTANT)
-        return Pins({**self._keys, name: [*others, Key(time, value)]})
+        return self | {name: [*others, Key(time, value)]}
 
     def first_difference(self, other: "Pins") -> float:
         """The earliest time at which the two can give different values; infinity if they are equal."""
