@@ -119,8 +119,11 @@ class EmptyHint(QObject):
         return False
 
 
-def search_box(placeholder: str) -> QLineEdit:
+def search_box(placeholder: str, opened: SignalInstance | None = None) -> QLineEdit:
+    """With the open project's `opened`, it is cleared when another pack opens, but not by a reload."""
     box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+    if opened is not None:
+        opened.connect(lambda again: again or box.clear())
     box.setAccessibleName(placeholder)
     box.addAction(icon("magnify", theme.muted), QLineEdit.ActionPosition.LeadingPosition)
     return box

@@ -114,6 +114,8 @@ def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
         yield from reach_strokes(frame)
     if Aid.SEATS in on:
         yield from (it for stroke in seat_strokes(frame) for it in _rimmed(stroke))
+    for moved in workspace.inspection.moved_bones():
+        yield Stroke(bone_outline(frame, moved), (*_SELECTED[:3], 0.6), 1.2, on_top=False)
     if (bone := workspace.inspection.bone) is not None:
         edges = bone_outline(frame, bone)
         yield Stroke(edges, (*_SELECTED[:3], 0.35), 1.2)
