@@ -14,7 +14,7 @@ from ..engine.diagnostics import Problems, UnreadableFile
 from ..engine.formats import Node, Reading
 from ..engine.language import marked, tr
 from ..engine.molang import NEWEST
-from ..engine.project import MANIFEST_NAMES, disk_file
+from ..engine.project import MANIFEST_NAMES, WORLD_LISTS, disk_file, switched_on
 from ..resources import read_table
 
 _PACK_FOLDERS = (
@@ -32,17 +32,20 @@ class InstalledPack(NamedTuple):
     path: Path
     behaviours: Path | None = None
     """The folder in which its behaviour pack would be."""
-    is_in_world: bool = False
+    world: Path | None = None
 
     def paths(self) -> list[Path]:
         """Its own, and those of the behaviour packs that depend on it or that it depends on.
 
-        If none does, a world's packs still run together.
+        The packs that a world has switched on run together, and never with one that is off.
         """
         own, needed = _identity(self.path)
         others = {it: _identity(it) for it in (_packs_in(self.behaviours) if self.behaviours else ())}
         paired = [it for it, (its_own, it_needs) in others.items() if own in it_needs or its_own in needed]
-        return [self.path, *(paired or (others if self.is_in_world else ()))]
+        ranks = switched_on(disk_file(self.world / it) for it in WORLD_LISTS) if self.world else {}
+        running = sorted((it for it in others if others[it][0] in ranks), key=lambda it: ranks[others[it][0]])
+        tied = [it for it in running if it in paired]
+        return [self.path, *(tied or (running if own in ranks else paired))]
 
 
 class PackFolder(NamedTuple):
@@ -80,7 +83,7 @@ def _has_entities(pack: Path) -> bool:
 
 def _world(game: str, world: Path) -> PackFolder:
     folder = world / "resource_packs"
-    packs = [InstalledPack(it.name, it, world / "behavior_packs", True) for it in _packs_in(folder)]
+    packs = [InstalledPack(it.name, it, world / "behavior_packs", world) for it in _packs_in(folder)]
     try:
         name = re.sub("§.", "", disk_file(world / "levelname.txt").text).strip().partition("\n")[0]
     except UnreadableFile:

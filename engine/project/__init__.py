@@ -11,6 +11,7 @@ from .files.neighbours import Nearby
 from .files.reloading import FileCache
 from .items import ListedItem
 from .outfits import WIDE, default_slot, item_of
+from .packs.finding import WORLD_LISTS, switched_on
 from .packs.pack import FOLDERS, LooseFiles, Pack
 from .pairing import SIGNATURE
 from .project import Project

@@ -84,13 +84,32 @@ def test_worlds_are_listed_by_name_and_the_latest_first(roaming):
         ("development_", ["A"], ["rp", "mine"]),
         ("development_", [], ["rp"]),
         ("minecraftWorlds/w/", ["A"], ["rp", "mine"]),
-        ("minecraftWorlds/w/", [], ["rp", "broken", "mine"]),
+        ("minecraftWorlds/w/", [], ["rp"]),
     ],
 )
 def test_a_pack_opens_with_its_behaviour_packs(roaming, prefix, needs, opened):
     packs = {"resource_packs/rp": manifest("a"), "behavior_packs/mine": manifest("b", "data", needs)}
     packs["behavior_packs/broken"] = "{"
     write_files(roaming / SHARED, {f"{prefix}{name}/manifest.json": it for name, it in packs.items()})
+    assert [it.name for it in pack_folders()[0].packs[0].paths()] == opened
+
+
+@pytest.mark.parametrize(
+    ("switched_on", "opened"),
+    [
+        (["rp", "other", "NEW"], ["rp", "new"]),
+        (["rp", "other", "another"], ["rp", "other", "another"]),
+        (["rp"], ["rp"]),
+        (["other"], ["rp", "new", "old"]),
+    ],
+)
+def test_a_pack_that_a_world_uses_opens_with_no_behaviour_pack_that_is_off(roaming, switched_on, opened):
+    files = {"resource_packs/rp/manifest.json": manifest("rp")}
+    for name, needs in {"old": ["rp"], "new": ["rp"], "other": [], "another": []}.items():
+        files[f"behavior_packs/{name}/manifest.json"] = manifest(name, "data", needs)
+    files["world_resource_packs.json"] = [{"pack_id": it} for it in switched_on if it == "rp"]
+    files["world_behavior_packs.json"] = [{"pack_id": it} for it in switched_on if it != "rp"]
+    write_files(roaming / SHARED / "minecraftWorlds/w", files)
     assert [it.name for it in pack_folders()[0].packs[0].paths()] == opened
 
 

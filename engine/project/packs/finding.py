@@ -5,11 +5,12 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ...diagnostics import Code, Problems, Source
+from ...diagnostics import Code, File, Problems, Source
 from ...formats import FORMATS
 from ...formats.image import IMAGE_SUFFIXES
 from ...formats.tolerant_json import load_json, member, members
@@ -27,7 +28,7 @@ _TELLTALES = {
     "entities": ("minecraft:entity", "data"),
 }
 _PACK_FOLDERS = frozenset((*FOLDERS.values(), "textures"))
-_WORLD_LISTS = ("world_resource_packs.json", "world_behavior_packs.json")
+WORLD_LISTS = ("world_resource_packs.json", "world_behavior_packs.json")
 
 
 class FoundPacks(NamedTuple):
@@ -57,13 +58,19 @@ def find_packs(tree: Tree, path: str, problems: Problems) -> FoundPacks:
 
 def _top_first(manifests: dict[str, Manifest], tree: Tree) -> list[tuple[str, Manifest]]:
     """The packs that a world has switched on, in its order, and then the rest in order of path."""
+    ranks = switched_on(tree[name] for name in WORLD_LISTS if name in tree)
+    return sorted(manifests.items(), key=lambda it: (ranks.get(it[1].uuid, len(ranks)), it[0]))
+
+
+def switched_on(lists: Iterable[File]) -> dict[str, int]:
+    """From a world's `WORLD_LISTS`, the UUID of each pack that it uses, in lower case, and its place."""
     ranks: dict[str, int] = {}
-    for name in _WORLD_LISTS:
-        listed = load_json(tree[name], Problems()) if name in tree else None
+    for file in lists:
+        listed = load_json(file, Problems())
         for entry in listed if isinstance(listed, list) else ():
             if isinstance(uuid := member(entry, "pack_id"), str):
                 ranks.setdefault(uuid.lower(), len(ranks))
-    return sorted(manifests.items(), key=lambda it: (ranks.get(it[1].uuid, len(ranks)), it[0]))
+    return ranks
 
 
 def _manifests(tree: Tree, problems: Problems) -> dict[str, Manifest]:
