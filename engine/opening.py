@@ -26,7 +26,7 @@ from .project.packs.finding import (
     surroundings,
     without_copies,
 )
-from .project.packs.installed_game import is_layered_vanilla, vanilla_of_game
+from .project.packs.installed_game import DAMAGED_VANILLA, is_layered_vanilla, vanilla_of_game
 from .project.packs.manifest import Manifest
 from .project.packs.pack import LooseFiles, Pack
 from .project.packs.stack import Stack
@@ -63,7 +63,7 @@ def open_project(
             files.append(path)
             continue
         root = path.parent if path.name.lower() in MANIFEST_NAMES else path
-        if not (found := is_layered_vanilla(root) and vanilla_of_game(root, problems)):
+        if not (found := is_layered_vanilla(root) and vanilla_of_game(root, problems, problems)):
             trees[root] = without_copies(_tree_at(root, problems), problems)
             report_wrong_endings(trees[root], problems)
             found = _packs_in(trees[root], root, problems)
@@ -138,9 +138,11 @@ def _named_files(home: Path, files: list[Path], problems: Problems) -> Pack:
 
 
 def _vanilla(path: Path, problems: Problems) -> FoundPacks:
-    if not _is_lone_file(path) and (layers := vanilla_of_game(path, problems)):
-        return layers
-    found = None if _is_lone_file(path) else _packs_in(_tree_at(path, problems), path, problems)
+    """What cannot be read of it is no fault of the user's pack, and must not fail its check."""
+    found, unread = None, Problems()
+    if not _is_lone_file(path):
+        found = vanilla_of_game(path, problems, unread) or _packs_in(_tree_at(path, unread), path, problems)
+    problems.extend(DAMAGED_VANILLA.at(it.source, problem=it.message) for it in unread)
     packs = [pack for pack in found.resources if not isinstance(pack, LooseFiles)] if found else []
     if found is None or not packs:
         raise OpenError(tr("{path}: there is no resource pack here to use as the vanilla pack", path=path))

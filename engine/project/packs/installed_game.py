@@ -21,6 +21,13 @@ COMPILED_VANILLA = Code(
     "the game keeps {count} of its files in a binary form, such as {name}, so what they define is missing",
     "if you need those, use Mojang's samples as the vanilla pack",
 )
+DAMAGED_VANILLA = Code(
+    "damaged-vanilla",
+    "note",
+    "the vanilla pack is not whole, so what it defines here is missing: {problem}",
+    "repair the game, or use Mojang's samples as the vanilla pack",
+    cause=(),
+)
 
 _LAYER = re.compile(r"vanilla(?:_base|_(\d+(?:\.\d+)*))?")
 _PACKS = "resource_packs"
@@ -60,13 +67,16 @@ def is_layered_vanilla(path: Path) -> bool:
     return folder is not None and len(_layers(folder)) > 1
 
 
-def vanilla_of_game(path: Path, problems: Problems) -> FoundPacks | None:
-    """All the layers, newest first, if `path` is a game's `vanilla` or one of the folders above that."""
+def vanilla_of_game(path: Path, problems: Problems, unread: Problems) -> FoundPacks | None:
+    """All the layers, newest first, if `path` is a game's `vanilla` or one of the folders above that.
+
+    The folders and archives that cannot be read are reported to `unread`.
+    """
     folder = _folder_of_layers(path)
     if folder is None:
         return None
     resources, behaviours = (
-        _read_layers(it, problems) for it in (folder, folder.with_name("behavior_packs"))
+        _read_layers(it, problems, unread) for it in (folder, folder.with_name("behavior_packs"))
     )
     files = (item for pack in (*resources, *behaviours) for item in pack.files.items())
     if compiled := sorted({name for name, file in files if isinstance(file, CompiledMember)}):
@@ -97,11 +107,11 @@ def _layers(folder: Path) -> list[Path]:
     return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
-def _read_layers(folder: Path, problems: Problems) -> list[Pack]:
+def _read_layers(folder: Path, problems: Problems, unread: Problems) -> list[Pack]:
     layers: list[Pack] = []
     for root in reversed(_layers(folder)):
-        used = {name: file for name, file in folder_tree(root, problems).items() if not _UNUSED.match(name)}
-        tree = with_brarchives_unpacked(without_encrypted_packs(used, problems), problems)
+        used = {name: file for name, file in folder_tree(root, unread).items() if not _UNUSED.match(name)}
+        tree = with_brarchives_unpacked(without_encrypted_packs(used, unread), unread)
         manifest = manifest_of(root, Problems())._replace(name=VANILLA_NAME)
         layer = GameLayer(str(root), tree.copy, manifest, problems)
         layer.below, layers = layers, [layer, *layers]

@@ -352,6 +352,7 @@ TESTED_APART = {
     "text-after-end",
     "keys-after-end",
     "compiled-vanilla",
+    "damaged-vanilla",
     "encrypted-pack",
     "box-outside-block",
     "not-in-behaviour-pack",

@@ -213,7 +213,12 @@ def test_the_compiled_files_of_the_game_make_one_note(tmp_path):
     assert "2 of its files" in note.message and "particles/a.json" in note.message
 
 
-def test_a_broken_archive_of_the_game_is_not_passed_over(tmp_path):
-    vanilla = write_game(tmp_path / "data", {"vanilla": whole()})
-    (vanilla / MODELS).write_bytes(b"")
-    assert ("broken-archive", "entity.brarchive") in faults(open_project(own_mob(tmp_path), vanilla=vanilla))
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_a_damaged_archive_of_the_game_is_a_note_unless_the_game_is_what_is_checked(tmp_path, is_installed):
+    vanilla = write_game(tmp_path / "data", {"vanilla": whole(), "vanilla_1.14": {}})
+    vanilla = vanilla if is_installed else vanilla.rename(tmp_path / "copy")
+    (vanilla / "__brarchive/particles.brarchive").write_bytes(b"")
+    (note,) = open_project(own_mob(tmp_path), vanilla=vanilla).check()
+    assert (note.code, note.severity) == ("damaged-vanilla", "note")
+    assert note.file.endswith("particles.brarchive") and "does not begin" in note.message
+    assert ("broken-archive", "particles.brarchive") in faults(open_project(vanilla))
