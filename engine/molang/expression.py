@@ -18,7 +18,7 @@ from .parser import parse
 from .queries import refused_queries
 from .rules import NEWEST, Rules
 from .scope import Scope
-from .tree import Node, Number, Query, walk
+from .tree import Node, Number, Query, Unary, literal, walk
 
 # Strings stay whole, and so do a query's literal arguments, since they name its input.
 _KEPT_OR_NUMBER = re.compile(
@@ -69,6 +69,15 @@ class Expression:
     def root(self) -> Node:
         """The tree of this very text, with its own numbers and spans."""
         return self.shape.root if self.text == self.shape.text else parse(self.text, self.shape.rules)
+
+    def literal(self, node: Node) -> float | str | None:
+        """`tree.literal` for a node of the shape's tree, with this text's number in its place."""
+        match node:
+            case Number(offset=offset) if offset in self.shape.lifted:
+                return self.numbers[self.shape.lifted[offset]]
+            case Unary("-", Number(offset=offset)) if offset in self.shape.lifted:
+                return -self.numbers[self.shape.lifted[offset]]
+        return literal(node)
 
     @property
     def fixed_value(self) -> float | None:

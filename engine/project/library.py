@@ -66,6 +66,8 @@ class Library:
         self._latest: deque[object] = deque(maxlen=_KEPT_UNUSED)
         self._unbuildable: set[Entry] = set()
         self._textures: dict[str, Texture] = {}
+        self._missing: set[tuple[Code, Reference]] = set()
+        """Those that were reported. Every link meets them again, and guessing what was meant is slow."""
 
     @cached_property
     def engine_version(self) -> Version | None:
@@ -204,6 +206,9 @@ class Library:
         self, code: Code, reference: Reference, known: Iterable[str], moved: str | None = None
     ) -> None:
         """`moved` has the same name in another folder."""
+        if (code, reference) in self._missing:
+            return
+        self._missing.add((code, reference))
         if not reference.target.strip():
             self.problems.report(code, reference.source, id=f'"{reference.target}"', hint="")
             return

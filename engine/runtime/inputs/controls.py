@@ -13,6 +13,7 @@ from ....resources import read_table
 from ...model.behaviour import Behaviour, Property
 from ...model.block import StateValues
 from ...molang import Expression, Struct, Text, to_python, tree
+from ...molang.expression import Shape
 from ...molang.facts import name_read_by
 from ...molang.names import query_key
 from ...molang.queries import query_info
@@ -95,8 +96,13 @@ def _usages_in(inputs: Inputs) -> dict[str, _Usage]:
         expression.shape: expression for expression in inputs.expressions if expression not in conditions
     }
     for expression in dict.fromkeys(e for e in inputs.expressions if e in conditions or others[e.shape] is e):
-        if not expression.facts.self_contained:
-            _note_uses(expression.root, expression in conditions, usages)
+        for name, part, parent in _reads_in(expression.shape):
+            if parent:
+                _note_use(usages[name], part, parent, expression)
+            elif expression in conditions:
+                usages[name].as_condition = True
+            else:
+                usages[name].as_quantity = True
     return usages
 
 
@@ -137,24 +143,21 @@ def _conditions(inputs: Inputs) -> Iterable[Expression]:
         yield from (play.weight for play in state.plays if play.weight)
 
 
-def _note_uses(root: tree.Node, is_condition: bool, usages: defaultdict[str, _Usage]) -> None:
-    if name := name_read_by(root):
-        usages[name].as_condition |= is_condition
-        usages[name].as_quantity |= not is_condition
-    for parent in tree.walk(root):
-        for part in tree.children(parent):
-            if name := name_read_by(part):
-                _note_use(usages[name], part, parent)
+@functools.lru_cache(maxsize=2048)
+def _reads_in(shape: Shape) -> list[tuple[str, tree.Node, tree.Node | None]]:
+    """Each name that is read, with its node and the one that holds it. Every relink asks again."""
+    parts = ((part, parent) for parent in tree.walk(shape.root) for part in tree.children(parent))
+    return [(name, *pair) for pair in ((shape.root, None), *parts) if (name := name_read_by(pair[0]))]
 
 
-def _note_use(usage: _Usage, part: tree.Node, parent: tree.Node) -> None:
+def _note_use(usage: _Usage, part: tree.Node, parent: tree.Node, expression: Expression) -> None:
     match parent:
         case tree.Unary("!") | tree.Binary("&&" | "||"):
             usage.as_condition = True
         case tree.Conditional(test) if test is part:
             usage.as_condition = True
         case tree.Binary(operator, left, right) if operator not in tree.ARITHMETIC:
-            other = tree.literal(right if left is part else left)
+            other = expression.literal(right if left is part else left)
             if isinstance(other, str):
                 usage.strings[other] = None
             elif other is not None and math.isfinite(other):
@@ -162,7 +165,7 @@ def _note_use(usage: _Usage, part: tree.Node, parent: tree.Node) -> None:
             else:
                 usage.as_quantity = True
         case tree.Call("query.any", (first, *others)) if first is part:
-            literals = [tree.literal(other) for other in others]
+            literals = [expression.literal(other) for other in others]
             usage.strings |= {value: None for value in literals if isinstance(value, str)}
             usage.equals |= {value for value in literals if isinstance(value, float)}
         case _:
@@ -229,7 +232,7 @@ class Influence:
         """For each name that counts through an array one by one, the length of the longest."""
         lengths: dict[str, int] = {}
         for controller in (node.controller for node in self._passes):
-            roots = (it.root for it in controller.expressions() if not it.facts.self_contained)
+            roots = (it.shape.root for it in controller.expressions() if not it.facts.self_contained)
             for element in (it for root in roots for it in tree.walk(root) if isinstance(it, tree.Element)):
                 for name in self._reached([element.index], counting=True):
                     lengths[name] = max(lengths.get(name, 0), len(controller.arrays.get(element.array, ())))
@@ -242,7 +245,7 @@ class Influence:
             controller = node.controller
             choosing += (*controller.textures, controller.geometry, node.condition)
             choosing += (item for items in controller.arrays.values() for item in items)
-        roots = [it.root for it in choosing if it and not it.facts.self_contained]
+        roots = [it.shape.root for it in choosing if it and not it.facts.self_contained]
         return list(self._reached(roots, counting=False))
 
     def _note_assignments(self, script: Expression) -> None:
