@@ -1,1 +1,1 @@
-"""Small pictures of subjects, drawn by another process and kept on disk."""
+"""Small pictures of subjects, kept on disk."""

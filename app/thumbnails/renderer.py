@@ -1,23 +1,22 @@
-"""The process that draws thumbnails. PyOpenGL picks its platform at import, so the window's cannot."""
+"""Posing and drawing thumbnails, and the folders in which they are kept."""
 
 import contextlib
 import hashlib
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ...engine.model import UNITS_PER_BLOCK, Floats, Pixels
-from ...engine.project import OpenError, Project, SubjectError
+from ...engine.project import Project
 from ...engine.runtime import Frame, Preview, for_watching
-from ..export.description import PictureSetup
-from ..export.footage import draw
-from ..export.picture import save_picture
-from ..jobs.processes import ProjectSources
 from ..render.camera import Camera, outline
-from ..render.errors import GraphicsError
+from ..render.capture import capture
+from ..render.qt_context import offscreen_context
+from ..render.renderer import Renderer
+from ..render.style import TRANSPARENT, Style
 from ..settings import cache_folder
 
 SIZE = 128
@@ -29,47 +28,40 @@ _LEAST_COVERAGE = 0.004
 """Of a picture. With less, the icon for effects says more."""
 
 
+Shot = tuple[Frame, Floats]
+"""A frame, and the points of it that must be in the picture."""
+
+
+def shots_of(preview: Preview) -> Iterator[Shot]:
+    """Those to choose a thumbnail from. This is the slow part, and any thread can do it."""
+    if preview.is_effect:
+        preview.pins = for_watching(preview, preview.pins)
+        frames = (preview.frame(time) for time in _EFFECT_TIMES)
+        yield from ((it, _around_particles(it)) for it in frames if it.particle_count)
+    elif (frame := preview.frame(_POSED_AT)).bounds is not None:
+        # Simulating and decoding are done here, or they would hold up the window's thread.
+        _ = frame.particles, [texture.pixels for draw in frame.draws for texture in draw.textures]
+        yield frame, outline(frame)
+
+
 class ThumbnailRenderer:
-    """This draws the thumbnails that it is asked for, and keeps them on disk."""
+    """This draws thumbnails on the window's thread, in an OpenGL context of its own."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._open: tuple[ProjectSources, Project, Path] | None = None
+    def __init__(self) -> None:
+        """Raises `GraphicsError`."""
+        self._context, self._surface = offscreen_context()
+        self._renderer = Renderer()
 
-    def __call__(self, request: tuple[ProjectSources, str, str], _: Callable[..., None]) -> Path | None:
-        """A subject's thumbnail. None if there is nothing to see: the window says why when it is picked."""
-        opening, kind, subject = request
-        try:
-            project, folder = self._opened(opening)
-            file = file_for(folder, kind, subject)
-            if not file.exists():
-                preview = project.preview(subject, kind)
-                picture = _effect_at_its_fullest(preview) if preview.is_effect else _portrait(preview)
-                if picture is None:
-                    return None
-                save_picture(picture, file)
-        except (OpenError, SubjectError, GraphicsError, OSError):
-            return None
-        return file
+    def fullest(self, shots: list[Shot]) -> Pixels | None:
+        """The picture that shows the most. None for an effect that shows next to nothing."""
+        self._context.makeCurrent(self._surface)
+        best = max((self._drawn(*it) for it in shots), key=_coverage)
+        self._context.doneCurrent()
+        return best if shots[0][0].draws or _coverage(best) >= _LEAST_COVERAGE else None
 
-    def _opened(self, opening: ProjectSources) -> tuple[Project, Path]:
-        if self._open is None or self._open[0] != opening:
-            project = opening.open()
-            self._open = opening, project, folder_for(project, self._root)
-        return self._open[1:]
-
-
-def _portrait(preview: Preview) -> Pixels | None:
-    frame = preview.frame(_POSED_AT)
-    return None if frame.bounds is None else _drawn(frame, outline(frame))
-
-
-def _effect_at_its_fullest(preview: Preview) -> Pixels | None:
-    preview.pins = for_watching(preview, preview.pins)
-    frames = (preview.frame(time) for time in _EFFECT_TIMES)
-    pictures = (_drawn(it, _around_particles(it)) for it in frames if it.particle_count)
-    best = max(pictures, key=_coverage, default=None)
-    return best if best is not None and _coverage(best) >= _LEAST_COVERAGE else None
+    def _drawn(self, frame: Frame, points: Floats) -> Pixels:
+        camera = Camera(ortho=True).framing(points, 1.0, margin=1.02)
+        return capture(self._renderer, frame, camera, Style(TRANSPARENT), (SIZE, SIZE), samples=1)
 
 
 def _around_particles(frame: Frame) -> Floats:
@@ -78,12 +70,6 @@ def _around_particles(frame: Frame) -> Floats:
     radii = np.hstack([np.abs(it.sizes).max(axis=0) for it in frame.particles])
     corners = np.concatenate([centres + side * radii[:, None] for side in (*np.eye(3), *-np.eye(3))])
     return np.nan_to_num(corners * UNITS_PER_BLOCK)
-
-
-def _drawn(frame: Frame, points: Floats) -> Pixels:
-    return draw(
-        frame, Camera(ortho=True).framing(points, 1.0, margin=1.02), PictureSetup((SIZE, SIZE), samples=1)
-    )
 
 
 def _coverage(picture: Pixels) -> float:

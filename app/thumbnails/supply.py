@@ -1,41 +1,35 @@
-"""The window's side of the process that draws thumbnails."""
+"""Making thumbnails from the window's own project. Another process would take half as much memory again."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+import functools
+from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from ..jobs.process_client import ProcessClient
-from ..jobs.processes import ProjectSources
+from ...engine.project import OpenError, Project, SubjectError
+from ..export.picture import save_picture
+from ..jobs.threads import WorkerThread
+from ..render.errors import GraphicsError
 from ..workspace import Workspace
+from .renderer import Shot, ThumbnailRenderer, cache_root, file_for, folder_for, shots_of
 
 Who = tuple[str, str]
 """A subject's kind and identifier."""
 
-_MOST_CRASHES = 3
-_IDLE_MILLISECONDS = 3000
-"""The process then ends: it holds half as much memory as the window."""
-
 
 class Thumbnails(QObject):
-    """This asks for one thumbnail at a time, so that what has just been scrolled into view is next."""
+    """This makes one thumbnail at a time, so that what has just been scrolled into view is next."""
 
     made = Signal(str, str, object)
-    """Kind, identifier, and the picture's path or None."""
+    """Kind, identifier, and the picture's path. That is None if there is nothing to see."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._loaded = workspace.loaded
-        self._opening: ProjectSources | None = None
         self._wanted: list[Who] = []
-        self._done: set[Who] = set()
-        self._asked: tuple[ProjectSources, Who] | None = None
-        self._crashes = 0
-        self._client = ProcessClient(self, _studio, gives_way=True)
-        self._client.answered.connect(self._on_drawn)
-        self._client.died.connect(self._on_died)
-        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
-        self._idle.timeout.connect(self._client.stop)
+        self._worker = WorkerThread(self)
+        self._renderer = functools.cache(ThumbnailRenderer)
         workspace.loaded.opened.connect(self._start_over)
         workspace.closing.connect(self.close)
         self._start_over()
@@ -43,43 +37,35 @@ class Thumbnails(QObject):
     def want(self, subjects: Iterable[Who]) -> None:
         """Most urgent first, in place of those wanted before."""
         self._wanted = list(subjects)
-        self._ask()
+        self._make_next()
 
     def close(self) -> None:
         self._wanted = []
-        self._idle.stop()
-        self._client.stop()
+        self._worker.close()
+        self._renderer.cache_clear()
 
     def _start_over(self) -> None:
-        self._opening = self._loaded.opening.offline()
-        self._done, self._crashes = set(), 0
+        self._worker.cancel()
+        self._begun: set[Who] = set()
+        self._folder = functools.cache(functools.partial(folder_for, root=cache_root()))
 
-    def _ask(self) -> None:
-        who = next((it for it in self._wanted if it not in self._done), None)
-        if self._client.busy or who is None or self._opening is None or self._crashes >= _MOST_CRASHES:
-            return
-        self._asked = self._opening, who
-        self._idle.stop()
+    def _make_next(self) -> None:
+        who = next((it for it in self._wanted if it not in self._begun), None)
+        if who and (project := self._loaded.project) and not self._worker.busy:
+            self._begun.add(who)
+            self._worker.start(lambda _: self._posed(project, who), lambda posed: self._draw(who, *posed))
+
+    def _posed(self, project: Project, who: Who) -> tuple[Path | None, list[Shot]]:
+        """The thumbnail's file, and what to draw into it. The window says what is wrong when it is picked."""
         try:
-            self._client.ask((self._opening, *who))
-        except OSError:
-            self._crashes += 1
+            file = file_for(self._folder(project), *who)
+            return file, [] if file.exists() else list(shots_of(project.preview(who[1], who[0])))
+        except (OpenError, SubjectError, OSError):
+            return None, []
 
-    def _on_drawn(self, file: Path | None) -> None:
-        self._idle.start()
-        if self._asked and self._asked[0] is self._opening:
-            self._done.add(who := self._asked[1])
-            self.made.emit(*who, file)
-        self._ask()
-
-    def _on_died(self) -> None:
-        """A subject that kills the process costs only its own picture."""
-        self._crashes += 1
-        self._on_drawn(None)
-
-
-def _studio() -> Callable[..., Path | None]:
-    """It brings the exporter's modules with it, which the window's start-up can do without."""
-    from .renderer import ThumbnailRenderer, cache_root
-
-    return ThumbnailRenderer(cache_root())
+    def _draw(self, who: Who, file: Path | None, shots: list[Shot]) -> None:
+        with contextlib.suppress(GraphicsError, OSError):
+            if file and shots and (picture := self._renderer().fullest(shots)) is not None:
+                save_picture(picture, file)
+        self.made.emit(*who, file if file and file.exists() else None)
+        self._make_next()

@@ -1,5 +1,3 @@
-import multiprocessing
-
 import pytest
 from driving import settle, wait_until
 from equipment import BLUE, block_file, open_addon
@@ -13,10 +11,7 @@ from bonescope.engine import open_project
 
 
 @pytest.mark.usefixtures("opengl")
-def test_another_process_draws_them_anew_after_an_edit_and_ends_with_the_window(
-    make_workspace, tmp_path, bonescope_home
-):
-    others = set(multiprocessing.active_children())
+def test_they_are_drawn_anew_after_an_edit(make_workspace, tmp_path, bonescope_home):
     workspace = make_workspace(write_pack(tmp_path, files={TEXTURE_FILE: image((255, 0, 0))}))
     thumbnails, made = Thumbnails(workspace), []
     thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
@@ -33,8 +28,6 @@ def test_another_process_draws_them_anew_after_an_edit_and_ends_with_the_window(
     with Image.open(made[1]) as before, Image.open(made[-1]) as after:
         middles = [[bool(part) for part in it.getpixel((64, 64))] for it in (before, after)]
     assert middles == [[True, False, False, True], [False, False, True, True]]
-    workspace.close()
-    assert set(multiprocessing.active_children()) == others
 
 
 def test_the_cache_is_kept_until_an_archive_changes(tmp_path):
