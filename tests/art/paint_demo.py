@@ -1,9 +1,10 @@
-"""Paint the demo pack's texture and icon. From `tests/`, run `python -m art.paint_demo`.
+"""Paint the demo pack's textures and icons. From `tests/`, run `python -m art.paint_demo`.
 
 The geometry file says where each cube's texels go, and `ember_art` says what they are.
 """
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image, ImageColor
 
 from .ember_art import CUBES, ICON, PALETTE
 from .fire_art import FIRE, SHADES
+from .sword_art import SWORD, SWORD_ICON
 
 PACK = Path(__file__).parents[2] / "resources/demo/resource_pack"
 ICON_BACKGROUND = "#27304a"
@@ -54,12 +56,12 @@ def paint_flat(canvas, cube, art):
     place(canvas, picture, *face["uv"], *face["uv_size"])
 
 
-def paint_texture():
-    (geometry,) = json.loads((PACK / "models/entity/ember.geo.json").read_text())["minecraft:geometry"]
+def paint_texture(model, cubes):
+    (geometry,) = json.loads((PACK / f"models/entity/{model}.geo.json").read_text())["minecraft:geometry"]
     description = geometry["description"]
     bones = {bone["name"]: bone for bone in geometry["bones"]}
     canvas = np.zeros((description["texture_height"], description["texture_width"], 4), np.uint8)
-    for (bone, index), art in CUBES.items():
+    for (bone, index), art in cubes.items():
         cube = bones[bone]["cubes"][index]
         paint = paint_flat if 0 in cube["size"] else paint_box
         paint(canvas, cube, art)
@@ -80,7 +82,9 @@ def paint_fire():
 
 PAINTINGS = {
     "textures/particle/fire.png": paint_fire,
-    "textures/entity/ember.png": paint_texture,
+    "textures/entity/ember.png": partial(paint_texture, "ember", CUBES),
+    "textures/entity/ember_sword.png": partial(paint_texture, "ember_sword", SWORD),
+    "textures/items/ember_sword.png": lambda: Image.fromarray(pictures_in(SWORD_ICON)[0]),
     "pack_icon.png": paint_icon,
 }
 

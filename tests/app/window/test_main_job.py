@@ -24,7 +24,7 @@ def test_pick_walk_scrub_and_save_a_screenshot(make_window, tmp_path):
     window = make_window(playing=True)
     workspace, playhead, stage = window.workspace, window.workspace.playhead, window.workspace.stage
     subjects = panel(window, "browser").subjects
-    entity, model = (subjects.topLevelItem(place).child(0) for place in range(2))
+    entity, model = (subjects.topLevelItem(place).child(0) for place in (0, 2))
     click_item(subjects, model)
     wait_until(lambda: stage.actor.kind == "model")
     click_item(subjects, entity)
