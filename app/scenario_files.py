@@ -1,7 +1,8 @@
-"""Saving scenarios: those that the user names, and each subject's own, which holds its last inputs."""
+"""Saving scenarios: those that the user names, and those that keep inputs and trials over a restart."""
 
 import contextlib
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +12,7 @@ from .settings import settings_folder
 
 if TYPE_CHECKING:
     from ..engine.scenario import Scenario
-    from ..engine.scene import Pins
+    from ..engine.scene import Pins, SceneSpec, Trial
 
 SCENARIO_SUFFIX = ".bonescope"
 
@@ -44,36 +45,50 @@ def write_scenario(content: bytes, path: Path) -> None:
 def recall_pins(who: InputsOwner) -> "Pins":
     from ..engine.scene import Pins
 
-    return stored.spec.subject.pins if (stored := _stored(who)) else Pins()
+    return stored.spec.subject.pins if (stored := _stored(_path_for("inputs", who))) else Pins()
 
 
 def remember_pins(who: InputsOwner, pins: "Pins") -> None:
-    """A file that cannot be read, such as a newer version's, is left as it is."""
-    from ..engine.scenario import revised_content
+    _revise(lambda it: it.changed(kind=who.kind, subject=who.subject, pins=pins), _path_for("inputs", who))
 
-    if (stored := _stored(who)) is None:
+
+def recall_trials(packs: Sequence[Path]) -> "tuple[Trial, ...]":
+    return stored.spec.trials if (stored := _stored(*_trials_file(packs))) else ()
+
+
+def remember_trials(packs: Sequence[Path], trials: "tuple[Trial, ...]") -> None:
+    _revise(lambda it: replace(it, trials=trials), *_trials_file(packs))
+
+
+def _trials_file(packs: Sequence[Path]) -> tuple[Path, Path]:
+    """Its paths start beside the packs, since those of a scenario may not lead to another network share."""
+    return _path_for("trials", sorted(map(str, packs))), min(packs).parent
+
+
+def _revise(change: "Callable[[SceneSpec], SceneSpec]", path: Path, folder: Path = Path()) -> None:
+    """A file that cannot be read, such as a newer version's, is left as it is."""
+    from ..engine.scenario import revised_content, scenario_text
+
+    if (stored := _stored(path, folder)) is None:
         return
-    path, now = (
-        _path_for(who),
-        replace(stored, spec=stored.spec.changed(kind=who.kind, subject=who.subject, pins=pins)),
-    )
+    now = replace(stored, spec=change(stored.spec))
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         if stored.content:
-            write_scenario(revised_content(stored.content, stored, now, path.parent), path)
+            write_scenario(revised_content(stored.content, stored, now, folder), path)
         else:
-            save_scenario(now, path)
+            write_scenario(scenario_text(now, folder).encode("utf-8", "backslashreplace"), path)
 
 
-def _stored(who: InputsOwner) -> "Scenario | None":
-    from ..engine.scenario import Scenario, ScenarioError, read_scenario
+def _stored(path: Path, folder: Path = Path()) -> "Scenario | None":
+    from ..engine.scenario import Scenario, ScenarioError, parse_scenario
 
     try:
-        return read_scenario(_path_for(who)) if _path_for(who).exists() else Scenario()
+        return parse_scenario(path.read_bytes(), folder / path.name) if path.exists() else Scenario()
     except (OSError, ScenarioError):
         return None
 
 
-def _path_for(who: InputsOwner) -> Path:
-    digest = hashlib.sha256(repr(tuple(who)).encode()).hexdigest()[:20]
-    return settings_folder() / "inputs" / f"{digest}{SCENARIO_SUFFIX}"
+def _path_for(folder: str, owner: Sequence[str]) -> Path:
+    digest = hashlib.sha256(repr(tuple(owner)).encode()).hexdigest()[:20]
+    return settings_folder() / folder / f"{digest}{SCENARIO_SUFFIX}"

@@ -14,7 +14,7 @@ from .platforms import PLATFORMS
 from .project.arrangement import Arrangement
 from .project.files.archives import ARCHIVE_SUFFIXES, LARGEST_ARCHIVE, archive_tree, with_archives_unpacked
 from .project.files.brarchives import with_brarchives_unpacked, without_encrypted_packs
-from .project.files.disk import OpenError, Tree, disk_file
+from .project.files.disk import OpenError, Tree, current_disk, disk_file
 from .project.files.folders import MANIFEST_NAMES, folder_tree
 from .project.library import Library
 from .project.packs.finding import (
@@ -82,7 +82,7 @@ def open_project(
         built_in=[_built_in(problems)],
     )
     servers = Stack(opened=behaviours, base=base.behaviours)
-    plain = Opened(trees, files, stack, servers, problems, arrangement.downloads)
+    plain = Opened(trees, files, stack, servers, problems, current_disk(), arrangement.downloads)
     recognised = (it for it in PLATFORMS.values() if it.recognises(plain))
     kind = PLATFORMS[platform] if platform else next(recognised, Platform)
     for pack in (*stack.all, *servers.all):

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,9 +83,11 @@ class Suite:
             return
         if scenario.needs_vanilla and self._vanilla is None:
             notes.append(tr("It was saved with a vanilla pack: name yours with --vanilla."))
+        if scenario.spec.trials:
+            notes.append(tr("Its trials are left out, since a test judges the files as they are."))
         project = None
         try:
-            preview = build(project := self._project_of(scenario), scenario.spec)
+            preview = build(project := self._project_of(scenario), replace(scenario.spec, trials=()))
         except (OpenError, SubjectError) as error:
             verdict = Verdict("failed" if isinstance(error, SubjectError) else "error", str(error))
             yield ExpectationResult(source.child("subject").locate()[0], opens, verdict)

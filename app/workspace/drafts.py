@@ -1,5 +1,7 @@
 """What the user has set up for each subject, with its history and its file. It is plain data, without Qt."""
 
+import itertools
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +10,7 @@ from ...engine.model import Pixels
 from ...engine.project import SUBJECT_KINDS, Project
 from ...engine.runtime.inputs import Hint
 from ...engine.scenario import Expectation, Scenario
-from ...engine.scene import ActorSpec, Pins, SceneSpec
+from ...engine.scene import ActorSpec, Pins, SceneSpec, Trial
 from ..scenario_files import InputsOwner, recall_pins
 
 MOST_UNDOS = 200
@@ -37,6 +39,16 @@ class Edits(NamedTuple):
         if not self.redoable:
             return self
         return Edits(self.redoable[-1], (*self.undoable, self.current), self.redoable[:-1])
+
+    def with_trials(self, change: Callable[[tuple[Trial, ...]], tuple[Trial, ...]]) -> "Edits":
+        """The trials of every step are changed, and a step that then makes no difference is left out."""
+
+        def changed(steps: tuple[SceneSpec, ...]) -> list[SceneSpec]:
+            specs = (replace(it, trials=change(it.trials)) for it in (*steps, self.current))
+            return [spec for spec, _ in itertools.groupby(specs)]
+
+        *undoable, current = changed(self.undoable)
+        return Edits(current, tuple(undoable), tuple(changed(self.redoable)[:-1]))
 
 
 class SavedFile(NamedTuple):
@@ -93,12 +105,44 @@ class Drafts:
         """The user's own choice, while a scenario's is in force."""
         self.without_subject: Draft | None = None
         """That of a scenario whose subject is gone. It goes with whichever subject is chosen."""
+        self.packs: tuple[Path, ...] = ()
+        self.trials: tuple[Trial, ...] = ()
+        """Those of the open `packs`, which all subjects share. A scenario has its own."""
         self._own: dict[InputsOwner, Draft] = {}
         self._of_scenarios: list[Draft] = []
 
     @property
     def all(self) -> list[Draft]:
         return [*self._of_scenarios, *self._own.values()]
+
+    @property
+    def all_trials(self) -> set[Trial]:
+        """With those that Undo and Redo would bring back."""
+        steps = (step for it in self.all for step in (it.spec, *it.edits.undoable, *it.edits.redoable))
+        return {*self.trials, *(trial for step in steps for trial in step.trials)}
+
+    def open_packs(self, packs: tuple[Path, ...], trials: tuple[Trial, ...]) -> None:
+        self.packs, self.trials = packs, trials
+        for draft in self._own.values():
+            draft.edits = draft.edits.with_trials(lambda _: trials)
+
+    def drop_trials(self, gone: Collection[Trial]) -> None:
+        """This is no edit: it cannot be undone, and leaves nothing to save."""
+
+        def kept(trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
+            return tuple(it for it in trials if it not in gone)
+
+        self.trials = kept(self.trials)
+        for draft in self.all if gone else ():
+            draft.edits = draft.edits.with_trials(kept)
+            if file := draft.file:
+                draft.file = file._replace(spec=replace(file.spec, trials=kept(file.spec.trials)))
+
+    def edit(self, draft: Draft, edits: Edits) -> None:
+        """Gives a draft its history. Its trials reach the other subjects, unless it is a scenario's."""
+        draft.edits = edits
+        if draft.owner is not None:
+            self.trials = edits.current.trials
 
     def of(self, project: Project, subject: ActorSpec) -> Draft:
         """A new one starts with the subject's clip and outfit, and the inputs from before a restart."""
@@ -109,9 +153,11 @@ class Drafts:
         owner = InputsOwner(origins[0][0].path if origins else "", *subject.who)
         if owner not in self._own:
             pins = recall_pins(owner)
-            spec = SceneSpec((replace(subject.without_keys(), pins=pins),))
+            spec = SceneSpec((replace(subject.without_keys(), pins=pins),), trials=self.trials)
             self._own[owner] = Draft(Edits(spec), owner, pins)
-        return self._own[owner]
+        if (draft := self._own[owner]).spec.trials != self.trials:
+            draft.edits = draft.edits.with_trials(lambda _: self.trials)
+        return draft
 
     def attach(self, draft: Draft, file: SavedFile) -> None:
         """Makes the draft that of a file. A subject's own stays behind as it is, but for what is expected."""

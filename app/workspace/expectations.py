@@ -27,7 +27,7 @@ from ...engine.scenario import (
 from ..files import replacing
 from ..jobs.threads import WorkerThread
 from ..render.errors import GraphicsError
-from ..text import problem_line
+from ..text import problem_line, tr
 from .drafts import Drafts
 from .open_project import OpenProject
 from .stage import Stage
@@ -101,7 +101,7 @@ class Expectations(QObject):
             done(ExpectationOffer(found[0], picture, pixels if pixels[..., 3].any() else None))
 
         span = it.range or ((0.0, it.time) if it.time else None)
-        self._examine(span, lambda run, _: (run.truths(it.time), shot_for(picture, run)), finish)
+        self._examine(it, span, lambda run, _: (run.truths(it.time), shot_for(picture, run)), finish)
 
     def accept(self, offer: ExpectationOffer, chosen: Sequence[Expectation]) -> None:
         if offer.pixels is not None and offer.picture in chosen:
@@ -136,7 +136,11 @@ class Expectations(QObject):
             self.outcomes = outcomes
             self.changed.emit()
 
-        self._examine(scenario.range, judge, finish)
+        if scenario.spec.trials:
+            self.refused.emit(tr("Its trials are left out, since a test judges the files as they are."))
+        self._examine(
+            replace(scenario, spec=replace(scenario.spec, trials=())), scenario.range, judge, finish
+        )
 
     def with_pictures_beside(
         self, path: Path, before: Path | None, items: Sequence[Expectation]
@@ -168,11 +172,12 @@ class Expectations(QObject):
 
     def _examine(
         self,
+        it: Scenario,
         span: tuple[float, float] | None,
         work: Callable[[ExpectationChecker, Project], Any],
         finish: Callable[[Any], None],
     ) -> None:
-        loaded, it = self._loaded, self._current()
+        loaded = self._loaded
         if not it.spec.subject.subject:
             return
         vanilla, arrangement = loaded.vanilla, replace(it.arrangement, downloads=loaded.downloads)

@@ -204,7 +204,7 @@ class InputEditor(QObject):
 
     def _go_to(self, edits: Edits) -> None:
         if edits is not self.edits:
-            self._drafts.shown.edits = edits
+            self._drafts.edit(self._drafts.shown, edits)
             self._show(edits.current, False)
             self.remember()
 

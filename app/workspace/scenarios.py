@@ -98,6 +98,7 @@ class Scenarios(QObject):
     def current(self) -> Scenario:
         loaded, playhead, camera, draft = self._loaded, self._playhead, self._view.camera, self._drafts.shown
         rounded = {name: round(float(getattr(camera, name)), 4) for name in ("yaw", "pitch", "extent")}
+        preview = self._stage.preview
         target = tuple(round(float(axis), 4) + 0.0 for axis in camera.target)
         return Scenario(
             packs=loaded.paths,
@@ -108,7 +109,7 @@ class Scenarios(QObject):
             range=playhead.loop_range if playhead.looping else None,
             camera=rounded | {"target": target, "ortho": camera.ortho},
             plots=draft.plots,
-            spec=self._stage.preview.spec if self._stage.preview else SceneSpec(),
+            spec=replace(preview.spec, trials=draft.spec.trials) if preview else SceneSpec(),
             expectations=draft.expectations,
         )
 
@@ -133,6 +134,7 @@ class Scenarios(QObject):
         spec = fitted.spec.changed(subject=subject.id, kind=subject.kind)
         is_gone = bool(named.subject) and not own.subject
         in_file = spec.changed(subject=named.subject, kind=named.kind) if is_gone else spec
+        spec = replace(spec, trials=project.trial_files.unsettled(spec.trials))
         draft = Draft(Edits(spec), plots=stored.plots, expectations=stored.expectations)
         self._drafts.leave_scenarios()
         self._drafts.attach(draft, SavedFile(path, replace(fitted, spec=in_file), spec))

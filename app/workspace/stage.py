@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.progress import Progress
 from ...engine.project import OpenError, Project, SubjectError
@@ -18,6 +18,8 @@ from .playhead import Playhead
 _FIRST_SLICE_MILLISECONDS = 40
 """Most replays end within it. If they gave way, the window would be painted once without their frame."""
 _STEPS_BETWEEN_LOOKS = 20
+_TRIAL_DELAY_MILLISECONDS = 250
+"""A trial that is already in the picture is replayed once the user has stopped changing it."""
 
 
 class BuiltScene(NamedTuple):
@@ -38,6 +40,8 @@ class Stage(QObject):
     """A new preview is in place, or none. Carries the actor that was addressed before."""
     edited = Signal()
     """The running preview has other keys."""
+    trying = Signal()
+    """Other trials have been asked for. The frame may show them before the preview has them."""
     refused = Signal(str)
     frame_changed = Signal()
     _asked = Signal()
@@ -55,6 +59,9 @@ class Stage(QObject):
         """The last one that was finished. It lags the playhead while a long replay runs."""
         self.builder = WorkerThread(self)
         self._building: SceneSpec | None = None
+        self._start_building: Callable[[], None] = lambda: None
+        self._building_due = QTimer(self, singleShot=True, interval=_TRIAL_DELAY_MILLISECONDS)
+        self._building_due.timeout.connect(lambda: self._start_building())
         self._playhead = playhead
         self._viewpoint: Viewpoint | None = None
         self._replay = SlicedTask(self._catch_up, self, is_urgent=True)
@@ -75,7 +82,7 @@ class Stage(QObject):
     @property
     def settled(self) -> bool:
         """The frame is the one at the playhead."""
-        return not self.builder.busy and not self._replay.is_pending
+        return not (self.builder.busy or self._building_due.isActive() or self._replay.is_pending)
 
     def is_new_subject(self, before: ActorSpec | None) -> bool:
         """For the actor that `shown` carries. Another animation, or a reload, is the same subject."""
@@ -105,8 +112,19 @@ class Stage(QObject):
                 project, spec, preview, preview.controls(), frame if is_same else frame_to_fit(preview, frame)
             )
 
-        self._building = spec
-        self.builder.start(prepare, done)
+        self.cancel_building()
+        self._building, self._start_building = spec, lambda: self.builder.start(prepare, done)
+        is_trial = self.spec is not None and spec != self.spec == replace(spec, trials=self.spec.trials)
+        if is_trial and project is self.project and self._pose_as(spec):
+            self._building_due.start()
+        else:
+            self._start_building()
+        if is_trial:
+            self.trying.emit()
+
+    def cancel_building(self) -> None:
+        self._building_due.stop()
+        self.builder.cancel()
 
     def put(self, built: BuiltScene) -> None:
         self.project, self.spec = built.project, built.spec
@@ -121,6 +139,7 @@ class Stage(QObject):
         except (OpenError, SubjectError):
             return False  # Building it will say why.
         self.spec, self.actor = spec, self.preview.actor.without_keys()
+        self.preview.pose_as(spec.trials)
         self.refresh()
         self.edited.emit()
         return True
@@ -132,7 +151,7 @@ class Stage(QObject):
             self._address(preview, preview.controls())
 
     def clear(self) -> None:
-        self.builder.cancel()
+        self.cancel_building()
         self.project = self.spec = self.frame = None
         self._address(None, ())
         self.frame_changed.emit()
@@ -150,7 +169,17 @@ class Stage(QObject):
 
     def close(self) -> None:
         self._replay.stop()
+        self._building_due.stop()
         self.builder.close()
+
+    def _pose_as(self, spec: SceneSpec) -> bool:
+        try:
+            is_shown = self.preview is not None and self.preview.pose_as(spec.trials)
+        except (OpenError, SubjectError):
+            return False  # Building it will say why.
+        if is_shown:
+            self.refresh()
+        return is_shown
 
     def _address(self, preview: Preview | None, controls: Sequence[Control]) -> None:
         before, self.actor = self.actor, preview and preview.actor.without_keys()

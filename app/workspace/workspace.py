@@ -29,6 +29,7 @@ from .playhead import Playhead
 from .scenarios import MOST_NOTES, Scenarios
 from .stage import BuiltScene, Stage
 from .state_search import StateSearch
+from .trials import Trials
 from .view import ViewState
 
 MOST_RECENT = 10
@@ -76,6 +77,7 @@ class Workspace(QObject):
         self.stage = Stage(self.playhead, self)
         self.inputs = InputEditor(self.stage, self.playhead, self.drafts, self.show, self)
         self.plots = Plots(self.drafts, self)
+        self.trials = Trials(self.loaded, self.stage, self.drafts, self.show, self)
         self.view = ViewState(self)
         self.breakpoints = Breakpoints(self.stage, self.playhead, self)
         self.state_search = StateSearch(self.stage, self.playhead, self.inputs, self)
@@ -133,6 +135,7 @@ class Workspace(QObject):
     def successor(self) -> "Workspace":
         """A workspace for a new window, which opens what this one shows and has all that is unsaved."""
         new, now = Workspace(Settings(self.settings.path), self.drafts), self.scenarios.current()
+        self.trials.save()
         new.makes_thumbnails, new.seeks_vanilla = self.makes_thumbnails, self.seeks_vanilla
         new.audio.open_output, new.loaded.vanilla = self.audio.open_output, self.loaded.vanilla
         new.view.set_style(self.view.style)
@@ -261,9 +264,10 @@ class Workspace(QObject):
             return
         is_lost = self.live.lost is not None and self.live.lost == spec.subject.without_keys()
         draft = self.drafts.shown if is_lost else self.drafts.of(project, spec.subject)
-        before, draft.edits = draft.edits, draft.edits.made(spec, continues)
+        before = draft.edits
+        self.drafts.edit(draft, before.made(spec, continues))
         if draft is self.drafts.shown and stage.edit_keys(spec) and (is_lost or stage.project is project):
-            stage.builder.cancel()
+            stage.cancel_building()
             return
 
         def done(built: BuiltScene | str) -> None:
@@ -272,7 +276,7 @@ class Workspace(QObject):
                 put(built)
                 return
             is_playing = draft is self.drafts.shown and stage.spec is not None
-            draft.edits = before._replace(current=stage.spec) if is_playing else before
+            self.drafts.edit(draft, before._replace(current=stage.spec) if is_playing else before)
             stage.refused.emit(built)
             self.loaded.look_for_problems()
 
@@ -331,6 +335,7 @@ class Workspace(QObject):
         self.closing.emit()
         self.playhead.set_playing(False)
         self.inputs.save()
+        self.trials.save()
         self.scenarios.expectations.worker.close()
         self.state_search.worker.close()
         self.stage.close()

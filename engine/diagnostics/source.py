@@ -146,7 +146,7 @@ def locate(file: File, path: JsonPath, spot: int | str | None = None) -> tuple[i
     With a `spot`, of that place inside its string.
     """
     try:
-        content, value = _parsed(file)
+        content, value = _parsed(file.text)
     except UnreadableFile:
         return 1, 1
     found = value
@@ -165,7 +165,7 @@ def locate(file: File, path: JsonPath, spot: int | str | None = None) -> tuple[i
 def _along(file: File, path: JsonPath) -> list[Node]:
     """The value at each step of a path, as far as it exists."""
     try:
-        values = [_parsed(file)[1]]
+        values = [_parsed(file.text)[1]]
     except UnreadableFile:
         return []
     for step in path:
@@ -213,8 +213,8 @@ def _lines(content: bytes, first: Node) -> Iterator[tuple[int, str]]:
 
 
 @functools.lru_cache(maxsize=8)
-def _parsed(file: File) -> tuple[bytes, Node]:
-    content = file.text.encode("utf-8", "replace")
+def _parsed(text: str) -> tuple[bytes, Node]:
+    content = text.encode("utf-8", "replace")
     if len(content) > MOST_MARKS and sum(map(content.count, b',"[{')) > MOST_MARKS:
         content = b""  # every place is then its start
     root = Parser(Language(tree_sitter_json.language())).parse(content).root_node

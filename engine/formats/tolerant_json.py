@@ -1,5 +1,6 @@
 """JSON as the game and its authors write it: comments, trailing commas, raw tabs in strings."""
 
+import copy
 import json
 import re
 import weakref
@@ -132,16 +133,29 @@ def load_json(file: File, problems: Problems) -> Any:
     return None
 
 
+def with_document(file: File, value: Any) -> File:
+    """Another version of a file, which is read as `value`. Its text, and so its lines, stay the same."""
+    _ = file.decoded
+    version = copy.copy(file)
+    _documents[version] = value, None
+    return version
+
+
 def member(value: Any, key: str) -> Any:
     """None unless `value` is an object with that key. Unlike a `Node`, it reports nothing."""
     return value.get(key) if isinstance(value, dict) else None
 
 
 def value_at(source: Source) -> Any:
-    """What a JSON file holds under a path of keys, or None."""
-    value = load_json(source.file, Problems())
-    for key in source.path:
-        value = member(value, str(key))
+    """What a JSON file holds at a place, or None."""
+    return child(load_json(source.file, Problems()), *source.path)
+
+
+def child(value: Any, *path: str | int) -> Any:
+    """What lies under a path of keys and indices, or None."""
+    for step in path:
+        is_item = isinstance(value, list) and isinstance(step, int) and step < len(value)
+        value = value[step] if is_item else member(value, str(step))
     return value
 
 

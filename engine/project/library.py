@@ -1,5 +1,6 @@
 """Looking definitions up through the stack, and building each once."""
 
+import copy
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -61,13 +62,26 @@ class Library:
         self.stack = stack
         self.problems = problems
         self.sounds = SoundBank(stack, problems)
-        self._built: weakref.WeakValueDictionary[Entry, Any] = weakref.WeakValueDictionary()
-        """For as long as something uses them. Checking a large pack builds far more than is ever shown."""
+        self._built: weakref.WeakValueDictionary[tuple[Entry | None, ...], Any] = (
+            weakref.WeakValueDictionary()
+        )
+        """For as long as something uses them. Checking a large pack builds far more than is ever shown.
+
+        A key also has the entries that the definition is made of, so libraries with trials can share this.
+        """
+        self._lookups: weakref.WeakKeyDictionary[Entry, list[tuple[Kind, str]]] = weakref.WeakKeyDictionary()
         self._latest: deque[object] = deque(maxlen=_KEPT_UNUSED)
         self._unbuildable: set[Entry] = set()
         self._textures: dict[str, Texture] = {}
         self._missing: set[tuple[Code, Reference]] = set()
         """Those that were reported. Every link meets them again, and guessing what was meant is slow."""
+
+    def over(self, stack: Stack, problems: Problems, refuses: Callable[[Entry], bool]) -> "Library":
+        """A library of packs that trials have changed, which shares all that they have not."""
+        twin = copy.copy(self)
+        twin.stack, twin.problems, twin._refuses = stack, problems, refuses
+        twin._latest, twin._unbuildable = deque(maxlen=_KEPT_UNUSED), set()
+        return twin
 
     @cached_property
     def engine_version(self) -> Version | None:
@@ -111,8 +125,14 @@ class Library:
 
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
-        if (built := self._built.get(entry)) is not None or entry in self._unbuildable:
+        if (built := self._built.get(self._made_of(entry))) is not None or entry in self._unbuildable:
             return built
+        lookups: list[tuple[Kind, str]] = []
+
+        def find(kind: Kind, identifier: str) -> Entry | None:
+            lookups.append((kind, identifier))
+            return self.find(kind, identifier)
+
         with without_collecting():
             files = [it.raw for it in self.merging(entry)]
             built = (
@@ -120,14 +140,20 @@ class Library:
                 if self._refuses(entry)
                 else merged_entity(entry.id, files)
                 if files[1:]
-                else entry.build(self.find)
+                else entry.build(find)
             )
         if built is None:
             self._unbuildable.add(entry)
             return None
-        built = self._built.setdefault(entry, built if built.id == entry.id else replace(built, id=entry.id))
-        self._latest.append(built)
+        if lookups:
+            self._lookups[entry] = lookups.copy()
+        built = built if built.id == entry.id else replace(built, id=entry.id)
+        self._latest.append(built := self._built.setdefault(self._made_of(entry), built))
         return built
+
+    def _made_of(self, entry: Entry) -> tuple[Entry | None, ...]:
+        """An entry with those that it merges with or inherits from."""
+        return *self.merging(entry), *(self.find(*it) for it in self._lookups.get(entry, ()))
 
     def animation(self, reference: Reference) -> Clip | Controller | None:
         stored = (entry for pack in self.stack.all for entry in pack.stored_in(reference.source.file))

@@ -10,7 +10,7 @@ from ..language import marked
 from ..runtime.client.program import Program
 from ..scene.spec import ActorSpec
 from .downloads import Downloads
-from .files.disk import Tree
+from .files.disk import Disk, Tree
 from .library import Library
 from .packs.stack import Stack
 
@@ -24,6 +24,8 @@ class Opened(NamedTuple):
     stack: Stack
     servers: Stack
     problems: Problems
+    disk: Disk
+    """What all of it was read through."""
     downloads: Downloads | None = None
     """Without it, nothing is fetched."""
 
@@ -55,6 +57,10 @@ class Platform:
     def recognises(cls, opened: Opened) -> bool:
         """Called for everything that is opened, so it must be quick and import little."""
         return False
+
+    def over(self, opened: Opened) -> "Platform":
+        """The same platform, for files that trials have changed."""
+        return type(self)(opened, self.options)
 
     def stack(self) -> Stack:
         """The layers that definitions are looked up in. A `MadeLayer` adds ones that no file holds."""

@@ -21,7 +21,7 @@ from ..progress import Progress, counted
 from ..runtime.drawing.blocks import BlockModelAppearance
 from ..runtime.linking import OWN, Programs
 from ..runtime.preview import Preview, build
-from ..scene.spec import SUBJECT, ActorSpec, SceneSpec, SubjectError, no_such
+from ..scene.spec import SUBJECT, ActorSpec, SceneSpec, SubjectError, Trial, no_such
 from .checking import check_work, without_strays
 from .command_source import ProjectCommands
 from .files.disk import OpenError, disk_file
@@ -32,6 +32,8 @@ from .pairing import Pairing
 from .platform import Platform
 from .scripts import ScriptCalls
 from .subjects import SUBJECT_KINDS, Subject, choose_subject
+from .trials.files import TrialFiles
+from .trials.overlay import Overlay
 
 
 class Project:
@@ -51,6 +53,9 @@ class Project:
         self._outfits = OutfitLinker(library, servers)
         self.items, self.slot_for = self._outfits.items, self._outfits.slot_for
         self.scripts = ScriptCalls(library, servers)
+        self.trial_files = TrialFiles(platform.opened, library)
+        self._untried: Project | None = None
+        self._last_tried: tuple[tuple[Trial, ...], Overlay, Project] | None = None
 
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
@@ -107,6 +112,22 @@ class Project:
         image = None if texture is None else Path(texture)
         actor = ActorSpec(subject or "", kind or "", animation, image, spawn_event=spawn_event)
         return build(self, SceneSpec((actor,), seed, server))
+
+    def tried(self, trials: tuple[Trial, ...]) -> "Project":
+        """The same project with these trials over its files, and no others. It only serves to play."""
+        if self._untried or not trials:
+            return self._untried.tried(trials) if self._untried else self
+        if (last := self._last_tried) is None or last[0] != trials:
+            overlay = Overlay(self.trial_files, trials, last and last[1])
+            opened = overlay.over(self.platform.opened)
+            with opened.disk.in_use():
+                platform = self.platform.over(opened)
+                library = self.library.over(platform.stack(), opened.problems, platform.refuses)
+            servers = self.servers.over(opened.servers, opened.problems, lambda _: False)
+            project = Project(library, servers, platform, self.found)
+            project._untried, project.command_source = self, self.command_source
+            last = self._last_tried = trials, overlay, project
+        return last[2]
 
     def as_played(self, actor: ActorSpec) -> ActorSpec:
         return self.platform.as_played(actor)

@@ -9,7 +9,7 @@ from ..model.action import Command, Particle
 from ..model.entity import Reference
 from ..molang import compile_expression
 from ..scene.pins import Pins
-from ..scene.spec import ActorSpec
+from ..scene.spec import ActorSpec, Trial
 from .client.nodes import ClipNode, ControllerNode
 from .client.program import Program
 from .events import ActorId
@@ -34,6 +34,10 @@ class ProgramSource(Protocol):
 
     @property
     def command_source(self) -> CommandSource: ...
+
+    def tried(self, trials: tuple[Trial, ...]) -> "ProgramSource":
+        """The same source with these trials over its files, and no others."""
+        ...
 
     def equipment(self, table: Reference, seed: int, values: Mapping[str, float]) -> dict[str, str]:
         """By slot, the items that an equipment table gives."""

@@ -65,7 +65,8 @@ class Plan:
         self._schedules: dict[tuple[ActorId, Inputs], Schedule] = {}
 
     def changed(self, spec: SceneSpec) -> "Plan":
-        return Plan(self.linker, spec)
+        has_same_files = spec.trials == self.spec.trials
+        return Plan(self.linker if has_same_files else Linker(self.linker.source.tried(spec.trials)), spec)
 
     def is_live(self, actor: ActorSpec) -> bool:
         """Whether events and goals change it. A clip that plays alone only takes the look of its spawn."""

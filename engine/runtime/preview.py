@@ -19,7 +19,7 @@ from ..molang.evaluation import input_name
 from ..molang.names import is_foreign
 from ..molang.rules import NEWEST, OPEN, Rules
 from ..scene.pins import Formula, Pins, PinValue
-from ..scene.spec import ActorSpec, CommandKey, ItemKey, SceneSpec
+from ..scene.spec import ActorSpec, CommandKey, ItemKey, SceneSpec, Trial
 from ..scene.steps import INSTANT, last_step_to, last_whole_step
 from .actor import Actor
 from .client.layers import Mixer
@@ -30,6 +30,7 @@ from .frame import Frame
 from .inputs.camera import Viewpoint
 from .inputs.controls import Control, controls_of
 from .inputs.discovery import Inputs
+from .interim import differs_only_in_poses, reposed
 from .linking import OWN, SERVER, LinkedActor, Linker, Part, Programs, ProgramSource, parts_of
 from .particles.survey import Survey, survey
 from .plan import Plan
@@ -47,7 +48,8 @@ FURTHEST = 1e6
 
 def build(project: ProgramSource, spec: SceneSpec) -> "Preview":
     """The only way to a preview. Raises `SubjectError`, and `OpenError` for an image that cannot be had."""
-    return Preview(_Playing(Replay(Plan(Linker(project), spec))), spec.subject.name)
+    plan = Plan(Linker(project.tried(spec.trials)), spec)
+    return Preview(_Playing(Replay(plan)), spec.subject.name)
 
 
 def preview_of(
@@ -61,6 +63,9 @@ def preview_of(
 class _OneProgram(NamedTuple):
     program: Program
     command_source: NoCommands = NoCommands()
+
+    def tried(self, trials: tuple[Trial, ...]) -> "_OneProgram":
+        return self
 
     def equipment(self, table: Reference, seed: int, values: Mapping[str, float]) -> dict[str, str]:
         return {}
@@ -102,6 +107,7 @@ class Preview:
         """Mutes clips in the poses of this actor. A fork starts without it."""
         self.viewpoint: Viewpoint | None = None
         """What the camera queries answer. It reaches the frame being shown, and never a kept step."""
+        self._interim: Plan | None = None
 
     def fork(self) -> "Preview":
         """An independent preview of the same description, which knows what this one has replayed."""
@@ -283,6 +289,16 @@ class Preview:
         self.spec = self.spec.with_actor(added)
         return self.of_actor(name)
 
+    def pose_as(self, trials: tuple[Trial, ...]) -> bool:
+        """Has frames show other trials at once, if they change only clips and models.
+
+        The run is not replayed, so this only serves until a preview with those trials is there.
+        Raises `SubjectError` and `OpenError`.
+        """
+        plan = None if trials == self.spec.trials else self.plan.changed(replace(self.spec, trials=trials))
+        self._interim = plan if plan and differs_only_in_poses(self.plan, plan) else None
+        return self._interim is not None
+
     def _pin(self, name: str, value: PinValue, at: float | None) -> None:
         key, pins = input_name(name, self.rules), self.pins
         pins = pins.held(key, value) if at is None else pins.keyed(key, _seconds(at), value)
@@ -296,6 +312,8 @@ class Preview:
         """The frame `time` seconds after the scene began."""
         replay, time = self._playing.replay, _seconds(time)
         world, stepped = replay.reach(time, self.viewpoint)
+        if self._interim:
+            world, stepped = reposed(world, stepped, self._interim)
         if self.mixer.is_active:
             mixed = {it.id: self.mixer.applied(stepped.layers[it.id]) for it in world.group(self.name)}
             stepped = stepped._replace(layers={**stepped.layers, **mixed})

@@ -18,8 +18,9 @@ from ..molang.rules import OPEN
 from ..platforms import PLATFORMS
 from ..project.arrangement import Arrangement
 from ..project.subjects import SUBJECT_KINDS
+from ..project.trials.documents import json_text
 from ..scene.pins import Formula, Key, Pins, PinValue
-from ..scene.spec import ROLES, SLOTS, ActorSpec, CommandKey, ItemKey, Outfit, SceneSpec
+from ..scene.spec import ROLES, SLOTS, VANILLA, ActorSpec, CommandKey, ItemKey, Outfit, SceneSpec, Trial
 from .expectations import Expectation, read_expectation, written_expectation
 from .scenario import Scenario, UnusedEntry
 from .values import (
@@ -97,12 +98,10 @@ def _migrated(written: dict[str, Any]) -> dict[str, Any]:
 def scenario_text(scenario: Scenario, folder: Path) -> str:
     """For a new file in `folder`."""
     written, dump = scenario_json(scenario, folder), partial(json.dumps, ensure_ascii=False)
-    if "expect" not in written:
-        return dump(written, indent=2) + "\n"
-    # One to a line, so that the line of a failure shows all of it.
-    expected = ",\n    ".join(map(dump, written.pop("expect")))
-    rest = dump(written, indent=2).removesuffix("\n}")
-    return f'{rest},\n  "expect": [\n    {expected}\n  ]\n}}\n'
+    # These are one to a line, so that the line of a failure shows all of it.
+    lists = {it: ",\n    ".join(map(dump, written.pop(it))) for it in ("trials", "expect") if it in written}
+    last = "".join(f',\n  "{name}": [\n    {items}\n  ]' for name, items in lists.items())
+    return dump(written, indent=2).removesuffix("\n}") + last + "\n}\n"
 
 
 def scenario_json(scenario: Scenario, folder: Path) -> dict[str, Any]:
@@ -135,6 +134,7 @@ def scenario_json(scenario: Scenario, folder: Path) -> dict[str, Any]:
             "plots": list(scenario.plots),
             **keys,
             "actors": {it.name: _filled(_written_actor(it, path)) for it in others},
+            "trials": [written_trial(folder.absolute(), it) for it in scenario.spec.trials],
             "expect": [written_expectation(it, folder.absolute()) for it in scenario.expectations],
         }
     )
@@ -166,11 +166,30 @@ def _written_actor(actor: ActorSpec, path: Callable[[Path], str]) -> dict[str, A
 
 
 def read_pack_path(folder: Path, written: Any) -> Path:
-    return resource_path("demo") if written == DEMO else read_path(folder, written)
+    first, _, rest = read_text(written).partition("/")
+    return resource_path("demo") / rest.lstrip("/\\") if first == DEMO else read_path(folder, written)
 
 
 def written_pack_path(folder: Path, path: Path | str) -> str:
-    return DEMO if Path(path) == resource_path("demo") else written_path(path, folder)
+    if Path(path).is_relative_to(demo := resource_path("demo")):
+        return Path(DEMO, Path(path).relative_to(demo)).as_posix()
+    return written_path(path, folder)
+
+
+def read_trial(folder: Path, written: Any) -> Trial:
+    """Raises ValueError."""
+    if read_of(dict, written).keys() != {"file", "at", "value"} or written["value"] is None:
+        raise ValueError(written)
+    file, path = read_text(written["file"]), tuple(read_of(list, written["at"]))
+    if not path or not all(type(step) in (str, int) for step in path):
+        raise ValueError(path)
+    file = file if file.startswith(VANILLA) else str(read_pack_path(folder, file))
+    return Trial(file, path, json_text(written["value"]))
+
+
+def written_trial(folder: Path, trial: Trial) -> dict[str, Any]:
+    file = trial.file if trial.file.startswith(VANILLA) else written_pack_path(folder, trial.file)
+    return {"file": file, "at": list(trial.path), "value": json.loads(trial.value)}
 
 
 def pin_name(written: str) -> str:
@@ -208,11 +227,13 @@ class _Reading:
             "range": read_range,
             "camera": self._camera,
             "plots": lambda texts: tuple(map(read_text, read_of(list, texts))),
+            "trials": self._trials,
             "expect": self._expectations,
         }
         read = self._fields(written, (), readers)
         subject = _actor({name: read.pop(name) for name in self._actor_readers(()) if name in read})
-        spec = SceneSpec((subject, *read.pop("actors", ())), read.pop("seed", 0), read.pop("server", True))
+        scene = {name: read.pop(name) for name in ("seed", "server", "trials") if name in read}
+        spec = SceneSpec((subject, *read.pop("actors", ())), **scene)
         read["expectations"] = read.pop("expect", ())
         return Scenario(**read, spec=spec, loose=tuple(self._loose), content=content)
 
@@ -321,6 +342,15 @@ class _Reading:
 
     def _camera(self, written: Any) -> dict[str, Any]:
         return self._fields(written, ("camera",), CAMERA)
+
+    def _trials(self, written: Any) -> tuple[Trial, ...]:
+        trials = []
+        for index, own in enumerate(read_of(list, written)):
+            try:
+                trials.append(read_trial(self._folder, own))
+            except ValueError:
+                self._loose.append(UnusedEntry("unreadable", f"trials.{index}", ("trials", index)))
+        return tuple(trials)
 
     def _expectations(self, written: Any) -> tuple[Expectation, ...]:
         return tuple(read_expectation(it, self._folder) for it in read_of(list, written))

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from ..diagnostics.source import JsonPath
+from ..formats.json_editing import insert_value, remove_value, set_value
 from ..formats.node import as_number
 from ..formats.tolerant_json import parse_json
 from ..molang import MolangError
 from .expectations import read_expectation, written_expectation
-from .file import pin_name, read_pack_path, scenario_json, written_pack_path
-from .json_editing import insert_value, remove_value, set_value
+from .file import pin_name, read_pack_path, read_trial, scenario_json, written_pack_path, written_trial
 from .scenario import Scenario
 from .values import read_time, written_time
 
 _PATH_HOLDERS = (("packs",), *(("arrangement", it) for it in ("order", "switched_off", "subpacks")))
-_COLLECTIONS = (*_PATH_HOLDERS, ("plots",), ("expect",))
+_COLLECTIONS = (*_PATH_HOLDERS, ("plots",), ("trials",), ("expect",))
 """Any other list, such as a range or a point, is one value."""
 
 
@@ -46,7 +46,8 @@ def revised_content(
 def _needs_version_2(scenario: Scenario) -> bool:
     """A file of version 1 stays one for as long as it can, so that older copies still open it."""
     spec = scenario.spec
-    return spec.server or any(it.commands or it.spawn_event or it.branches or it.role for it in spec.actors)
+    is_served = any(it.commands or it.spawn_event or it.branches or it.role for it in spec.actors)
+    return spec.server or is_served or bool(spec.trials)
 
 
 class _Revision:
@@ -103,6 +104,8 @@ class _Revision:
         with contextlib.suppress(ValueError, OverflowError, MolangError):
             if at in _PATH_HOLDERS and written != "*":
                 return written_pack_path(self._folder, read_pack_path(self._folder, written))
+            if at == ("trials",):
+                return written_trial(self._folder, read_trial(self._folder, written))
             if at == ("expect",):
                 return written_expectation(read_expectation(written, self._folder), self._folder)
             in_actor = at[2:] if at[:1] == ("actors",) else at

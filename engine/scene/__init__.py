@@ -8,11 +8,13 @@ from .spec import (
     ROLES,
     SUBJECT,
     TARGET,
+    VANILLA,
     ActorSpec,
     CommandKey,
     ItemKey,
     Outfit,
     SceneSpec,
     SubjectError,
+    Trial,
 )
 from .steps import INSTANT, STEP, STEPS_PER_SECOND, last_step_to, last_whole_step

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..diagnostics import nearest
+from ..diagnostics.source import JsonPath
 from ..language import suggesting, tr
 from ..model.space import ORIGIN, Vec3
 from .pins import Pins
@@ -22,6 +23,9 @@ SUBJECT = "subject"
 
 RIDER, MOUNT, TARGET = ROLES = ("rider", "mount", "target")
 """What another actor can be to the subject."""
+
+VANILLA = "<vanilla>"
+"""Starts a trial's name for a file of the vanilla pack, which lies elsewhere on each machine."""
 
 _MOST_LISTED = 20
 
@@ -72,6 +76,17 @@ class CommandKey(NamedTuple):
 
     time: float
     text: str
+
+
+class Trial(NamedTuple):
+    """A trial is a value that is used in place of a file's own. The file is never written."""
+
+    file: str
+    """Its absolute path, or `VANILLA` and its path in that pack."""
+    path: JsonPath
+    """An item of a list is given by its name where it has one of its own, and otherwise by its index."""
+    value: str
+    """JSON."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +152,7 @@ class SceneSpec:
     seed: int = 0
     server: bool = True
     """Whether behaviour packs change anything. Without them, pins alone drive the actors."""
+    trials: tuple[Trial, ...] = ()
 
     def __post_init__(self) -> None:
         names = [actor.name for actor in self.actors]

@@ -5,3 +5,11 @@ from .contributions import Cause, Contribution, PoseContributions, tracks_on
 from .rigs import BoneRef, Masking, find_bone, pick, rigs_of, spelt_name
 from .sketches import bone_axes, bone_outline, box_edges, collision_box, locators, pivots, skeleton, wireframe
 from .trails import FootSlide, feet_of, foot_slides, marker_on, over_the_ground, path_of, walking_speed
+from .written import (
+    WrittenAxis,
+    WrittenVector,
+    keys_around,
+    written_keys,
+    written_pivot,
+    written_rest_rotation,
+)

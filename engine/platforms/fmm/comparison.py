@@ -12,6 +12,7 @@ from ...model.geometry import Geometry
 from ...model.mesh import mesh_of
 from ...model.space import Floats, Indices
 from ...progress import Progress
+from ...project.files.disk import Disk
 from ...project.library import Library
 from ...project.packs.manifest import Manifest
 from ...project.packs.pack import LooseFiles
@@ -73,7 +74,7 @@ class EditorPlayback:
     def _project(self) -> Project:
         file, problems = self.model.file, Problems()
         stack = Stack(named=[LooseFiles(file.path, lambda: {file.name: file}, Manifest(), problems)])
-        plain = Platform(Opened({}, (), stack, Stack(), problems), {})
+        plain = Platform(Opened({}, (), stack, Stack(), problems, Disk()), {})
         return Project(Library(stack, problems), Library(Stack(), problems), plain)
 
 

@@ -1,8 +1,9 @@
 """One layer of the stack: a pack, or loose files. Its files are read when their kind is first asked for."""
 
+import copy
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -64,6 +65,8 @@ class Pack:
         self.any_fallback = False
         self._problems = problems
         self._listed: dict[File, list[Entry]] = {}
+        self._replaced: Mapping[File, list[Entry]] = {}
+        """What trials make of some files. All else that is listed is shared with the real pack."""
         self._indices: dict[tuple[Kind, Version | None], dict[str, Entry]] = {}
 
     @property
@@ -144,13 +147,27 @@ class Pack:
         return {name: file for name, file in self.files.items() if file.suffix in FORMATS}
 
     def entries_in(self, file: File) -> list[Entry]:
+        if file in self._replaced:
+            return self._replaced[file]
         if file not in self._listed:
             self._listed[file] = list_file(file, self._reading)
         return self._listed[file]
 
+    def listed_anew(self, file: File, problems: Problems) -> list[Entry]:
+        """For another version of one of its files. Nothing is kept."""
+        return list_file(file, self._reading._replace(problems=problems))
+
+    def with_entries(self, listed: Mapping[File, list[Entry]], kinds: Collection[Kind]) -> "Pack":
+        """A twin in which some files define other things. `kinds` are those that must be indexed again."""
+        twin = copy.copy(self)
+        twin._replaced = {**self._replaced, **listed}
+        twin._indices = {key: index for key, index in self._indices.copy().items() if key[0] not in kinds}
+        return twin
+
     def stored_in(self, file: File) -> list[Entry]:
         """The clips and controllers of the models in a file, if this layer has read it."""
-        return [stored for entry in self._listed.get(file, ()) for stored in entry.stored]
+        listed = self._replaced.get(file) or self._listed.get(file, ())
+        return [stored for entry in listed for stored in entry.stored]
 
     def index(self, kind: Kind, engine_version: Version | None) -> dict[str, Entry]:
         """The definitions that win within this layer, by identifier in lower case."""

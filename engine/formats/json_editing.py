@@ -54,6 +54,20 @@ def insert_value(text: str, path: JsonPath, value: Any) -> str:
     return f"{text[:at]}{line_break or ' '}{new},{text[at:]}"
 
 
+def pasted_member(text: str, path: JsonPath, value: Any) -> tuple[str, int, int]:
+    """What a person would paste to the same end as `set_value`, and the span that it replaces.
+
+    It has its key, and its comma. A new member goes first in its holder, where no other comma changes.
+    """
+    opening = _start_of(text, path[:-1])
+    members, _ = _members(text, opening)
+    new = f"{_dumped(path[-1])}: {_dumped(value)}" if text[opening] == "{" else _dumped(value)
+    if (old := {it.key: it for it in members}.get(path[-1])) is None:
+        return new + "," * bool(members), opening + 1, opening + 1
+    has_comma = old.comma == old.end
+    return new + "," * has_comma, old.start, old.end + has_comma
+
+
 def remove_value(text: str, path: JsonPath) -> str:
     """Removes the member at `path`, if there is one. The comments around it stay."""
     members, _ = _members(text, _start_of(text, path[:-1]))

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bonescope.engine.formats.json_editing import insert_value, remove_value, set_value
 from bonescope.engine.formats.tolerant_json import parse_json
-from bonescope.engine.scenario.json_editing import insert_value, remove_value, set_value
 
 LINES = '// top\n{\n\t"a": 1.50, // one\n\t"b": [1, 2] // two\n}\n'
 

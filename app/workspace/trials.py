@@ -1,0 +1,125 @@
+"""The values that the user is trying in place of the files' own: changing, dropping and keeping them."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ...engine.diagnostics import Source
+from ...engine.project import Change, Paste, Patch, TrialFiles, paste_for, patch_for
+from ...engine.scene import SceneSpec, Trial
+from ..scenario_files import recall_trials, remember_trials
+from .drafts import Drafts
+from .open_project import OpenProject
+from .stage import Stage
+
+_SAVING_DELAY_MILLISECONDS = 300
+"""A drag is written once, and not at each move."""
+
+
+class Trials(QObject):
+    """This part of the workspace edits the scene's trials, and has them come back after a restart."""
+
+    changed = Signal()
+    list_wanted = Signal()
+    """The user asked to see them."""
+    settled = Signal(int)
+    """Carries how many have gone because their files now say the same."""
+
+    def __init__(
+        self,
+        loaded: OpenProject,
+        stage: Stage,
+        drafts: Drafts,
+        show: Callable[[SceneSpec, bool], None],
+        parent: QObject,
+    ) -> None:
+        super().__init__(parent)
+        self._loaded, self._drafts, self._show = loaded, drafts, show
+        self._announced: tuple[Trial, ...] = ()
+        self._saving = QTimer(self, singleShot=True, interval=_SAVING_DELAY_MILLISECONDS)
+        self._saving.timeout.connect(self.save)
+        self._saved = drafts.trials
+        loaded.opened.connect(self._on_opened)
+        for signal in (stage.shown, stage.edited, stage.trying):
+            signal.connect(self._announce)
+
+    @property
+    def all(self) -> tuple[Trial, ...]:
+        return self._drafts.shown.spec.trials
+
+    @property
+    def files(self) -> TrialFiles:
+        assert self._loaded.project is not None
+        return self._loaded.project.trial_files
+
+    def can_try(self, source: Source) -> bool:
+        return self._loaded.project is not None and self.files.can_try(source)
+
+    def value(self, source: Source) -> Any:
+        """The JSON that is in force at a place, or None."""
+        return self.files.value(self.all, source)
+
+    def at(self, source: Source) -> list[Trial]:
+        """Those that change the value at a place, or something inside it."""
+        return self.files.at(self.all, source)
+
+    def mistake(self, changes: Sequence[Change]) -> str | None:
+        """Why a file could not have these values."""
+        trials = self.files.changed(self.all, changes)
+        found = (self.files.mistake(trials, source) for source, _ in changes)
+        return next((it.message for it in found if it), None)
+
+    def change(self, changes: Iterable[Change], continues: bool = False) -> bool:
+        """With `continues`, this and the last edit are undone as one. Returns whether anything changed."""
+        return self.replace(self.files.changed(self.all, changes), continues)
+
+    def remove(self, trials: Sequence[Trial]) -> None:
+        self.replace(tuple(it for it in self.all if it not in trials))
+
+    def replace(self, trials: tuple[Trial, ...], continues: bool = False) -> bool:
+        if is_new := trials != self.all:
+            self._show(replace(self._drafts.shown.spec, trials=trials), continues)
+        return is_new
+
+    def paste(self, trial: Trial) -> Paste | None:
+        return paste_for(self.files, trial)
+
+    @property
+    def patch_root(self) -> Path:
+        """The folder that a patch is applied in: the nearest that holds all that was opened and tried."""
+        opened = (it if it.is_dir() else it.parent for it in map(Path.resolve, self._loaded.paths))
+        tried = (Path(it.file).resolve().parent for it in self.all if os.path.isfile(it.file))
+        first, *others = *opened, *tried
+        return Path(os.path.commonpath([first, *(it for it in others if it.anchor == first.anchor)]))
+
+    def patch(self) -> Patch:
+        return patch_for(self.files, self.all, self.patch_root)
+
+    def save(self) -> None:
+        """Write what must come back after a restart, if it has changed."""
+        self._saving.stop()
+        if (own := self._drafts.trials) != self._saved:
+            self._saved = own
+            remember_trials(self._drafts.packs, own)
+
+    def _on_opened(self) -> None:
+        drafts, files = self._drafts, self.files
+        if drafts.packs != self._loaded.paths:
+            self.save()
+            self._saved = recall_trials(self._loaded.paths)
+            drafts.open_packs(self._loaded.paths, self._saved)
+        elif count := len(self.all) - len(files.unsettled(self.all)):
+            self.settled.emit(count)
+        drafts.drop_trials({*drafts.all_trials} - {*files.unsettled(drafts.all_trials)})
+        self._saving.start()
+
+    def _announce(self) -> None:
+        if self._drafts.trials != self._saved:
+            self._saving.start()
+        if self.all != self._announced:
+            self._announced = self.all
+            self.changed.emit()

@@ -1,0 +1,95 @@
+"""Finding, comparing and replacing values in parsed JSON, which is shared and so never changed in place."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ...diagnostics.source import JsonPath
+from ...formats.node import as_number
+from ...formats.tolerant_json import child, member, parse_json
+from ...scene.spec import Trial
+
+
+def named_path(document: Any, path: JsonPath) -> JsonPath:
+    """With names in place of indices where it can, so that it outlasts a change in the order of a list."""
+    steps, value = [], document
+    for step in path:
+        name = step
+        if isinstance(value, list) and isinstance(step, int):
+            names = [_name_of(item) for item in value]
+            name = names[step] if names[step] and names.count(names[step]) == 1 else step
+        steps.append(name)
+        value = child(value, step)
+    return tuple(steps)
+
+
+def plain_path(document: Any, path: JsonPath) -> JsonPath | None:
+    """Undoes `named_path`. Only the last key may be absent; None means that more is."""
+    steps, value = [], document
+    for step in path:
+        if isinstance(value, list):
+            names = [_name_of(item) for item in value] if isinstance(step, str) else range(len(value))
+            if (step := next((at for at, name in enumerate(names) if name == step), None)) is None:
+                return None
+        elif not isinstance(value, dict) or not isinstance(step, str):
+            return None
+        steps.append(step)
+        value = child(value, step)
+    return tuple(steps)
+
+
+def with_child(value: Any, path: JsonPath, new: Any) -> Any:
+    """A copy that shares all but the holders along the path. Absent holders become objects."""
+    if not path:
+        return new
+    step, inner = path[0], with_child(child(value, path[0]), path[1:], new)
+    if isinstance(value, list) and isinstance(step, int):
+        return [*value[:step], inner, *value[step + 1 :]]
+    return {**(value if isinstance(value, dict) else {}), step: inner}
+
+
+def with_trials(document: Any, trials: Iterable[Trial]) -> Any:
+    """A trial whose place is gone changes nothing."""
+    for trial in trials:
+        if path := plain_path(document, trial.path):
+            document = with_child(document, path, parse_json(trial.value))
+    return document
+
+
+def says_the_same(one: Any, other: Any) -> bool:
+    """Editors respell what is pasted into them: `1.50` and `"1.5"` are one number, and spaces come and go."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(says_the_same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(says_the_same, one, other))
+    if (number := as_number(one)) is not None:
+        return number == as_number(other)
+    if isinstance(one, str) and isinstance(other, str):
+        return _without_spaces(one) == _without_spaces(other)
+    return one == other
+
+
+def as_written(value: Any) -> Any:
+    """With whole numbers as authors write them. The readers' JSON has only floats."""
+    if isinstance(value, dict):
+        return {key: as_written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_written(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
+
+
+def json_text(value: Any) -> str:
+    """Raises `ValueError` for a number that is not finite."""
+    return json.dumps(as_written(value), ensure_ascii=False, allow_nan=False)
+
+
+def _name_of(item: Any) -> str | None:
+    """That of a bone, a geometry or a Blockbench key, or the only key of a transition."""
+    names = member(item, "name"), member(member(item, "description"), "identifier"), member(item, "uuid")
+    only_key = next(iter(item)) if isinstance(item, dict) and len(item) == 1 else None
+    return next((name for name in (*names, only_key) if isinstance(name, str)), None)
+
+
+def _without_spaces(molang: str) -> list[str]:
+    """Those inside its strings count."""
+    return [part if at % 2 else "".join(part.split()) for at, part in enumerate(molang.split("'"))]
