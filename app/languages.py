@@ -25,7 +25,10 @@ def wanted_language(settings: Settings) -> str:
 
 
 def use_language(language: str) -> None:
-    speak({} if language == "en" else json.loads(resource_path(f"translations/{language}.json").read_bytes()))
+    if language == "en":
+        speak({})
+    else:
+        speak(json.loads(resource_path(f"translations/{language}.json").read_bytes()), language)
 
 
 def closest_language(name: str) -> str:

@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping
 
+ENGLISH = "en_US"
+
 _translations: dict[str, str] = {}
+_language = [ENGLISH]
 
 
-def speak(translations: Mapping[str, str]) -> None:
+def speak(translations: Mapping[str, str], language: str = ENGLISH) -> None:
     """`translations` are by their English text. What they lack stays English."""
+    _language[:] = [language]
     _translations.clear()
     _translations.update(translations)
+
+
+def spoken_language() -> str:
+    """As the game names its language files."""
+    return _language[0]
 
 
 def spoken() -> dict[str, str]:

@@ -70,6 +70,8 @@ class Entry:
     """For other entries of the same format, which may inherit from this one."""
     stored: tuple["Entry", ...] = field(default=(), repr=False)
     """The clips and controllers in a model's own file. Only that model knows them, so names never clash."""
+    display_name: str = ""
+    """An item's or a block's, as it is written: a key of the language files, or the name itself."""
 
 
 @contextlib.contextmanager

@@ -40,8 +40,6 @@ class Item:
     id: str
     source: Source | None = None
     """None where no pack defines it."""
-    name: str = ""
-    """Its `display_name`: text, or a key of a `.lang` file."""
     slot: str = ""
     """Where it is worn. It is empty for one that is only held."""
     icon: Reference | None = None

@@ -1,6 +1,5 @@
 """Every item that can be held or worn: the add-on's own and vanilla's, each with its icon or its block."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -9,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...resources import read_table
-from ..diagnostics import Code, File, Source, UnreadableFile
+from ..diagnostics import Code, File, Source
 from ..formats import Entry, Kind
-from ..formats.text import read_text
+from ..language import spoken_language
 from ..model.block import CROSS, FULL_BLOCK
 from ..model.entity import Reference
 from ..model.geometry import Bone, Display, Geometry, Surface, Triangles
@@ -26,6 +25,7 @@ from .atlases import ITEM_ATLAS, TERRAIN_ATLAS, Atlases, tinted
 from .blocks import BlockModels
 from .equipment import LootRoll
 from .library import Library
+from .names import DisplayNames
 from .packs.pack import Pack
 
 OFFSETS_IGNORED = Code(
@@ -51,6 +51,7 @@ class ItemCatalogue:
         self._library, self._servers = library, servers
         self._atlases = Atlases(library)
         self.blocks = BlockModels(library, servers, self._atlases)
+        self.names = DisplayNames(library, servers)
         self._items: dict[str, Item] = {}
         self._listed: dict[str, list[ListedItem]] = {}
 
@@ -66,17 +67,19 @@ class ItemCatalogue:
         """The items that the add-on's behaviour packs define."""
         return self._servers.entries(Kind.ITEM, self._servers.stack.own)
 
-    def listed(self, language: str = "en_US") -> list[ListedItem]:
-        """The add-on's own first. `language` is the name of a `.lang` file."""
+    def listed(self, language: str | None = None) -> list[ListedItem]:
+        """The add-on's own first. `language` is the name of a `.lang` file, and the user's by default."""
+        language = language or spoken_language()
         if language not in self._listed:
-            library, names = self._library, self._names("en_US") | self._names(language)
+            library = self._library
             own = {*self.entries(), *self.blocks.entries(), *self._attachable_items(library.stack.own)}
             vanilla = {*self._attachable_items(library.stack.base)}
             if library.stack.has_vanilla:
                 vanilla |= {_VANILLA + row["item"] for row in read_table("vanilla_items.tsv")}
             found = ((self.find(it), it in own) for it in (*sorted(own), *sorted(vanilla - own)))
             self._listed[language] = [
-                ListedItem(it.id, _name_of(it, names), it.slot or "main_hand", is_own) for it, is_own in found
+                ListedItem(it.id, self._name_of(it.id, language), it.slot or "main_hand", is_own)
+                for it, is_own in found
             ]
         return self._listed[language]
 
@@ -150,22 +153,12 @@ class ItemCatalogue:
             return _dyed(texture, dyes()[dye])
         return texture
 
+    def _name_of(self, item: str, language: str) -> str:
+        return self.names.of("item", item, language) or item.rpartition(":")[2].replace("_", " ").title()
+
     def _attachable_items(self, layers: list[Pack]) -> set[str]:
         entries = self._library.entries(Kind.ATTACHABLE, layers).values()
         return {it.lower() for entry in entries for it in self._library.build(entry).items or [entry.id]}
-
-    def _names(self, language: str) -> dict[str, str]:
-        names = {}
-        for pack in reversed(self._library.stack.all):
-            if file := pack.files.get(f"texts/{language}.lang"):
-                try:
-                    names |= _LANG_LINE.findall(read_text(file, self._library.problems))
-                except UnreadableFile:
-                    continue
-        return names
-
-
-_LANG_LINE = re.compile(r"^((?:item|tile)\.[^=\n]*)=([^\t\r\n]*)", re.MULTILINE)
 
 
 @cache
@@ -175,15 +168,6 @@ def _vanilla_rows() -> dict[str, Mapping[str, str]]:
 
 def _vanilla_row(identifier: str) -> Mapping[str, str]:
     return _vanilla_rows().get(identifier.lower(), {})
-
-
-def _name_of(item: Item, names: Mapping[str, str]) -> str:
-    short = item.id.removeprefix(_VANILLA)
-    keys = (item.name, f"item.{short}.name", f"item.{short}", f"tile.{short}.name")
-    plain = "" if item.name.startswith(("item.", "tile.")) else item.name
-    name = next((names[key] for key in keys if key in names), plain)
-    first_line = re.sub("§.", "", name).replace("\\n", "\n").strip().partition("\n")[0]
-    return first_line or item.id.rpartition(":")[2].replace("_", " ").title()
 
 
 def _place(row: Mapping[str, str]) -> Display:

@@ -11,7 +11,7 @@ from ...model.geometry import Display
 from ...model.space import ORIGIN, UNITS_PER_BLOCK, Vec3
 from ..entry import Entry, Find, Kind
 from ..node import Node, as_number
-from .items import read_reference, short_form
+from .items import read_display_name, read_reference, short_form
 
 MOST_VALUES = 256
 """Of one state that is given as a range. The game itself allows 16."""
@@ -26,7 +26,8 @@ def list_blocks(document: Node) -> Iterator[Entry]:
     node = document["minecraft:block"]
     written = node["description"]["identifier"]
     if identifier := written.text():
-        yield Entry(Kind.BLOCK, identifier, written.source, partial(_build, identifier, node))
+        build = partial(_build, identifier, node)
+        yield Entry(Kind.BLOCK, identifier, written.source, build, display_name=read_display_name(node))
 
 
 def _build(identifier: str, node: Node, _: Find) -> Block:

@@ -17,7 +17,17 @@ _SECONDS_SINCE = (1, 16, 100)
 def list_items(document: Node) -> Iterator[Entry]:
     written = document["minecraft:item"]["description"]["identifier"]
     if identifier := written.text():
-        yield Entry(Kind.ITEM, identifier, written.source, partial(_build, identifier, document))
+        build, name = partial(_build, identifier, document), read_display_name(document["minecraft:item"])
+        yield Entry(Kind.ITEM, identifier, written.source, build, display_name=name)
+
+
+def read_display_name(node: Node) -> str:
+    """Of an item or a block. Listing reports nothing, so a wrong value is left to the checks."""
+    name = node.value
+    for key in ("components", "minecraft:display_name"):
+        name = name.get(key) if isinstance(name, dict) else None
+    name = name.get("value") if isinstance(name, dict) else name
+    return name if isinstance(name, str) else ""
 
 
 def read_reference(node: Node) -> Reference | None:
@@ -42,7 +52,6 @@ def _build(identifier: str, document: Node, _: Find) -> Item:
     return Item(
         id=identifier,
         source=node["description"]["identifier"].source,
-        name=short_form(components["minecraft:display_name"], "value").text() or "",
         slot=SLOT_NAMES.get(components["minecraft:wearable"]["slot"].text() or "", ""),
         icon=read_reference(short_form(components["minecraft:icon"], "texture", "textures", "default")),
         block=read_reference(short_form(components["minecraft:block_placer"], "block", "name")),

@@ -1,0 +1,43 @@
+"""A pack's `.lang` files, which give the names that players see."""
+
+import re
+import weakref
+
+from ..diagnostics import File, Problems, UnreadableFile
+from .text import read_text
+
+_LINE = re.compile(r"^[^\S\n]*+\ufeff?([^\s#=][^=\n]*+)=([^\n]*)", re.MULTILINE)
+"""A mark of byte order is left in the middle of a file that was joined from several."""
+_COMMENT = re.compile(r"\t\s*#|##")
+_COLOUR = re.compile("§.?")
+_UNREADABLE = re.compile("[\u2880-\u28ff\ufffd]")
+"""What decoding leaves of letters that were not saved as Unicode."""
+_NAMES = ("entity.", "item.", "tile.")
+
+_read: weakref.WeakKeyDictionary[File, dict[str, str]] = weakref.WeakKeyDictionary()
+
+
+def read_lang(file: File, problems: Problems, only_names: bool = False) -> dict[str, str]:
+    """By key in lower case, each text as it is written. Of two lines with one key, the last counts.
+
+    `only_names` leaves out all but entities, items and blocks, which is most of the game's own file.
+    """
+    try:
+        text = read_text(file, problems)
+    except UnreadableFile:
+        return {}
+    if file not in _read:
+        lines = ((key.strip().lower(), value) for key, value in _LINE.findall(text))
+        _read[file] = {
+            key: _COMMENT.split(value, maxsplit=1)[0].strip()
+            for key, value in lines
+            if not only_names or key.startswith(_NAMES)
+        }
+    return _read[file]
+
+
+def plain_name(text: str) -> str:
+    """Its first line, without colour codes and the game's glyphs. It is empty if it cannot be read."""
+    lines = _COLOUR.sub("", text).replace("\\n", "\n").replace("~LINEBREAK~", "\n")
+    first = re.sub("[\ue000-\uf8ff]", "", lines).strip().partition("\n")[0]
+    return "" if _UNREADABLE.search(first) else " ".join(first.split())
