@@ -1,11 +1,12 @@
 """Words for the window and the terminal."""
 
 import html
+import unicodedata
 
 from ..engine.diagnostics import Diagnostic
 from ..engine.language import marked, tr
 
-__all__ = ["KIND_TITLES", "literal", "marked", "problem_line", "tooltip", "tr"]
+__all__ = ["KIND_TITLES", "literal", "marked", "problem_line", "searchable", "tooltip", "tr"]
 
 KIND_TITLES = {
     "entity": marked("Entities"),
@@ -20,6 +21,11 @@ def tooltip(*lines: str) -> str:
     """Qt reads a tooltip as markup when it looks like some, so text from a pack is escaped."""
     escaped = (html.escape(line) for line in lines if line)
     return "".join(f"<p style='margin:2px; white-space:pre-wrap'>{line}</p>" for line in escaped)
+
+
+def searchable(text: str) -> str:
+    """In one case and one width, since a Chinese keyboard may type letters and colons twice as wide."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def problem_line(problem: Diagnostic, repeats: int = 0) -> str:

@@ -12,7 +12,7 @@ from ...engine.diagnostics import Diagnostic
 from ...engine.formats import Kind
 from ...engine.opening import open_project
 from ...engine.progress import Progress
-from ...engine.project import Arrangement, Downloads, FileCache, OpenError, Project, Subject
+from ...engine.project import SUBJECT_KINDS, Arrangement, Downloads, FileCache, OpenError, Project, Subject
 from ...engine.scene import ActorSpec
 from ..jobs.threads import WorkerThread
 from ..text import tr
@@ -232,12 +232,18 @@ class OpenProject(QObject):
 
 def first_subject(project: Project) -> ActorSpec | None:
     """So that something moves: the first entity with animations, or a model with its best clip."""
-    own = project.subjects[:_MOST_PASSED_OVER]
+    own = own_first(project.subjects)[:_MOST_PASSED_OVER]
     subject = next((it for it in own if it.kind == "entity" and it.animations), None)
     if (subject := subject or next(iter((*animated_vanilla_subjects(project), *own)), None)) is None:
         return None
     moving = (name for name in subject.animations if not name.startswith("display."))  # Java views are still
     return ActorSpec(subject.id, subject.kind, next(moving, None) if subject.kind == "model" else None)
+
+
+def own_first(subjects: Sequence[Subject]) -> list[Subject]:
+    """Within each kind, what an add-on brings comes before what it changes of the game's."""
+    kinds = list(SUBJECT_KINDS)
+    return sorted(subjects, key=lambda it: (kinds.index(it.kind), it.id.startswith("minecraft:")))
 
 
 def animated_vanilla_subjects(project: Project) -> list[Subject]:

@@ -1,7 +1,7 @@
 """Frozen definitions. Every file format becomes these, and nothing that plays them knows the format."""
 
 from .action import Action, Command, Particle, Sound
-from .clip import TICKS_PER_SECOND, Axis, Channel, Interpolation, Keys, Loop, Track, Turns
+from .clip import TICKS_PER_SECOND, Axis, Channel, Clip, Interpolation, Keys, Loop, Track, Turns
 from .controller import Controller, State
 from .effect import Billboard, Blending
 from .geometry import Bone, Geometry

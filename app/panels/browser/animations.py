@@ -1,85 +1,121 @@
-"""The list of a subject's animations. A row plays one alone, and its button plays it over the entity."""
+"""A subject's clips and controllers. A row plays one alone, and its button plays a clip over the entity."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+)
 
-from ....engine.formats import Kind
-from ....engine.project import Project, Subject
-from ....engine.runtime import Preview, play_command
+from ....engine.project import Subject
+from ....engine.runtime import play_command
 from ....engine.scene import SUBJECT, ActorSpec
-from ...text import tooltip, tr
+from ...text import searchable, tooltip, tr
 from ...theme import icon, theme
 from ...workspace import Workspace
-from ..widgets import EmptyHint, matches
+from ...workspace.inspection import AnimationRef
+from ..widgets import EmptyHint
+from .animation_rows import AnimationRow, AnimationSummary, animation_rows, summary_of
+from .captions import shortened
 
-_ANIMATION, _OVER = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-"""What a row plays alone, and the clip that it can play over the entity."""
-_BUTTON = 24
-_LEAST_FIT = 0.5
-"""The share of a clip's bones that the entity must have."""
+_Index = QModelIndex | QPersistentModelIndex
+_BUTTON, _ICON, _GAP = 24, 14, 4
 
 
 class AnimationList(QListWidget):
-    """This list holds the subject's own animations, and then the add-on's other clips that fit its bones."""
+    """This lists the subject's clips, its controllers, and the add-on's other clips that fit its bones."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._search = workspace, ""
         self._listed: tuple[object, ...] = ()
-        self.setItemDelegate(_RowsWithButtons(self))
+        self.rows: dict[int, AnimationRow] = {}
+        """By their place in the list. The first row, which plays the whole subject, is not among them."""
+        self.marked: set[int] = set()
+        """The rows of what is selected in any panel, and of the clips that have to do with it."""
+        self._headings: dict[int, tuple[str, range]] = {}
+        self._summaries: dict[int, AnimationSummary] = {}
+        self.setAccessibleName(tr("Animations"))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setIconSize(QSize(_ICON, _ICON))
+        self.setUniformItemSizes(True)
+        self.setItemDelegate(_AnimationPainter(self))
         EmptyHint(self, tr("No animation to list. Clear the search, or pick a subject."))
-        self.currentItemChanged.connect(self._play_alone)
+        self.currentRowChanged.connect(self._play_alone)
 
     def show_subject(self, subject: Subject | None) -> None:
         stage = self._workspace.stage
-        preview = stage.preview and stage.preview.of_actor(SUBJECT)
-        is_entity = subject is not None and subject.kind == "entity"
-        others = _fitting_clips(stage.project, preview) if is_entity and stage.project and preview else []
-        listed = (subject.kind, subject.id, subject.animations, others) if subject else ()
+        project, preview = stage.project, stage.preview and stage.preview.of_actor(SUBJECT)
+        groups = animation_rows(project, subject, preview) if project and subject and preview else {}
+        listed = (subject.kind, subject.id, groups) if subject else ()
+        self._summaries.clear()  # A save may have changed a length.
         with QSignalBlocker(self):
             if listed != self._listed:
-                self._listed = listed
+                self._listed, self.rows, self._headings = listed, {}, {}
                 self.clear()
-                if subject and preview:
-                    self._list(subject, preview, others)
+                if subject:
+                    self._list(subject.kind, groups)
             playing = stage.subject and stage.subject.animation
-            self.setCurrentItem(
-                next((it for it in self._rows() if it.data(_ANIMATION) == playing), self.item(-1))
-            )
+            places = (at for at, it in self.rows.items() if playing and playing.lower() in it.spellings)
+            self.setCurrentRow(next(places, -1) if playing else 0)
+        self._mark()
 
     def filter(self, search: str) -> None:
-        self._search = search
-        for item in self._rows()[1:]:
-            item.setHidden(not matches(search, item.text()))
+        self._search, words = search, searchable(search).split()
+        for heading, (title, places) in self._headings.items():
+            texts = {at: searchable(" ".join(self.rows[at].spellings)) for at in places}
+            found = {at for at, text in texts.items() if all(it in text for it in words)}
+            for at in places:
+                self.setRowHidden(at, at not in found)
+            self.item(heading).setText(f"{title} ({len(found)})")
+            self.setRowHidden(heading, not found)
 
     def choose_best_match(self) -> None:
-        if shown := [item for item in self._rows()[1:] if not item.isHidden()]:
-            self.setCurrentItem(min(shown, key=lambda item: len(item.text())))
+        if shown := [at for at in self.rows if not self.isRowHidden(at)]:
+            typed = searchable(self._search).strip()
+            names = {at: self.rows[at].title.lower() for at in shown}
+            self.setCurrentRow(min(shown, key=lambda at: (typed not in names[at], len(names[at]))))
             self.setFocus()
+
+    def reveal(self) -> QListWidgetItem | None:
+        """Marks what is selected, and returns the row to bring into view. Nothing plays because of it."""
+        self._mark()
+        latest = self._workspace.inspection.latest
+        if not isinstance(latest, AnimationRef):
+            return self.item(min((at for at in self.marked if not self.isRowHidden(at)), default=-1))
+        same = [at for at, it in self.rows.items() if it.id.lower() == latest.id.lower()]
+        return self.item(min(same, key=lambda at: self.rows[at].short_name != latest.name, default=-1))
+
+    def summary_in(self, place: int) -> AnimationSummary:
+        """Made when the row is first drawn, since it builds the clip."""
+        if place not in self._summaries:
+            stage = self._workspace.stage
+            assert stage.project and stage.subject
+            subject = stage.project.subject(stage.subject.subject, stage.subject.kind)
+            self._summaries[place] = summary_of(stage.project, subject, self.rows[place])
+        return self._summaries[place]
 
     def button_of(self, item: QListWidgetItem) -> QRect:
         return _button_in(self.visualItemRect(item))
 
     def actor_at(self, point: QPoint) -> ActorSpec | None:
         """The subject in the clip of that row. None on a row's button, and on a heading."""
-        item, subject = self.itemAt(point), self._workspace.stage.subject
-        if (
-            subject is None
-            or item is None
-            or item not in self._rows()
-            or self.button_of(item).contains(point)
-        ):
+        place, subject = self.indexAt(point).row(), self._workspace.stage.subject
+        if subject is None or (place != 0 and place not in self.rows) or self._is_on_button(point):
             return None
-        return replace(subject, animation=item.data(_ANIMATION))
+        return replace(subject, animation=self.rows[place].name if place else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        item = self.itemAt(at := event.position().toPoint())
-        is_left = event.button() == Qt.MouseButton.LeftButton
-        if item and item.data(_OVER) and is_left and self.button_of(item).contains(at):
-            self._play_over(item)
+        at = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and self._is_on_button(at):
+            self._play_over(self.rows[self.indexAt(at).row()])
         else:
             super().mousePressEvent(event)
 
@@ -92,87 +128,111 @@ class AnimationList(QListWidget):
             super().mouseMoveEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        item = self.currentItem()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and item and item.data(_OVER):
-            self._play_over(item)
+        row = self.rows.get(self.currentRow())
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and row and row.plays_over:
+            self._play_over(row)
         else:
             super().keyPressEvent(event)
 
-    def _rows(self) -> list[QListWidgetItem]:
-        items = map(self.item, range(self.count()))
-        return [item for item in items if item.flags() & Qt.ItemFlag.ItemIsSelectable]
+    def _is_on_button(self, point: QPoint) -> bool:
+        row = self.rows.get((index := self.indexAt(point)).row())
+        return row is not None and row.plays_over and _button_in(self.visualRect(index)).contains(point)
 
-    def _list(self, subject: Subject, preview: Preview, others: list[str]) -> None:
+    def _list(self, kind: str, groups: dict[str, list[AnimationRow]]) -> None:
         whole = {
             "entity": tr("Whole entity"),
             "attachable": tr("Whole entity"),
             "particle": tr("Whole effect"),
         }
-        QListWidgetItem(
-            icon("play-box-multiple" if subject.kind in whole else "home-outline"),
-            whole.get(subject.kind, tr("At rest")),
-            self,
-        )
-        clip, controller = icon("filmstrip", theme.muted), icon("state-machine", theme.muted)
-        advice = tr("The button at the right, or Enter, plays it over the running entity.")
-
-        def add(name: str, target: str) -> None:
-            is_clip = not target.startswith("controller.")
-            item = QListWidgetItem(clip if is_clip else controller, name.removeprefix("animation."), self)
-            item.setData(_ANIMATION, name)
-            item.setData(_OVER, target if is_clip and subject.kind == "entity" else None)
-            item.setToolTip(tooltip(target, advice if item.data(_OVER) else ""))
-
-        declared = preview.program.entity.animations
-        for name in subject.animations:
-            add(name, found.target if (found := declared.get(name.lower())) else name)
-        if others:
-            heading = QListWidgetItem(tr("Other clips that fit"), self)
+        picture = icon("play-box-multiple" if kind in whole else "home-outline")
+        QListWidgetItem(picture, whole.get(kind, tr("At rest")), self)
+        for title, rows in groups.items():
+            heading = QListWidgetItem(self)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setForeground(self.palette().placeholderText())
-        for name in others:
-            add(name, name)
+            places = range(self.count(), self.count() + len(rows))
+            self._headings[places.start - 1] = title, places
+            self.rows |= zip(places, rows, strict=True)
+            self.addItems([it.title for it in rows])
         self.filter(self._search)
 
-    def _play_alone(self, item: QListWidgetItem | None) -> None:
-        if item is not None and self._workspace.stage.subject:
-            self._workspace.show(
-                self._workspace.inputs.edits.current.changed(animation=item.data(_ANIMATION))
-            )
+    def _mark(self) -> None:
+        inspection = self._workspace.inspection
+        chosen = {node.clip.id.lower() for node in inspection.related_clips()}
+        if isinstance(inspection.latest, AnimationRef):
+            chosen.add(inspection.latest.id.lower())
+        self.marked = {at for at, it in self.rows.items() if it.id.lower() in chosen}
+        self.viewport().update()
 
-    def _play_over(self, item: QListWidgetItem) -> None:
-        self._workspace.inputs.fire(play_command(item.data(_OVER)), SUBJECT)
+    def _play_alone(self, place: int) -> None:
+        workspace, row = self._workspace, self.rows.get(place)
+        if place >= 0 and workspace.stage.subject:
+            workspace.show(workspace.inputs.edits.current.changed(animation=row and row.name))
+            if row:
+                workspace.inspection.select(AnimationRef(row.short_name, row.id))
+
+    def _play_over(self, row: AnimationRow) -> None:
+        self._workspace.inputs.fire(play_command(row.id), SUBJECT)
 
 
-class _RowsWithButtons(QStyledItemDelegate):
-    def __init__(self, view: QListWidget) -> None:
+class _AnimationPainter(QStyledItemDelegate):
+    def __init__(self, view: AnimationList) -> None:
         super().__init__(view)
-        self._icon = icon("play-circle-outline", theme.pinned)
+        self._view, self._play = view, icon("play-circle-outline", theme.pinned)
+        self._labels: tuple[object, dict[str, str]] = None, {}
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        if index.data(_OVER):
-            button, option = _button_in(option.rect), QStyleOptionViewItem(option)
-            option.rect = option.rect.adjusted(0, 0, -_BUTTON, 0)
-            self._icon.paint(painter, button.adjusted(3, 0, -3, 0))
-        super().paint(painter, option, index)
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        view, place, cell = self._view, index.row(), option.rect
+        if (row := view.rows.get(place)) is None:
+            super().paint(painter, option, index)
+            return
+        summary, is_selected = view.summary_in(place), bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        if is_selected or place in view.marked:
+            painter.fillRect(cell, QColor(theme.selected if is_selected else theme.raised))
+        if place in view.marked:
+            painter.fillRect(cell.left(), cell.top(), 3, cell.height(), QColor(theme.accent))
+        if row.plays_over:
+            mode = self._play.Mode.Selected if is_selected else self._play.Mode.Normal
+            self._play.paint(painter, _button_in(cell).adjusted(4, 0, -4, 0), mode=mode)
+        words = cell.adjusted(3 * _GAP, 0, -_BUTTON if row.plays_over else -_GAP, 0)
+        painter.setPen(
+            colour := "white" if is_selected else theme.error if summary.is_missing else theme.muted
+        )
+        if summary.icon:
+            icon(summary.icon, colour).paint(painter, words.adjusted(words.width() - _ICON, 0, 0, 0))
+            words.adjust(0, 0, -_ICON - _GAP, 0)
+        painter.drawText(words, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, summary.brief)
+        painter.setPen("white" if is_selected else theme.text)
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self._label(row.title, cell.width()))
+        painter.restore()
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: _Index
+    ) -> bool:
+        if (row := self._view.rows.get(index.row())) is None:
+            return super().helpEvent(event, view, option, index)
+        advice = tr("The button at the right, or Enter, plays it over the running entity.")
+        lines = row.title, row.id, *self._view.summary_in(index.row()).sentences, advice * row.plays_over
+        QToolTip.showText(event.globalPos(), tooltip(*dict.fromkeys(lines)), view)
+        return True
+
+    def _label(self, title: str, width: int) -> str:
+        view, metrics = self._view, self._view.fontMetrics()
+        if self._labels[0] != (width, view.rows):
+            room = (
+                width
+                - _BUTTON
+                - _ICON
+                - 5 * _GAP
+                - metrics.horizontalAdvance(tr("{seconds:.2f} s", seconds=10))
+            )
+            self._labels = (
+                (width, view.rows),
+                shortened((it.title for it in view.rows.values()), metrics, room),
+            )
+        return self._labels[1][title]
 
 
 def _button_in(row: QRect) -> QRect:
     return row.adjusted(row.width() - _BUTTON, 0, 0, 0)
-
-
-def _fitting_clips(project: Project, preview: Preview) -> list[str]:
-    """The add-on's clips that the entity does not declare. Those that are named after it come first."""
-    entity, library = preview.program.entity, project.library
-    bones = {bone.name.lower() for bone in preview.program.geometry.bones}
-    declared = {it.target.lower() for it in entity.animations.values()}
-    fitting = (
-        entry.id
-        for key, entry in library.entries(Kind.CLIP, library.stack.own).items()
-        if key not in declared
-        and (moved := entry.bone_names())
-        and len(moved & bones) >= _LEAST_FIT * len(moved)
-    )
-    return sorted(fitting, key=lambda name: (entity.id.rpartition(":")[2] not in name, name))

@@ -3,25 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QAbstractItemView, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QToolButton, QWidget
 
-from ....engine.project import Subject
+from ....engine.language import ENGLISH
+from ....engine.project import Project, Subject
 from ....engine.runtime import Variants
 from ....engine.scene import ActorSpec
 from ...text import KIND_TITLES, tooltip, tr
-from ...theme import icon, theme
+from ...thumbnails.supply import Thumbnails, Who
 from ...workspace import Workspace
-from ...workspace.open_project import animated_vanilla_subjects
+from ...workspace.open_project import animated_vanilla_subjects, own_first
 from ..scene import offer_roles
-from ..widgets import ElidedLabel, EmptyHint, PanelWidget, column, icon_button, matches, row, search_box
+from ..widgets import ElidedLabel, PanelWidget, column, icon_button, row, search_box
 from .animations import AnimationList
-from .grid import SUBJECT, GridThumbnails, SubjectGrid
+from .subjects import ListedSubject, SubjectGroup, SubjectList
 
-_TITLE = Qt.ItemDataRole.UserRole + 1
-_THUMBNAIL = QSize(30, 30)
 _GRID_SETTING = "subject_grid"
+_FEW = 12
+"""With more subjects of its own, a pack opens as a grid, and has buttons that lead to each kind."""
+_SUBJECTS_SHARE = 0.6
 _ICONS = {
     "entity": "paw",
     "attachable": "sword",
@@ -29,6 +33,8 @@ _ICONS = {
     "particle": "shimmer",
     "block": "cube",
 }
+_GAME_ICON = "minecraft"
+_CALM_MILLISECONDS, _AFTER_A_SAVE_MILLISECONDS = 100, 1500
 
 
 class Panel(PanelWidget):
@@ -36,143 +42,94 @@ class Panel(PanelWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.search = search_box(tr("Search subjects"))
-        self.subjects = QTreeWidget()
-        EmptyHint(self.subjects, tr("No subject to list. Clear the search, or open a pack."))
-        self.subjects.setHeaderHidden(True)
-        self.subjects.setIndentation(12)
-        self.subjects.setUniformRowHeights(True)
-        self.animation_search = search_box(tr("Search animations"))
-        self.animations = AnimationList(workspace)
-        for view, name in ((self.subjects, tr("Subjects")), (self.animations, tr("Animations"))):
-            view.setAccessibleName(name)
-            view.setIconSize(QSize(16, 16))
-            view.setTextElideMode(Qt.TextElideMode.ElideLeft)
-            view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.variants = VariantStepper(workspace)
-        self.grid = SubjectGrid(self.subjects)
+        self._workspace, opened = workspace, workspace.loaded.opened
+        self.search = search_box(tr("Search subjects"), opened)
+        self.subjects = SubjectList()
+        self.kinds = KindBar(self.subjects)
         self.grid_button = icon_button("view-grid-outline", tr("Show as a grid"), self._switch_view)
         self.grid_button.setCheckable(True)
-        self.grid_button.setChecked(workspace.settings.get(_GRID_SETTING, False))
-        self._pictures = (
-            GridThumbnails(self.subjects, self.grid, workspace) if workspace.makes_thumbnails else None
-        )
-        if self._pictures:
-            self.subjects.setIconSize(_THUMBNAIL)
-            self.subjects.setUniformRowHeights(False)
+        self.variants = VariantStepper(workspace)
+        self.animation_search = search_box(tr("Search animations"), opened)
+        self.animations = AnimationList(workspace)
+        self._pictures = _SubjectPictures(self.subjects, workspace) if workspace.makes_thumbnails else None
 
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        top = row(self.search, self.grid_button), self.subjects, self.grid, self.variants
-        for parts in (top, (self.animation_search, self.animations)):
-            splitter.addWidget(half := QWidget())
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._is_split_by_user = False
+        top = row(self.search, self.grid_button), self.kinds, self.subjects
+        for parts in (top, (self.variants, self.animation_search, self.animations)):
+            self._splitter.addWidget(half := QWidget())
             half.setLayout(column(*parts))
-        splitter.setSizes([600, 330])
-        self.setLayout(column(splitter, margin=4))
-        self._show_view()
+        self.setLayout(column(self._splitter, margin=4))
 
-        for view in (self.subjects, self.grid):
-            offer_roles(view, workspace, partial(_actor_at, view))
-        offer_roles(self.animations, workspace, self.animations.actor_at)
-        self.search.textChanged.connect(self._filter_subjects)
-        self.search.returnPressed.connect(self._choose_best_match)
-        self.animation_search.returnPressed.connect(self.animations.choose_best_match)
-        self.animation_search.textChanged.connect(self.animations.filter)
-        self.subjects.currentItemChanged.connect(self._on_subject_picked)
-        self.follow(self._list_subjects, workspace.loaded.opened)
+        for view in (self.subjects, self.animations):
+            offer_roles(view, workspace, view.actor_at)
+        for box, view in ((self.search, self.subjects), (self.animation_search, self.animations)):
+            box.textChanged.connect(view.filter)
+            box.returnPressed.connect(view.choose_best_match)
+        self._splitter.splitterMoved.connect(self._keep_split)
+        self.subjects.currentRowChanged.connect(self._on_subject_picked)
+        self.follow(self._list_subjects, opened)
         self.follow(self._show_choice, workspace.stage.shown)
+        self.follow(self._reveal, workspace.inspection.selected)
         self.follow(self.variants.find_variants, workspace.stage.shown)
         self.follow(self.variants.show_place, workspace.inputs.changed, workspace.stage.frame_changed)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _keep_split(self) -> None:
+        self._is_split_by_user = True
+
+    def _share_room(self) -> None:
+        """What a few subjects do not need goes to the clips. The game's entities are there to scroll to."""
+        if self._is_split_by_user or not self.subjects.groups:
+            return
+        whole, own = self._splitter.height(), sum(it.icon != _GAME_ICON for it in self.subjects.groups)
+        above = sum(it.sizeHint().height() + 4 for it in (self.search, self.kinds) if not it.isHidden())
+        needed = above + self.subjects.height_for(own) + 3 * self.fontMetrics().height()
+        top = min(max(needed, whole // 4), round(whole * _SUBJECTS_SHARE))
+        self._splitter.setSizes([top, whole - top])
+
     def _switch_view(self) -> None:
         self._workspace.settings.set(_GRID_SETTING, self.grid_button.isChecked())
-        self._show_view()
-
-    def _show_view(self) -> None:
-        is_grid = self.grid_button.isChecked()
-        self.subjects.setVisible(not is_grid)
-        self.grid.setVisible(is_grid)
-        self._filter_subjects()
+        self.subjects.show_as_grid(self.grid_button.isChecked())
+        self._share_room()
 
     def _list_subjects(self) -> None:
-        project = self._workspace.loaded.project
-        own, vanilla = (project.subjects, project.vanilla_subjects) if project else ((), ())
-        animated = animated_vanilla_subjects(project) if project else []
-        own, vanilla = (*animated, *own), [it for it in vanilla if it not in animated]
-        now = {(it.kind, it.id): it for it in (*own, *vanilla)}
-        items = {_who(item): item for item in self._subject_items()}
-        if self._workspace.loaded.is_update and now.keys() == items.keys():
-            for who, item in items.items():  # the list stays as it is scrolled and folded
-                item.setData(0, SUBJECT, now[who])
-            self._filter_subjects()
-            return
-        self.grid.show_rows(())
-        with QSignalBlocker(self.subjects):
-            self.subjects.clear()
-            for kind, title in KIND_TITLES.items():
-                if subjects := [it for it in own if it.kind == kind]:
-                    self._add_group(tr(title), _ICONS[kind], subjects).setExpanded(True)
-            if vanilla:
-                self._add_group(tr("The game's entities"), _ICONS["entity"], vanilla)
+        loaded, bar = self._workspace.loaded, self.subjects.verticalScrollBar()
+        groups, scrolled = _groups_of(loaded.project) if loaded.project else [], bar.value()
+        if groups != self.subjects.groups:
+            has_many = sum(len(it.subjects) for it in groups if it.icon != _GAME_ICON) > _FEW
+            self.grid_button.setChecked(self._workspace.settings.get(_GRID_SETTING, has_many))
+            self.subjects.show_groups(groups)
+            self.subjects.show_as_grid(self.grid_button.isChecked())
+            self.kinds.show_groups(groups if has_many and groups[1:] else ())
+            self._share_room()
+            self._mark_subject()
+            if loaded.is_update:
+                self.subjects.doItemsLayout()
+                bar.setValue(scrolled)
         if self._pictures:
-            self._pictures.adopt({_who(item): item for item in self._subject_items()})
-        self._filter_subjects()
+            self._pictures.renew()
 
-    def _add_group(self, title: str, icon_name: str, subjects: Sequence[Subject]) -> QTreeWidgetItem:
-        group = QTreeWidgetItem(self.subjects, [title])
-        group.setData(0, _TITLE, title)
-        group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-        group.setForeground(0, self.palette().placeholderText())
-        picture = icon(icon_name, theme.line if self._pictures else theme.muted)
-        for subject in subjects:
-            item = QTreeWidgetItem(group, [subject.id])
-            item.setIcon(0, picture)
-            item.setData(0, SUBJECT, subject)
-            item.setToolTip(0, tooltip(subject.id, subject.file))
-        return group
-
-    def _groups(self) -> list[QTreeWidgetItem]:
-        return _children(self.subjects.invisibleRootItem())
-
-    def _subject_items(self) -> list[QTreeWidgetItem]:
-        return [item for group in self._groups() for item in _children(group)]
-
-    def _filter_subjects(self) -> None:
-        for group in self._groups():
-            for item in _children(group):
-                item.setHidden(not matches(self.search.text(), item.text(0)))
-            shown = sum(not item.isHidden() for item in _children(group))
-            group.setText(0, f"{group.data(0, _TITLE)} ({shown})")
-            group.setHidden(not shown)
-            group.setExpanded(group.isExpanded() or bool(self.search.text()))
-        groups = self._groups() if self.grid_button.isChecked() else ()
-        self.grid.show_rows(
-            [it for group in groups for it in (group, *_children(group)) if not it.isHidden()]
-        )
-        if self._pictures:
-            self._pictures.look_again()
-
-    def _choose_best_match(self) -> None:
-        """Of the first kind that matches, the shortest name: `pig`, not `piglin`."""
-        for group in self._groups():
-            if shown := [item for item in _children(group) if not item.isHidden()]:
-                self.subjects.setCurrentItem(min(shown, key=lambda item: len(item.text(0))))
-                self.grid.show_current()
-                (self.grid if self.grid_button.isChecked() else self.subjects).setFocus()
-                return
+    def _mark_subject(self) -> None:
+        choice = self._workspace.stage.subject
+        self.subjects.mark(choice and choice.who)
 
     def _show_choice(self) -> None:
-        choice = self._workspace.stage.subject
-        item = next((it for it in self._subject_items() if choice and _who(it) == choice.who), None)
-        with QSignalBlocker(self.subjects):
-            if item is not None:
-                self.subjects.setCurrentItem(item)
-                self.grid.show_current()
-        self.animations.show_subject(item and item.data(0, SUBJECT))
+        self._mark_subject()
+        project, choice = self._workspace.stage.project, self._workspace.stage.subject
+        self.animations.show_subject(project and choice and project.subject(choice.subject, choice.kind))
 
-    def _on_subject_picked(self, item: QTreeWidgetItem | None) -> None:
+    def _reveal(self) -> None:
+        if item := self.animations.reveal():
+            if item.isHidden():
+                self.animation_search.clear()
+            self.animations.scrollToItem(item)
+
+    def _on_subject_picked(self, place: int) -> None:
         """Each subject keeps its scene, but the holder's skin stays on from one attachable to the next."""
-        if subject := item and item.data(0, SUBJECT):
+        if subject := self.subjects.subject_in(place):
             spec = self._workspace.scene_of(ActorSpec(subject.id, subject.kind))
             outfit, showing = spec.subject.outfit, self._workspace.stage.subject
             if showing and showing.kind == subject.kind == "attachable":
@@ -180,18 +137,101 @@ class Panel(PanelWidget):
             self._workspace.show(spec.changed(animation=None, texture=None, outfit=outfit))
 
 
-def _actor_at(view: QAbstractItemView, point: QPoint) -> ActorSpec | None:
-    subject: Subject | None = view.indexAt(point).data(SUBJECT)
-    return subject and ActorSpec(subject.id, subject.kind)
+def _groups_of(project: Project) -> list[SubjectGroup]:
+    def listed(subject: Subject) -> ListedSubject:
+        names = (project.items.names.of(subject.kind, subject.id, it) for it in (None, ENGLISH))
+        return ListedSubject(subject.kind, subject.id, *names, subject.file)
+
+    animated = animated_vanilla_subjects(project)
+    own = own_first([*animated, *project.subjects])
+    groups = [
+        SubjectGroup(tr(title), _ICONS[kind], tuple(listed(it) for it in own if it.kind == kind))
+        for kind, title in KIND_TITLES.items()
+    ]
+    others = tuple(listed(it) for it in project.vanilla_subjects if it not in animated)
+    groups.append(SubjectGroup(tr("The game's entities"), _GAME_ICON, others))
+    return [it for it in groups if it.subjects]
 
 
-def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
-    return [child for place in range(item.childCount()) if (child := item.child(place))]
+class KindBar(QWidget):
+    """This has a button for each group of subjects, which says how many were found and scrolls to them."""
+
+    def __init__(self, subjects: SubjectList) -> None:
+        super().__init__()
+        self._subjects, self._row = subjects, row()
+        self.buttons: list[QToolButton] = []
+        self._row.setSpacing(0)
+        self.setLayout(self._row)
+        subjects.view_changed.connect(self._follow_list)
+
+    def show_groups(self, groups: Sequence[SubjectGroup]) -> None:
+        for button in self.buttons:
+            button.hide()
+            button.deleteLater()
+        self.buttons = [
+            icon_button(it.icon, it.title, partial(self._go_to, at)) for at, it in enumerate(groups)
+        ]
+        for button in self.buttons:
+            button.setCheckable(True)
+            button.setFont(self._subjects.small_font())
+            button.setIconSize(QSize(14, 14))
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._row.addWidget(button)
+        self.setVisible(bool(groups))
+        self._follow_list()
+
+    def _go_to(self, place: int) -> None:
+        self._subjects.scroll_to_group(place)
+        self._check(place)
+
+    def _follow_list(self) -> None:
+        for button, count in zip(self.buttons, self._subjects.counts, strict=False):
+            button.setText(str(count))
+            button.setEnabled(count > 0)
+        self._check(self._subjects.group_in_view() if self.buttons else None)
+
+    def _check(self, place: int | None) -> None:
+        for at, button in enumerate(self.buttons):
+            button.setChecked(at == place)
 
 
-def _who(item: QTreeWidgetItem) -> tuple[str, str]:
-    subject: Subject = item.data(0, SUBJECT)
-    return subject.kind, subject.id
+class _SubjectPictures(QObject):
+    """This asks for thumbnails of the subjects in view, then of the next screen, and shows them."""
+
+    def __init__(self, view: SubjectList, workspace: Workspace) -> None:
+        super().__init__(view)
+        self._view, self._loaded = view, workspace.loaded
+        self._paths = self._loaded.paths
+        self._files: dict[Who, Path] = {}
+        self._thumbnails = Thumbnails(workspace)
+        self._calm = QTimer(self, singleShot=True)
+        self._calm.timeout.connect(self._want_those_in_view)
+        self._thumbnails.made.connect(self._on_made)
+        workspace.closing.connect(self._calm.stop)
+        view.view_changed.connect(self._look_again)
+
+    def renew(self) -> None:
+        """After a reload the old pictures stay until the new ones come, which wait for the viewport's."""
+        if self._paths != self._loaded.paths:
+            self._paths, self._files = self._loaded.paths, {}
+        for who, file in self._files.items():
+            if (item := self._view.item_of(who)) and item.icon().isNull():
+                self._view.show_picture(who, file)
+        self._thumbnails.want(())
+        self._calm.start(_AFTER_A_SAVE_MILLISECONDS if self._loaded.is_update else _CALM_MILLISECONDS)
+
+    def _look_again(self) -> None:
+        self._calm.start(max(self._calm.remainingTime(), _CALM_MILLISECONDS))
+
+    def _want_those_in_view(self) -> None:
+        self._thumbnails.want((it.kind, it.id) for it in self._view.in_view(screens=2))
+
+    def _on_made(self, kind: str, identifier: str, file: Path | None) -> None:
+        if file is not None:
+            self._files[kind, identifier] = file
+            self._view.show_picture((kind, identifier), file)
 
 
 class VariantStepper(QWidget):

@@ -1,0 +1,98 @@
+"""Fitting names into little room, so that each keeps its front and no two look alike."""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
+_WORD_END = re.compile(r"[\s:._/#-]+|[\u3000-\u9fff]")
+
+
+class Caption(NamedTuple):
+    """A caption is the two lines that name a subject."""
+
+    first: str
+    second: str
+    is_identifier: bool = True
+    """Whether the second line is the identifier, and not the rest of the first."""
+
+
+def bare(identifier: str) -> str:
+    """Without the namespace, the folder or the first word that all of its kind have."""
+    return identifier.removeprefix("geometry.").rpartition("/")[2].split(":", 1)[-1] or identifier
+
+
+def shortened(texts: Iterable[str], metrics: QFontMetrics, room: int) -> dict[str, str]:
+    """By text, what fits. Those that would look the same show the places where they differ."""
+    labels = {it: metrics.elidedText(it, Qt.TextElideMode.ElideMiddle, room) for it in texts}
+    cuts: defaultdict[str, set[int]] = defaultdict(set)
+    is_improved = True
+    while is_improved:
+        is_improved, alike = False, defaultdict(list)
+        for text, label in labels.items():
+            alike[label].append(text)
+        for group in (it for it in alike.values() if it[1:]):
+            differs = next(at for at, it in enumerate(itertools.zip_longest(*group)) if len({*it}) > 1)
+            for text in group:
+                word = max((it.end() for it in _WORD_END.finditer(text, 0, differs)), default=0)
+                if cut := next((it for it in (word, differs) if it and it not in cuts[text]), 0):
+                    cuts[text].add(cut)
+                    labels[text], is_improved = _pieces(text, sorted(cuts[text]), metrics, room), True
+    return labels
+
+
+def _pieces(text: str, cuts: list[int], metrics: QFontMetrics, room: int) -> str:
+    """The start of the text, and of what follows each cut. A short piece leaves its room to the others."""
+    pieces = [text[start:end] for start, end in itertools.pairwise([0, *cuts, len(text)])]
+    by_length = sorted(range(len(pieces)), key=lambda at: len(pieces[at]))
+    for done, at in enumerate(by_length):
+        piece, share = pieces[at], room // (len(pieces) - done)
+        pieces[at] = max(
+            metrics.elidedText(piece, Qt.TextElideMode.ElideRight, share), piece[:1] + "…", key=len
+        )
+        pieces[at] = min(piece, pieces[at], key=len)
+        room -= metrics.horizontalAdvance(pieces[at])
+    return "".join(pieces)
+
+
+def row_captions(
+    named: Sequence[tuple[str, str]], large: QFontMetrics, small: QFontMetrics, room: int
+) -> list[Caption]:
+    """For each name and identifier: the name, and the identifier beneath."""
+    titles = [name or bare(identifier) for name, identifier in named]
+    firsts, seconds = shortened(titles, large, room), shortened((it for _, it in named), small, room)
+    return [Caption(firsts[title], seconds[it]) for title, (_, it) in zip(titles, named, strict=True)]
+
+
+def tile_captions(named: Sequence[tuple[str, str]], metrics: QFontMetrics, room: int) -> list[Caption]:
+    """As `row_captions`, but a long name takes both lines, unless another subject has the same."""
+    titles = [name or bare(identifier) for name, identifier in named]
+    title_uses, bare_uses = Counter(titles), Counter(bare(it) for _, it in named)
+    lines = []
+    for title, (name, identifier) in zip(titles, named, strict=True):
+        first, rest = _wrapped(title, metrics, room) if title_uses[title] == 1 else (title, "")
+        beneath = identifier if bare_uses[bare(identifier)] > 1 else bare(identifier) if name else ""
+        lines.append(Caption(first, rest or beneath, not rest))
+    firsts, under = shortened((it.first for it in lines), metrics, room), defaultdict(list)
+    for line in lines:
+        under[line.first].append(line.second)
+    seconds = {first: shortened(own, metrics, room) for first, own in under.items()}
+    return [it._replace(first=firsts[it.first], second=seconds[it.first][it.second]) for it in lines]
+
+
+def _wrapped(text: str, metrics: QFontMetrics, room: int) -> tuple[str, str]:
+    """Two lines, broken after the last word that fits."""
+    if metrics.horizontalAdvance(text) <= room:
+        return text, ""
+    fitting = max(len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)) - 1, 1)
+    while metrics.horizontalAdvance(text[: fitting + 1].rstrip()) <= room:
+        fitting += 1
+    end = max((it.end() for it in _WORD_END.finditer(text, 0, fitting)), default=0)
+    if not end:  # One long word keeps a few letters for the second line.
+        word_end = found.start() if (found := _WORD_END.search(text)) else len(text)
+        end = max(min(fitting, word_end - 3), 1)
+    return text[:end].rstrip(), text[end:]
