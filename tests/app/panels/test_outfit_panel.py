@@ -1,5 +1,6 @@
 import pytest
-from driving import click, click_item, panel, seek, settle, texts, type_into
+from browsing import pick_subject
+from driving import click, panel, seek, settle, texts, type_into
 from packs import channel, entity_json, image, mounted, turning, write_pack
 from PySide6.QtCore import QPoint, Qt
 
@@ -22,13 +23,6 @@ def frame(window):
     return window.workspace.stage.frame
 
 
-def pick(window, name):
-    subjects = panel(window, "browser").subjects
-    groups = (subjects.topLevelItem(place) for place in range(subjects.topLevelItemCount()))
-    click_item(subjects, next(it.child(0) for it in groups if it.child(0).text(0) == name))
-    settle(window.workspace)
-
-
 def test_an_attachable_is_drawn_and_a_plain_item_only_sensed(window):
     outfit = panel(window, "outfit")
     hand = outfit.items["main_hand"]
@@ -44,13 +38,13 @@ def test_an_attachable_is_drawn_and_a_plain_item_only_sensed(window):
 
 def test_an_attachable_takes_a_slot_and_each_subject_keeps_its_outfit(window):
     outfit, stage = panel(window, "outfit"), window.workspace.stage
-    pick(window, "test:wand")
+    pick_subject(window, "test:wand", "attachable")
     outfit.slot.setCurrentIndex(outfit.slot.findData("off_hand"))
     outfit.slot.activated.emit(0)
     settle(window.workspace)
-    pick(window, "test:mob")
+    pick_subject(window, "test:mob")
     assert stage.actor.outfit.slot is None
-    pick(window, "test:wand")
+    pick_subject(window, "test:wand", "attachable")
     assert stage.preview.program.item_slot == "off_hand"
     assert any("does not follow the slot" in text for text in texts(panel(window, "outfit")))
 
@@ -102,6 +96,6 @@ def test_the_fields_stay_where_they_are(window):
 
     before = places()
     type_into(outfit.items["main_hand"].lineEdit(), "nothing_known", then="Return")
-    pick(window, "test:wand")
+    pick_subject(window, "test:wand", "attachable")
     panel(window, "outfit")
     assert places() == before and outfit.holder.isEnabled()

@@ -24,11 +24,10 @@ def test_pick_walk_scrub_and_save_a_screenshot(make_window, tmp_path):
     window = make_window(playing=True)
     workspace, playhead, stage = window.workspace, window.workspace.playhead, window.workspace.stage
     subjects = panel(window, "browser").subjects
-    entity, model = (subjects.topLevelItem(place).child(0) for place in (0, 2))
-    click_item(subjects, model)
-    wait_until(lambda: stage.actor.kind == "model")
-    click_item(subjects, entity)
-    wait_until(lambda: stage.actor.subject == "bonescope:ember")
+    for group in subjects.groups[1::-1]:
+        click_item(subjects, subjects.item_of(who := group.subjects[0][:2]))
+        wait_until(lambda who=who: stage.actor.who == who)
+    assert stage.actor.subject == "bonescope:ember"
 
     gait = next(it for it in panel(window, "states").view.diagrams if it.node.name == "gait")
     wait_until(lambda: gait.current == "idle" and playhead.time > 0.2)

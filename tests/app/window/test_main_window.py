@@ -26,7 +26,7 @@ def test_a_dropped_archive_opens_and_is_never_moved(make_window, tmp_path):
     assert drop(window, QUrl("about:blank")) is None
     assert drop(window, QUrl.fromLocalFile(archive)) == Qt.DropAction.CopyAction
     assert window.windowTitle() == "test:new — new.mcpack — Bonescope"
-    assert panel(window, "browser").subjects.currentItem().text(0) == "test:new"
+    assert panel(window, "browser").subjects.currentItem().text() == "test:new"
 
 
 def test_a_bad_drop_shows_a_banner_that_can_be_dismissed(make_window, tmp_path):
@@ -56,5 +56,5 @@ def test_names_that_look_like_markup_stay_text(make_window, tmp_path):
     labels = [label for label in window.findChildren(QLabel) if MARKUP in label.text()]
     assert len(labels) == 2, "the input's name and the banner"
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
-    for tip in (subject.toolTip(0), diagram.boxes[1].toolTip(), diagram.arrows[0, 1].toolTip()):
+    for tip in (subject.toolTip(), diagram.boxes[1].toolTip(), diagram.arrows[0, 1].toolTip()):
         assert MARKUP in QTextDocumentFragment.fromHtml(tip).toPlainText()

@@ -91,9 +91,9 @@ def test_a_player_for_scale_is_one_key_and_is_chosen_removed_and_brought_back(wi
 
 
 def test_the_browsers_menu_adds_a_rider_and_leaves_the_subject(window):
-    tree = panel(window, "browser").subjects
-    (item,) = tree.findItems(PLAYER, Qt.MatchFlag.MatchRecursive)
-    click(tree.viewport(), tree.visualItemRect(item).center(), RIGHT)
+    view = panel(window, "browser").subjects
+    view.scrollToItem(item := view.item_of(("entity", PLAYER)))
+    click(view.viewport(), view.visualItemRect(item).center(), RIGHT)
     wait_until(QApplication.activePopupWidget)
     pick(QApplication.activePopupWidget(), "Add as a rider")
     assert [(it.subject, it.role) for it in actors(window)] == [(ENTITY, None), (PLAYER, "rider")]
