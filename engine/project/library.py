@@ -72,7 +72,7 @@ class Library:
         self._lookups: weakref.WeakKeyDictionary[Entry, list[tuple[Kind, str]]] = weakref.WeakKeyDictionary()
         self._latest: deque[object] = deque(maxlen=_KEPT_UNUSED)
         self._unbuildable: set[Entry] = set()
-        self._textures: dict[str, Texture] = {}
+        self._textures: weakref.WeakValueDictionary[str, Texture] = weakref.WeakValueDictionary()
         self._missing: set[tuple[Code, Reference]] = set()
         """Those that were reported. Every link meets them again, and guessing what was meant is slow."""
 
@@ -197,7 +197,7 @@ class Library:
 
     def find_texture(self, path: str) -> Texture | None:
         key = path_key(path, IMAGE_SUFFIXES)
-        if key not in self._textures:
+        if (texture := self._textures.get(key)) is None:
             found = next((image for pack in self.stack.all if (image := pack.image(key))), None)
             if found is None:
                 return None
@@ -206,8 +206,9 @@ class Library:
             mcmeta = next((pack.files[name] for pack in near if name in pack.files), None)
             emission = emission_of(self.stack.all, key, self.problems)
             texture = replace(texture_from(file, spelt, self.problems), emission=emission)
-            self._textures.setdefault(key, self.animated(texture, mcmeta))
-        return self._textures[key]
+            texture = self._textures.setdefault(key, self.animated(texture, mcmeta))
+            self._latest.append(texture)
+        return texture
 
     def sound(self, name: str) -> SoundDefinition | None:
         return self.sounds.named(name)
