@@ -1,8 +1,11 @@
 """Colours and icons. A window keeps the colours that were in force when it was made."""
 
+import functools
 from dataclasses import asdict, dataclass
 
-from PySide6.QtGui import QColor, QIcon, QPalette
+from fonticon_mdi6 import MDI6
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QRawFont
 from PySide6.QtWidgets import QApplication
 
 from ..resources import resource_path
@@ -100,6 +103,10 @@ THEMES = {"dark": DARK, "light": LIGHT}
 theme = Theme(**asdict(DARK))
 """The one in force. Read its colours when they are needed, never at import."""
 
+_EM = 512
+_ICON_SHARE = 0.875
+"""Of an icon's height that the font's square takes."""
+
 _STYLE_SHEET = """
 QMainWindow::separator {{ background: {base}; width: 4px; height: 4px; }}
 QToolBar {{ border: none; padding: 2px; spacing: 2px; }}
@@ -161,11 +168,50 @@ def apply_theme(application: QApplication, chosen: Theme = DARK) -> None:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """One of the Material Design icons, in the colour of text unless another is given."""
-    import qtawesome  # late, so that the pack is already loading meanwhile
+    return _icon(name, colour or theme.text, theme.line)
 
-    return qtawesome.icon(
-        f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.line, color_selected="#ffffff"
-    )
+
+@functools.cache
+def _icon(name: str, colour: str, disabled_colour: str) -> QIcon:
+    colours = {QIcon.Mode.Disabled: disabled_colour, QIcon.Mode.Selected: "#ffffff"}
+    character = getattr(MDI6, name.replace("-", "_"))[-1]
+    return QIcon(_GlyphEngine(character, dict.fromkeys(QIcon.Mode, colour) | colours))
+
+
+class _GlyphEngine(QIconEngine):
+    """This paints one character of the icon font, sharp at every size."""
+
+    def __init__(self, character: str, colours: dict[QIcon.Mode, str]) -> None:
+        super().__init__()
+        self._character, self._colours = character, colours
+
+    def clone(self) -> QIconEngine:
+        return _GlyphEngine(self._character, self._colours)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return _glyph(self._character, self._colours[mode], size.width(), size.height())
+
+
+@functools.lru_cache(maxsize=512)
+def _glyph(character: str, colour: str, width: int, height: int) -> QPixmap:
+    font, picture = _icon_font(), QPixmap(max(width, 1), max(height, 1))
+    outline = font.pathForGlyph(font.glyphIndexesForString(character)[0])
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(width / 2, height / 2)
+        painter.scale(scale := round(_ICON_SHARE * min(width, height)) / _EM, scale)
+        painter.translate(-_EM / 2, (font.ascent() - font.descent()) / 2)
+        painter.fillPath(outline, QColor(colour))
+    return picture
+
+
+@functools.cache
+def _icon_font() -> QRawFont:
+    return QRawFont(MDI6.__font_file__, _EM)
 
 
 def own_icon() -> QIcon:

@@ -5,7 +5,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
@@ -22,7 +22,11 @@ analysis = Analysis(
     [str(here / "start.py")],
     hiddenimports=[*contents.own_modules(), *contents.UNSEEN_MODULES],
     # Several libraries read their own version as they are imported.
-    datas=[*contents.own_data(), *copy_metadata("bonescope", recursive=True)],
+    datas=[
+        *contents.own_data(),
+        *copy_metadata("bonescope", recursive=True),
+        *collect_data_files("fonticon_mdi6"),
+    ],
     excludes=contents.UNUSED_MODULES,
 )
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(*entry)]

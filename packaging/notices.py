@@ -26,7 +26,7 @@ app, and you may replace them with your own builds.
 
 Their source: https://download.qt.io/official_releases/qt/ and https://download.qt.io/official_releases/QtForPython/
 The notices of the code that Qt itself contains: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
-_FONT = "By the Pictogrammers group. The font comes with QtAwesome, under this licence."
+_FONT = "By the Pictogrammers group. The font comes with fonticon-materialdesignicons6, under this licence."
 _MINECRAFT_DATA = """\
 The table of the names of Java Edition's items and blocks, java_materials.tsv, is taken from minecraft-data
 3.119.0, by the PrismarineJS contributors: https://github.com/PrismarineJS/minecraft-data"""

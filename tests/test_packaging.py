@@ -103,7 +103,7 @@ def test_only_scenarios_open_in_bonescope_by_default_on_windows():
         ("PySide6/Qt/translations/qtbase_zh_TW.qm", "", True),
         ("PySide6/opengl32sw.dll", "", True),
         ("PySide6/translations/qtbase_de.qm", "", False),
-        ("qtawesome/fonts/materialdesignicons6-webfont-6.9.96.ttf", "", True),
+        ("fonticon_mdi6/fonts/materialdesignicons-webfont.ttf", "", True),
     ],
 )
 def test_what_is_bundled_on_linux(monkeypatch, target, source, wanted):

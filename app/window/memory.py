@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import linecache
 import sys
 
 from PySide6.QtCore import QTimer
@@ -20,6 +21,7 @@ def collect_garbage_here(application: QApplication) -> None:
 
     def collect() -> None:
         nonlocal kept
+        linecache.clearcache()  # PySide reads the source of every module that is imported, which is 25 MB
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         # By the counts alone, several packs that were closed would pile up before a full collection.
         if due[0] and sys.getallocatedblocks() > kept * _GROWTH_BEFORE_FULL_COLLECTION:

@@ -6,6 +6,9 @@ import weakref
 
 import numpy as np
 from PIL import Image, ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TgaImagePlugin import TgaImageFile
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..language import tr
@@ -14,6 +17,8 @@ from ..model.texture import Pixels, Texture, missing_pixels
 IMAGE_SUFFIXES = (".tga", ".png", ".jpg", ".jpeg")
 """In the game's order of priority."""
 MOST_PIXELS = 8192 * 8192
+_FORMATS = tuple(str(it.format) for it in (PngImageFile, JpegImageFile, TgaImageFile))
+"""Asked for a format whose plug-in is not imported yet, Pillow would import all of its plug-ins."""
 
 BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
 
@@ -40,7 +45,7 @@ def decode_image(content: bytes) -> Pixels:
     """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TGA"))
+            image = Image.open(io.BytesIO(content), formats=_FORMATS)
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             if image.info.get("compression") == "tga_rle":

@@ -1,19 +1,18 @@
-"""One download, within its limits."""
+"""One download, within its limits. The libraries for it are imported late, since few packs download."""
 
 import contextlib
-import http.client
 import socket
-import ssl
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urljoin, urlsplit
-
-from urllib3 import BaseHTTPResponse, exceptions
-from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from ...language import marked, tr
 from .addresses import host_of
+
+if TYPE_CHECKING:
+    from urllib3 import BaseHTTPResponse
 
 MIB = 2**20
 
@@ -89,13 +88,17 @@ class Transfer:
         """The bytes that have come, and those that were announced, if any were."""
 
     def run(self, address: str) -> Outcome:
+        from http.client import HTTPException
+
+        from urllib3.exceptions import HTTPError
+
         # A server that drips its headers never trips the time-out of a read.
         watchdog = threading.Timer(self._limits.overall, self.stop)
         watchdog.daemon = True
         watchdog.start()
         try:
             outcome = self._followed(address)
-        except (exceptions.HTTPError, http.client.HTTPException, OSError, ValueError) as error:
+        except (HTTPError, HTTPException, OSError, ValueError) as error:
             outcome = Failure(self._explained(error))
         finally:
             watchdog.cancel()
@@ -128,6 +131,8 @@ class Transfer:
 
     def _asked(self, address: str, host: str) -> Download | Failure | str:
         """Text is where it redirects to. Like the game, this sends no cookie and no password."""
+        from urllib3.connection import HTTPConnection, HTTPSConnection
+
         parts = urlsplit(address)
         kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
         target = quote((parts.path or "/") + (parts.query and f"?{parts.query}"), _LEFT_AS_WRITTEN)
@@ -147,7 +152,7 @@ class Transfer:
                     return Failure(tr(reason, status=response.status))
                 return self._body(response, address)
 
-    def _body(self, response: BaseHTTPResponse, address: str) -> Download | Failure:
+    def _body(self, response: "BaseHTTPResponse", address: str) -> Download | Failure:
         largest, content = self._limits.largest, bytearray()
         too_large = Failure(tr("it is larger than {size:g} MiB", size=largest / MIB))
         if (announced := response.length_remaining or 0) > largest:
@@ -161,6 +166,10 @@ class Transfer:
 
     def _explained(self, error: Exception) -> str:
         """In our own words: the library's quote the address."""
+        import ssl
+
+        from urllib3 import exceptions
+
         match error:
             case exceptions.NameResolutionError():
                 return tr("its host is not known")
