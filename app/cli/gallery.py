@@ -52,6 +52,7 @@ if TYPE_CHECKING:
 @click.option(
     "--animation", "animations", multiple=True, metavar="PATTERN", help="A picture of each of these clips."
 )
+@click.option("--base-pose", is_flag=True, help="Keep each entity's still set-up clips under those clips.")
 @click.option(
     "--most",
     type=click.IntRange(1),
@@ -92,6 +93,7 @@ def command(
     ending: str,
     values: Sequence[Assignment],
     seed: int,
+    base_pose: bool,
     as_json: bool,
     **rest: Any,
 ) -> None:
@@ -114,6 +116,7 @@ def command(
         pins = spec.subject.pins
         pins = pins.held(it.name, it.value) if it.at is None else pins.keyed(it.name, it.at, it.value)
         spec = spec.changed(pins=pins)
+    spec = spec.changed(base_pose=True) if base_pose else spec
     request = GalleryRequest(each=each, view=view, ending=f".{ending}", spec=spec, **rest)
     from ..gallery.making import make_gallery
     from ..jobs.processes import ProjectSources

@@ -38,6 +38,7 @@ class SceneOptions:
     subject: str | None
     kind: str | None
     animation: str | None
+    base_pose: bool | None
     texture: Path | None
     seed: int | None
     time: float
@@ -94,6 +95,7 @@ class SceneOptions:
             slot, _, item = written.rpartition("=")
             outfit = outfit.with_item(slot or slot_for(item if ":" in item else f"minecraft:{item}"), item)
         spec = spec.changed(outfit=outfit, **_given(animation=self.animation, texture=texture))
+        spec = spec.changed(**_given(base_pose=self.base_pose))
         spec = spec.changed(commands=(*spec.subject.commands, *self.command_keys))
         spec = spec.changed(spawn_event=self.spawn_event, branches={}) if self.spawn_event else spec
         return replace(spec, **_given(seed=self.seed, server=self.server))
@@ -113,6 +115,8 @@ class SceneOptions:
             raise Refusal(str(error)) from None
         if (self.holder or self.slot) and preview.program.item_slot is None:
             warn(tr("note: --holder and --slot are for an attachable; --equip gives an entity one"))
+        if self.base_pose and preview.actor.animation is None:
+            warn(tr("note: --base-pose is for a clip that plays alone; --animation names one"))
         options = {item.name for item in (*self.values, *self.formulas)}
         for mistake in pin_mistakes(project, preview):
             if mistake.name in options and not mistake.is_spare:
@@ -184,6 +188,11 @@ scene_options = option_group(
     click.option("--subject", metavar="ID", help="What to show; needed when there are several."),
     kind_option,
     click.option("--animation", metavar="NAME", help="Play this clip alone: its identifier or short name."),
+    click.option(
+        "--base-pose/--no-base-pose",
+        default=None,
+        help="Keep the entity's still set-up clips under that clip.",
+    ),
     click.option("--texture", type=click.Path(path_type=Path), metavar="FILE", help="Draw with this image."),
     click.option("--seed", type=int, help="For Molang's random numbers."),
     click.option("--time", type=SECONDS, default=0.0, metavar="SECONDS", help="The moment to show."),

@@ -18,6 +18,7 @@ from ..model.geometry import Geometry
 from ..model.texture import Texture
 from ..molang import compile_expression
 from ..progress import Progress, counted
+from ..runtime.base_pose import with_base_pose
 from ..runtime.drawing.blocks import BlockModelAppearance
 from ..runtime.linking import OWN, Programs
 from ..runtime.preview import Preview, build
@@ -104,13 +105,17 @@ class Project:
         seed: int = 0,
         spawn_event: str | None = None,
         server: bool = True,
+        base_pose: bool = False,
     ) -> Preview:
         """Start a subject: whole, or with one `animation` alone, and with any image file as its `texture`.
 
+        With `base_pose`, that animation keeps the still clips that set the entity up.
         Raises `SubjectError`, and `OpenError` for a texture that cannot be had.
         """
         image = None if texture is None else Path(texture)
-        actor = ActorSpec(subject or "", kind or "", animation, image, spawn_event=spawn_event)
+        actor = ActorSpec(
+            subject or "", kind or "", animation, image, spawn_event=spawn_event, base_pose=base_pose
+        )
         return build(self, SceneSpec((actor,), seed, server))
 
     def tried(self, trials: tuple[Trial, ...]) -> "Project":
@@ -155,6 +160,8 @@ class Project:
         else:
             texture = texture or skin or self._texture_opened_with(chosen)
             programs = self._outfits.dressed(entity, alone, outfit, texture)
+        if alone and actor.base_pose:
+            programs[OWN] = with_base_pose(programs[OWN])
         if on_block:
             appearance = BlockModelAppearance(entity, self.library, on_block)
             programs[OWN] = replace(programs[OWN], appearance=appearance)
@@ -175,6 +182,7 @@ class Project:
                 self.library.entries(kind, self.library.stack.all)
                 self.servers.entries(kind, self.servers.stack.all)
             self.library.find_texture("")  # indexes the images of every pack
+            self.items.names.of("entity", "")  # reads the language files
             compile_expression("query.life_time + 1")  # builds the parser
         if gc.isenabled():
             gc.collect()  # or the first subject would pay for a look through all that was read

@@ -175,7 +175,7 @@ def _dressed(actor: ActorSpec) -> tuple[Hashable, Hashable]:
     """Who it is, and what it holds and wears."""
     outfit = actor.outfit
     who = *actor.who, actor.animation, actor.texture, outfit.skin, outfit.slim, outfit.holder, outfit.slot
-    return (who, outfit.changes), frozenset(outfit.items.items())
+    return (who, actor.base_pose, outfit.changes), frozenset(outfit.items.items())
 
 
 def _part(key: str, program: Program, calls: Calls, caller: CallLinker | None) -> Part:

@@ -29,7 +29,7 @@ def pass_seconds(preview: Preview) -> float | None:
     if (clip := preview.clip) is None or not clip.length:
         return None
     if clip.time_update is not None:
-        rates = [layer.rate for layer, _ in clip_layers(preview.frame(_SETTLED).layers)]
+        rates = [layer.rate for layer, _ in clip_layers(preview.frame(_SETTLED).layers[-1:])]
         return clip.length / rates[0] if rates and rates[0] > 0.01 else None
     delays = (delay.fixed_value or 0.0 for delay in (clip.start_delay, clip.loop_delay) if delay)
     return clip.length + sum(max(delay, 0.0) for delay in delays)

@@ -177,9 +177,9 @@ class Preview:
 
     @property
     def clip(self) -> Clip | None:
-        """The clip that plays alone, if one does."""
+        """The clip that plays alone, if one does. It comes after those of its base pose."""
         slots = self.program.slots if self.actor.animation is not None else ()
-        return slots[0].node.clip if slots and isinstance(slots[0].node, ClipNode) else None
+        return slots[-1].node.clip if slots and isinstance(slots[-1].node, ClipNode) else None
 
     @property
     def is_effect(self) -> bool:

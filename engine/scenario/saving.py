@@ -47,7 +47,7 @@ def _needs_version_2(scenario: Scenario) -> bool:
     """A file of version 1 stays one for as long as it can, so that older copies still open it."""
     spec = scenario.spec
     is_served = any(it.commands or it.spawn_event or it.branches or it.role for it in spec.actors)
-    return spec.server or is_served or bool(spec.trials)
+    return spec.server or is_served or bool(spec.trials) or any(it.base_pose for it in spec.actors)
 
 
 class _Revision:

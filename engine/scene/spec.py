@@ -118,6 +118,8 @@ class ActorSpec:
     """It takes the place of `minecraft:entity_spawned`."""
     branches: Mapping[str, int] = field(default_factory=dict)
     """The entry that a `randomize` must take in the spawn, by its path under `events`."""
+    base_pose: bool = False
+    """Whether `animation` plays over the still clips that the entity would play along with it."""
 
     def __post_init__(self) -> None:
         # In one order, so that two descriptions of one run are equal.

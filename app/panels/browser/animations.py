@@ -1,6 +1,7 @@
 """A subject's clips and controllers. A row plays one alone, and its button plays a clip over the entity."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
@@ -40,6 +41,8 @@ class AnimationList(QListWidget):
         """By their place in the list. The first row, which plays the whole subject, is not among them."""
         self.marked: set[int] = set()
         """The rows of what is selected in any panel, and of the clips that have to do with it."""
+        self.keeps_base_pose = False
+        """For the rows that are picked from now on."""
         self._headings: dict[int, tuple[str, range]] = {}
         self._summaries: dict[int, AnimationSummary] = {}
         self.setAccessibleName(tr("Animations"))
@@ -110,7 +113,7 @@ class AnimationList(QListWidget):
         place, subject = self.indexAt(point).row(), self._workspace.stage.subject
         if subject is None or (place != 0 and place not in self.rows) or self._is_on_button(point):
             return None
-        return replace(subject, animation=self.rows[place].name if place else None)
+        return replace(subject, **self._playing(self.rows.get(place)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
@@ -164,10 +167,16 @@ class AnimationList(QListWidget):
         self.marked = {at for at, it in self.rows.items() if it.id.lower() in chosen}
         self.viewport().update()
 
+    def _playing(self, row: AnimationRow | None) -> dict[str, Any]:
+        """The fields of an actor that plays a row. A model has no base pose."""
+        subject = self._workspace.stage.subject
+        has_base = bool(row and subject and subject.kind != "model")
+        return {"animation": row and row.name, "base_pose": has_base and self.keeps_base_pose}
+
     def _play_alone(self, place: int) -> None:
         workspace, row = self._workspace, self.rows.get(place)
         if place >= 0 and workspace.stage.subject:
-            workspace.show(workspace.inputs.edits.current.changed(animation=row and row.name))
+            workspace.show(workspace.inputs.edits.current.changed(**self._playing(row)))
             if row:
                 workspace.inspection.select(AnimationRef(row.short_name, row.id))
 

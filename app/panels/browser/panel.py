@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from ....engine.language import ENGLISH
 from ....engine.project import Project, Subject
@@ -22,7 +22,7 @@ from ..widgets import ElidedLabel, PanelWidget, column, icon_button, row, search
 from .animations import AnimationList
 from .subjects import ListedSubject, SubjectGroup, SubjectList
 
-_GRID_SETTING = "subject_grid"
+_GRID_SETTING, _BASE_POSE_SETTING = "subject_grid", "base_pose"
 _FEW = 12
 """With more subjects of its own, a pack opens as a grid, and has buttons that lead to each kind."""
 _SUBJECTS_SHARE = 0.6
@@ -51,12 +51,16 @@ class Panel(PanelWidget):
         self.variants = VariantStepper(workspace)
         self.animation_search = search_box(tr("Search animations"), opened)
         self.animations = AnimationList(workspace)
+        self.base_pose = QCheckBox(tr("Base pose"))
+        self.base_pose.setToolTip(
+            tooltip(tr("A clip that plays alone keeps the still clips that the entity plays along with it."))
+        )
         self._pictures = _SubjectPictures(self.subjects, workspace) if workspace.makes_thumbnails else None
 
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._is_split_by_user = False
         top = row(self.search, self.grid_button), self.kinds, self.subjects
-        for parts in (top, (self.variants, self.animation_search, self.animations)):
+        for parts in (top, (self.variants, row(self.animation_search, self.base_pose), self.animations)):
             self._splitter.addWidget(half := QWidget())
             half.setLayout(column(*parts))
         self.setLayout(column(self._splitter, margin=4))
@@ -66,6 +70,7 @@ class Panel(PanelWidget):
         for box, view in ((self.search, self.subjects), (self.animation_search, self.animations)):
             box.textChanged.connect(view.filter)
             box.returnPressed.connect(view.choose_best_match)
+        self.base_pose.clicked.connect(self._switch_base_pose)
         self._splitter.splitterMoved.connect(self._keep_split)
         self.subjects.currentRowChanged.connect(self._on_subject_picked)
         self.follow(self._list_subjects, opened)
@@ -120,6 +125,18 @@ class Panel(PanelWidget):
         self._mark_subject()
         project, choice = self._workspace.stage.project, self._workspace.stage.subject
         self.animations.show_subject(project and choice and project.subject(choice.subject, choice.kind))
+        has_base = choice is not None and choice.kind in ("entity", "attachable")
+        usual = self._workspace.settings.get(_BASE_POSE_SETTING, True)
+        self.animations.keeps_base_pose = choice.base_pose if choice and choice.animation else usual
+        self.base_pose.setChecked(self.animations.keeps_base_pose)
+        self.base_pose.setVisible(has_base)
+
+    def _switch_base_pose(self, is_on: bool) -> None:
+        """It is an edit of the clip that plays alone, and the choice for those that are picked later."""
+        workspace, self.animations.keeps_base_pose = self._workspace, is_on
+        workspace.settings.set(_BASE_POSE_SETTING, is_on)
+        if (spec := workspace.inputs.edits.current).subject.animation:
+            workspace.show(spec.changed(base_pose=is_on))
 
     def _reveal(self) -> None:
         if item := self.animations.reveal():
@@ -134,7 +151,7 @@ class Panel(PanelWidget):
             outfit, showing = spec.subject.outfit, self._workspace.stage.subject
             if showing and showing.kind == subject.kind == "attachable":
                 outfit = replace(outfit, skin=showing.outfit.skin, slim=showing.outfit.slim)
-            self._workspace.show(spec.changed(animation=None, texture=None, outfit=outfit))
+            self._workspace.show(spec.changed(animation=None, base_pose=False, texture=None, outfit=outfit))
 
 
 def _groups_of(project: Project) -> list[SubjectGroup]:

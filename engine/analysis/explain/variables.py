@@ -191,7 +191,7 @@ def ask(preview: Preview, frame: Frame, text: str) -> ConsoleAnswer:
     scope.values.update(frame.values)
     scope.problems = Problems()
     scope.begin_step(preview.spec.seed, last_step_to(frame.time))
-    clocks = (layer.time for layer, _ in clip_layers(frame.layers) if preview.clip)
+    clocks = (layer.time for layer, _ in clip_layers(frame.layers[-1:]) if preview.clip)
     scope.values[ANIM_TIME] = single(next(clocks, frame.time))
 
     remarks = Problems()

@@ -1,7 +1,7 @@
 import pytest
 from browsing import lines_of, pick_animation, row_of
 from driving import click, click_item, panel, press, settle, type_into
-from packs import clip_id, controller_id, entity_json, image, turning, write_pack
+from packs import channel, clip_id, controller_id, entity_json, image, turning, write_pack
 
 from bonescope.app.panels.browser import Panel
 from bonescope.app.workspace.inspection import AnimationRef
@@ -130,6 +130,25 @@ def test_a_large_pack_opens_as_a_grid_of_dozens_with_a_button_for_each_kind(
     assert [it.isChecked() for it in kinds] == [False, True]
     browser.search.setText("mob11")
     assert [(it.text(), it.isEnabled()) for it in kinds] == [("10", True), ("0", False)]
+
+
+def test_the_base_pose_is_an_edit_and_the_choice_for_later_clips(browser_of, make_workspace, tmp_path):
+    pack = write_pack(tmp_path, clips={"setup": turning("arm", 90), "wave": turning("arm", {0: 5, 1: 45})})
+    browser = browser_of(workspace := make_workspace(pack))
+
+    def shown(browser=browser, workspace=workspace):
+        settle(workspace)
+        return channel(workspace.stage.frame, "arm")[0], browser.base_pose.isChecked()
+
+    browser.animations.setCurrentItem(row_of(browser.animations, "wave"))
+    assert shown() == (95, True)
+    browser.base_pose.click()
+    assert shown() == (5, False)
+    workspace.inputs.undo()
+    assert shown() == (95, True)
+    browser = browser_of(workspace := make_workspace(pack))
+    browser.animations.setCurrentItem(row_of(browser.animations, "wave"))
+    assert shown(browser, workspace) == (5, False)
 
 
 def test_the_arrows_step_through_variants(make_window, tmp_path):
