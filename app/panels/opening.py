@@ -1,4 +1,4 @@
-"""Asking the user what to open."""
+"""Asking the user what to open, and where to save."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -36,6 +36,17 @@ def ask_for_skin(parent: QWidget, wear: Callable[[Path], None], worn: Path | Non
     images = name_filter(tr("Images"), IMAGE_SUFFIXES)
     if file := QFileDialog.getOpenFileName(parent, tr("Choose a skin"), str(worn or ""), images)[0]:
         wear(Path(file))
+
+
+def ask_where_to_save(parent: QWidget, title: str, offered: Path, save: Callable[[Path], None]) -> None:
+    """Returns at once."""
+    dialog = QFileDialog(parent, title, str(offered.parent), f"*{offered.suffix}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(offered.suffix[1:])
+    dialog.selectFile(offered.name)
+    dialog.fileSelected.connect(lambda file: save(Path(file)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def name_filter(title: str, suffixes: Iterable[str]) -> str:

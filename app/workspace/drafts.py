@@ -27,6 +27,8 @@ class Edits(NamedTuple):
         """With `continues`, this and the last edit are undone as one."""
         if spec == self.current:
             return self
+        if continues and self.undoable[-1:] == (spec,):  # It has ended where it began.
+            return Edits(spec, self.undoable[:-1])
         earlier = self.undoable if continues and self.undoable else (*self.undoable, self.current)
         return Edits(spec, earlier[-MOST_UNDOS:])
 

@@ -118,17 +118,17 @@ class InputEditor(QObject):
     def key_in_force(self, name: str) -> Key | None:
         return self.pins.key_at(name, self._playhead.time)
 
-    def change(self, name: str, value: PinValue) -> None:
+    def change(self, name: str, value: PinValue, continues: bool = False) -> None:
         """During unlooped play this happens now, as in the game. Otherwise it edits the value in force."""
         playhead = self._playhead
         if self.armed or (playhead.playing and not playhead.looping):
             since = self._recorded_until if self._drag.is_on else playhead.step_time
             self._recorded_until = playhead.step_time
-            self.replace(recorded(self.pins, name, since, playhead.step_time, value))
+            self.edit(continues, pins=recorded(self.pins, name, since, playhead.step_time, value))
         else:
             time = key.time if (key := self.key_in_force(name)) else 0.0
             self._recorded_until = math.inf
-            self.replace(self.pins.keyed(name, time, value))
+            self.edit(continues, pins=self.pins.keyed(name, time, value))
 
     @property
     def rules(self) -> Rules:
@@ -181,28 +181,29 @@ class InputEditor(QObject):
     def replace(self, pins: Pins) -> None:
         self.edit(pins=pins)
 
-    def edit(self, **changes: object) -> None:
+    def edit(self, continues: bool = False, /, **changes: object) -> None:
         """Replaces fields of the addressed actor. All that one drag of the mouse changes is undone as one."""
         spec = self.edits.current.changed(self.actor.name, **changes)
         if self._stage.actor is None or spec == self.edits.current:
             self.changed.emit()
             return
-        self._show(spec, self._drag.goes_on())
+        self._show(spec, self._drag.goes_on() or continues)
         if not self._drag.is_on:
             self.remember()
 
     def undo(self) -> None:
-        self._go_to(self.edits.undone())
+        self.go_to(self.edits.undone())
 
     def redo(self) -> None:
-        self._go_to(self.edits.redone())
+        self.go_to(self.edits.redone())
 
     def save(self) -> None:
         """Write what must come back after a restart, if any of it is still waiting."""
         while self._unsaved:
             remember_pins(*self._unsaved.popitem())
 
-    def _go_to(self, edits: Edits) -> None:
+    def go_to(self, edits: Edits) -> None:
+        """Puts the scene and its history back as they were."""
         if edits is not self.edits:
             self._drafts.edit(self._drafts.shown, edits)
             self._show(edits.current, False)

@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from ...engine.diagnostics import Source
-from ...engine.project import Change, Paste, Patch, TrialFiles, paste_for, patch_for
+from ...engine.project import Change, Paste, TrialFiles, paste_for, patch_for
 from ...engine.scene import SceneSpec, Trial
+from ..files import replacing
+from ..outputs import guard_outputs, not_written
 from ..scenario_files import recall_trials, remember_trials
+from ..text import tr
 from .drafts import Drafts
 from .open_project import OpenProject
 from .stage import Stage
@@ -26,8 +30,8 @@ class Trials(QObject):
     changed = Signal()
     list_wanted = Signal()
     """The user asked to see them."""
-    settled = Signal(int)
-    """Carries how many have gone because their files now say the same."""
+    noticed = Signal(str)
+    refused = Signal(str)
 
     def __init__(
         self,
@@ -88,6 +92,34 @@ class Trials(QObject):
     def paste(self, trial: Trial) -> Paste | None:
         return paste_for(self.files, trial)
 
+    def copy(self, trial: Trial) -> None:
+        """Puts its JSON on the clipboard, and says where that goes."""
+        if (paste := self.paste(trial)) is None:
+            return
+        QGuiApplication.clipboard().setText(paste.text)
+        (line, column), file = paste.source.locate(), paste.file.name
+        if paste.start == paste.end:
+            text = tr(
+                "Copied. Paste it into {file} on line {line}, after the {{ in column {column}.",
+                file=file,
+                line=line,
+                column=column - 1,
+            )
+        elif paste.last_line == line:
+            text = tr(
+                "Copied. Paste it over the old value and its key in {file}, on line {line}.",
+                file=file,
+                line=line,
+            )
+        else:
+            text = tr(
+                "Copied. Paste it over the old value and its key in {file}, on lines {line} to {last}.",
+                file=file,
+                line=line,
+                last=paste.last_line,
+            )
+        self.noticed.emit(text)
+
     @property
     def patch_root(self) -> Path:
         """The folder that a patch is applied in: the nearest that holds all that was opened and tried."""
@@ -96,8 +128,30 @@ class Trials(QObject):
         first, *others = *opened, *tried
         return Path(os.path.commonpath([first, *(it for it in others if it.anchor == first.anchor)]))
 
-    def patch(self) -> Patch:
-        return patch_for(self.files, self.all, self.patch_root)
+    def save_patch(self, path: Path) -> None:
+        """Says what it has left out, or why it has failed."""
+        patch = patch_for(self.files, self.all, root := self.patch_root)
+        if patch.left_out:
+            names = ", ".join(sorted({Path(it.file).name for it in patch.left_out}))
+            self.refused.emit(
+                tr(
+                    "A patch cannot hold the trials in {names}: their place is gone, "
+                    "or is in vanilla, in an archive or in a file that is not UTF-8.",
+                    names=names,
+                )
+            )
+        if not patch.content:
+            return
+        try:
+            guard_outputs([path], ending=".patch")
+            with replacing(path) as draft:
+                draft.write_bytes(patch.content)
+        except OSError as error:
+            self.refused.emit(not_written(path, error))
+        else:
+            self.noticed.emit(
+                tr("Saved {file}. Apply it with git apply, in {folder}.", file=path.name, folder=root)
+            )
 
     def save(self) -> None:
         """Write what must come back after a restart, if it has changed."""
@@ -113,7 +167,7 @@ class Trials(QObject):
             self._saved = recall_trials(self._loaded.paths)
             drafts.open_packs(self._loaded.paths, self._saved)
         elif count := len(self.all) - len(files.unsettled(self.all)):
-            self.settled.emit(count)
+            self.noticed.emit(tr("Trials that the files now hold, and that have gone: {count}", count=count))
         drafts.drop_trials({*drafts.all_trials} - {*files.unsettled(drafts.all_trials)})
         self._saving.start()
 

@@ -91,7 +91,7 @@ class Workspace(QObject):
         self.confirm_leaving: Callable[[Callable[[], object]], object] = lambda leave: leave()
         """Is given what would lose unsaved edits. A window asks its user before it calls that."""
 
-        for part in (self.loaded, self.stage, self.scenarios, self.scenarios.expectations):
+        for part in (self.loaded, self.stage, self.trials, self.scenarios, self.scenarios.expectations):
             part.refused.connect(self.refused)
         self.loaded.read_again.connect(self._show_again)
         self.stage.frame_changed.connect(self._on_frame)

@@ -18,6 +18,6 @@ from .project import Project
 from .provenance import Provenance, parts_of
 from .scripts import ScriptCall
 from .subjects import SUBJECT_KINDS, Subject, kind_name
-from .trials.documents import json_text, says_the_same
+from .trials.documents import json_text, parse_trial, typed_value
 from .trials.files import Change, TrialFiles
 from .trials.patch import Paste, Patch, paste_for, patch_for

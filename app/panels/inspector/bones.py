@@ -27,7 +27,7 @@ class BonesPage(QWidget):
         self._masking: Masking | None = None
         self._refs: dict[QTreeWidgetItem, BoneRef] = {}
         self.items: dict[BoneRef, QTreeWidgetItem] = {}
-        self.search = search_box(tr("Search bones"))
+        self.search = search_box(tr("Search bones"), workspace.loaded.opened)
         self.hide_button = icon_button(
             "eye-off-outline", tr("Hide this bone"), lambda: self._toggle(self._inspection.toggle_hidden)
         )
@@ -78,7 +78,7 @@ class BonesPage(QWidget):
         for button in (self.hide_button, self.isolate_button):
             button.setEnabled(bone is not None)
 
-        lines = mover_lines(frame, preview, bone) if frame and preview and bone else []
+        lines = mover_lines(self._workspace, frame, preview, bone) if frame and preview and bone else []
         self.movers.show_lines(lines)
         self.movers.setVisible(bool(lines))
         self._hint.setVisible(not lines)

@@ -17,6 +17,7 @@ from ....engine.runtime.client import (
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
+from ...workspace.inspection import AnimationRef
 from ..widgets import EmptyHint, column, matches, row, search_box
 from .movers import weight_text
 from .table import Table, TableRow
@@ -27,8 +28,8 @@ class ClipsPage(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._stage = workspace.stage
-        self.search = search_box(tr("Search clips and controllers"))
+        self._stage, self._inspection = workspace.stage, workspace.inspection
+        self.search = search_box(tr("Search clips and controllers"), workspace.loaded.opened)
         self.playing_only = QToolButton()
         self.playing_only.setText(tr("Playing"))
         self.playing_only.setToolTip(tooltip(tr("Show only what plays at the playhead")))
@@ -42,6 +43,13 @@ class ClipsPage(QWidget):
         self.setLayout(layout := column(row(self.search, self.playing_only, margin=3), self.table, stretch=1))
         layout.setSpacing(0)
         self.search.textChanged.connect(self.refresh)
+        self.table.activated.connect(lambda it: it.node and self._inspection.select(AnimationRef(*it.node)))
+
+    def reveal(self) -> None:
+        self.refresh()
+        if (selected := self._inspection.animation) is not None:
+            lines = self.table.tree.lines.values()
+            self.table.reveal([it.key for it in lines if it.node == selected.key][:1])
 
     def refresh(self) -> None:
         frame, preview = self._stage.frame, self._stage.preview
@@ -53,15 +61,18 @@ class ClipsPage(QWidget):
 
     def _groups(self, actor: str, program: Program, frame: ActorFrame) -> Iterator[TableRow]:
         """In a fixed order, so that a switch does not move from under the pointer."""
-        states = {it.node: it.branches[-1].state for it in controller_layers(frame.layers)}
-        playing = {layer.node: (layer, share) for layer, share in clip_layers(frame.layers)}
+        states = {
+            node_key(it.node): it.node.controller.states[it.branches[-1].state].name
+            for it in controller_layers(frame.layers)
+        }
+        playing = {node_key(layer.node): (layer, share) for layer, share in clip_layers(frame.layers)}
         controllers, clips = [], []
         shows_idle = not self.playing_only.isChecked()
-        for node in (it for it in program.controllers if shows_idle or it in states):
-            state = node.controller.states[states[node]].name if node in states else ""
-            controllers.append(_line(actor, node, state, "", theme.text if node in states else theme.muted))
-        for node in (it for it in program.clips if shows_idle or it in playing):
-            layer, share = playing.get(node, (None, 0.0))
+        for node in (it for it in program.controllers if shows_idle or node_key(it) in states):
+            state = states.get(node_key(node), "")
+            controllers.append(_line(actor, node, state, "", theme.text if state else theme.muted))
+        for node in (it for it in program.clips if shows_idle or node_key(it) in playing):
+            layer, share = playing.get(node_key(node), (None, 0.0))
             if layer is None:
                 clips.append(_line(actor, node, "", "", theme.muted))
             elif layer.muted:

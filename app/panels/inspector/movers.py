@@ -2,18 +2,35 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from ....engine.analysis.bones import BoneRef, Cause, Contribution, PoseContributions, find_bone, tracks_on
+from ....engine.analysis.bones import (
+    BoneRef,
+    Cause,
+    Contribution,
+    PoseContributions,
+    WrittenVector,
+    find_bone,
+    keys_around,
+    tracks_on,
+    written_pivot,
+    written_rest_rotation,
+)
 from ....engine.analysis.explain import Term, broken_part, number, readings, terms_in_force
-from ....engine.model import Channel, Track, Turns
+from ....engine.diagnostics import Source
+from ....engine.model import Channel, Keys, Track, Turns
+from ....engine.molang import Expression
+from ....engine.project import Change
 from ....engine.runtime import Frame, Preview, lead_of
 from ....engine.runtime.client import ClipLayer, node_key
 from ...text import tr
 from ...theme import theme
+from ...workspace import Workspace
+from .editing import Field, text_of, trial_field
 from .table import TableRow
 
 
-def mover_lines(frame: Frame, preview: Preview, ref: BoneRef) -> list[TableRow]:
+def mover_lines(workspace: Workspace, frame: Frame, preview: Preview, ref: BoneRef) -> list[TableRow]:
     if (found := find_bone(frame, ref)) is None:
         return []
     posed, bone = found
@@ -28,7 +45,7 @@ def mover_lines(frame: Frame, preview: Preview, ref: BoneRef) -> list[TableRow]:
             if row.cause is not Cause.CLIP or not isinstance(row.layer, ClipLayer):
                 rows += [_correction(key, row, channel)] if row.adds[channel].any() else []
             elif track := tracks_on(row.layer.node.clip, geometry, bone).get(channel):
-                rows.append(_clip(key, row, row.layer, track))
+                rows.append(_clip(workspace, key, row, row.layer, track))
         rest = TableRow(
             (channel, "rest"),
             (tr("rest"), "", *_numbers(breakdown.rest[channel])),
@@ -48,7 +65,16 @@ def mover_lines(frame: Frame, preview: Preview, ref: BoneRef) -> list[TableRow]:
             )
         )
 
-    playing, lead = {row.layer.node for row in breakdown.rows}, lead_of(ref.actor)
+    written = (("pivot", written_pivot), ("rotation", written_rest_rotation))
+    vectors = ((name, read(geometry.bones[bone])) for name, read in written)
+    if modelled := [_vector(workspace, ("model", name), name, it, False) for name, it in vectors if it]:
+        lines.append(
+            TableRow(
+                "model", (tr("In the model"),), lambda: breakdown.source, is_bold=True, children=modelled
+            )
+        )
+
+    playing, lead = {node_key(row.layer.node) for row in breakdown.rows}, lead_of(ref.actor)
     own = preview.plan.parts(lead) if lead in preview.plan.outfits else []
     waiting = [
         TableRow(
@@ -58,7 +84,7 @@ def mover_lines(frame: Frame, preview: Preview, ref: BoneRef) -> list[TableRow]:
             colour=theme.muted,
         )
         for node in next((it.program.clips for it in own if it.id_in(lead) == ref.actor), ())
-        if node not in playing and (tracks := tracks_on(node.clip, geometry, bone))
+        if node_key(node) not in playing and (tracks := tracks_on(node.clip, geometry, bone))
     ]
     if waiting:
         lines.append(TableRow("waiting", (tr("Not playing now"),), colour=theme.muted, children=waiting))
@@ -69,7 +95,9 @@ def weight_text(weight: float, share: float) -> str:
     return number(weight, 2) + ("" if share == 1 else f"×{share:.0%}")  # noqa: RUF001
 
 
-def _clip(key: tuple[object, ...], row: Contribution, layer: ClipLayer, track: Track) -> TableRow:
+def _clip(
+    workspace: Workspace, key: tuple[object, ...], row: Contribution, layer: ClipLayer, track: Track
+) -> TableRow:
     channel = track.channel
     broke = row.broke[channel]
     adds = (
@@ -88,7 +116,7 @@ def _clip(key: tuple[object, ...], row: Contribution, layer: ClipLayer, track: T
             yield tr("Before its weight: [{values}]", values=", ".join(_numbers(row.gives[channel])))
 
     terms = terms_in_force(track, layer.time)
-    details = [_term((*key, place), term, layer) for place, term in enumerate(terms)]
+    details = list(_written(workspace, key, track, terms, layer))
     if broke.any():
         this = float(row.this[channel][broke][0])
         parts = (broken_part(it, layer.scope, this) for term in terms for it in term.expressions)
@@ -117,17 +145,79 @@ def _clip(key: tuple[object, ...], row: Contribution, layer: ClipLayer, track: T
     )
 
 
-def _term(key: tuple[object, ...], term: Term, layer: ClipLayer) -> TableRow:
+def _written(
+    workspace: Workspace, key: tuple[object, ...], track: Track, terms: list[Term], layer: ClipLayer
+) -> Iterator[TableRow]:
+    """The keys in force as the file has them, each followed by its axes that are Molang."""
+    vectors, motion = keys_around(track, layer.time), track.motion
+    expressions = {it.text.strip(): it for term in terms for it in term.expressions}
+    for place, term in enumerate(() if vectors else terms):
+        source = term.place()
+        own = (
+            trial_field(workspace, source, workspace.trials.value(source))
+            if isinstance(motion, Turns)
+            else None
+        )
+        text = f"{term.label}{': ' if term.label else ''}{term.text}"
+        yield _expression((*key, place), text, source, term.expressions, layer, own)
+    for place, vector in enumerate(vectors):
+        label = tr("value") if vector.time is None else f"{number(vector.time)} s {vector.side}".strip()
+        yield _vector(workspace, (*key, place), label, vector, True)
+        for axis, text in ((at, it) for at, it in enumerate(vector.axes) if isinstance(it, str)):
+            found, own = (
+                [it for it in [expressions.get(text)] if it],
+                _axis_field(workspace, vector, axis, True),
+            )
+            yield _expression((*key, place, axis), f"{'xyz'[axis]}: {text}", vector.source, found, layer, own)
+    if vectors and isinstance(motion, Keys) and terms[1:] and motion.arrivals:
+        at = motion.times.index(terms[1].key_time or 0.0)
+        if motion.arrivals[at] != motion.pre[at]:
+            text = tr("heads for {values}, since that key has no 'pre'", values=terms[1].text)
+            yield TableRow((*key, "arrival"), (text,), terms[1].place, colour=theme.warning)
+
+
+def _vector(
+    workspace: Workspace, key: tuple[object, ...], label: str, vector: WrittenVector, takes_molang: bool
+) -> TableRow:
+    return TableRow(
+        key,
+        (label, "", *("ƒ" if isinstance(it, str) else number(it) for it in vector.axes)),
+        lambda: vector.source,
+        notes=lambda: [text_of(list(vector.axes))],
+        colour=theme.muted,
+        fields={2 + axis: _axis_field(workspace, vector, axis, takes_molang) for axis in range(3)},
+        tried=vector.source,
+    )
+
+
+def _axis_field(workspace: Workspace, vector: WrittenVector, axis: int, takes_molang: bool) -> Field | None:
+    def changes(value: Any) -> list[Change]:
+        return vector.changes([*vector.axes[:axis], value, *vector.axes[axis + 1 :]])
+
+    return trial_field(workspace, vector.source, vector.axes[axis], changes, takes_molang)
+
+
+def _expression(
+    key: tuple[object, ...],
+    text: str,
+    source: Source,
+    found: list[Expression],
+    layer: ClipLayer,
+    own: Field | None,
+) -> TableRow:
     def notes() -> list[str]:
-        read = {name: value for it in term.expressions for name, value in readings(it, layer.scope).items()}
+        read = {name: value for it in found for name, value in readings(it, layer.scope).items()}
         return [f"{name} = {number(value)}" for name, value in read.items()]
 
     # Out of its clip, an expression that reads the clip's clock or the pose so far would plot wrongly.
     portable = (
-        it for it in term.expressions if not it.facts.uses_this and "query.anim_time" not in it.facts.queries
+        it.text for it in found if not it.facts.uses_this and "query.anim_time" not in it.facts.queries
     )
-    text = " ".join(f"{term.label}{': ' if term.label else ''}{term.text}".split())
-    return TableRow(key, (text,), term.place, next((it.text for it in portable), ""), notes, theme.muted)
+    place = next((it.source for it in found if it.source), source)
+    cells = (" ".join(text.split()),)
+    return TableRow(
+        key, cells, lambda: place, next(portable, ""), notes, theme.muted, fields={0: own}, tried=source
+    )
 
 
 def _correction(key: tuple[object, ...], row: Contribution, channel: Channel) -> TableRow:

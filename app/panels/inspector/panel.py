@@ -9,6 +9,7 @@ from ..widgets import PanelWidget, column
 from .bones import BonesPage
 from .clips import ClipsPage
 from .console import ConsolePage
+from .values import ValuesPage
 from .variables import VariablesPage
 
 _MILLISECONDS_BETWEEN_UPDATES = 100
@@ -16,16 +17,18 @@ _MILLISECONDS_BETWEEN_UPDATES = 100
 
 
 class Panel(PanelWidget):
-    """The inspector holds the pages on bones, clips and variables, and the console."""
+    """The inspector holds the pages on bones, clips, values and variables, and the console."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._playhead = workspace.playhead
         self.bones, self.clips = BonesPage(workspace), ClipsPage(workspace)
         self.variables, self.console = VariablesPage(workspace), ConsolePage(workspace)
-        self._pages = self.bones, self.clips, self.variables, self.console
+        self.values = ValuesPage(workspace)
+        self._unrevealed = set[ClipsPage | ValuesPage]()
+        self._pages = self.bones, self.clips, self.values, self.variables, self.console
         self.tabs = QTabWidget(documentMode=True)
-        titles = tr("Bones"), tr("Clips"), tr("Variables"), tr("Console")
+        titles = tr("Bones"), tr("Clips"), tr("Values"), tr("Variables"), tr("Console")
         for page, title in zip(self._pages, titles, strict=True):
             self.tabs.addTab(page, title)
         self.setLayout(column(self.tabs))
@@ -36,10 +39,20 @@ class Panel(PanelWidget):
         self.tabs.currentChanged.connect(self._focus_prompt)
         workspace.inspection.picked.connect(self._show_bones)
         self.follow(self._refresh, workspace.inspection.changed)
+        self.follow(self._on_selected, workspace.inspection.selected)
+        self.follow(self._due.start, workspace.trials.changed)
         self.follow(self._on_frame, workspace.stage.frame_changed)
 
     def _show_bones(self) -> None:
         self.tabs.setCurrentWidget(self.bones)
+
+    def show_trials(self) -> None:
+        self.tabs.setCurrentWidget(self.values)
+        self.values.show_trials()
+
+    def _on_selected(self) -> None:
+        self._unrevealed = {self.clips, self.values}
+        self._refresh()
 
     def _focus_prompt(self) -> None:
         """Only the console takes the timeline's single keys. Qt would hand them to a page's search box."""
@@ -56,4 +69,7 @@ class Panel(PanelWidget):
 
     def _refresh(self) -> None:
         self._due.stop()
-        self._pages[self.tabs.currentIndex()].refresh()
+        (page := self._pages[self.tabs.currentIndex()]).refresh()
+        for own in self._unrevealed & {page}:
+            self._unrevealed.remove(own)
+            own.reveal()

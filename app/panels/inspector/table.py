@@ -1,21 +1,23 @@
-"""A tree of live values, in which every line knows where it was written."""
+"""A tree of live values, in which every line knows where it was written, and many can be changed."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ....engine.diagnostics import Source
 from ....engine.runtime.client import NodeKey
+from ....engine.scene import Trial
 from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
-from ..widgets import ElidedLabel, action, column, icon_button, row
+from ..widgets import ElidedLabel, action, column, icon_button, paragraph, row
+from .editing import Field, FieldEditor
 
 _SWITCH_WIDTH, _CELL_MARGINS, _WIDEST_NUMBER = 20, 10, 80
-_NARROWEST_NAMES = 80
+_NARROWEST_NAMES, _NARROWEST_EDITOR = 80, 72
 _SURE_TO_FIT = 2
 """Characters."""
 
@@ -39,10 +41,24 @@ class TableRow:
     node: NodeKey | None = None
     """The clip or controller that its switches mute and solo."""
     children: Sequence["TableRow"] = ()
+    more: Callable[[], Sequence["TableRow"]] | None = None
+    """In place of `children`: it starts folded, and these are made only once it is unfolded."""
+    fields: Mapping[int, Field | None] = field(default_factory=dict)
+    """By column: the cells that can be changed."""
+    tried: Source | None = None
+    """The place whose trials it is marked with."""
+    trial: Trial | None = None
+    """The one that it stands for, if that has no place."""
 
 
 class Table(QWidget):
-    """With `switches`, two last columns mute and solo. `widths` are those of the columns after the first."""
+    """With `switches`, two last columns mute and solo. `widths` are those of the columns after the first.
+
+    With no widths, a second column takes half of the room.
+    """
+
+    activated = Signal(object)
+    """Carries a line that the user has gone to."""
 
     def __init__(
         self, workspace: Workspace, titles: Sequence[str], widths: Sequence[int], switches: bool = False
@@ -53,7 +69,14 @@ class Table(QWidget):
         self._shape: list[Hashable] = []
         self._items: list[QTreeWidgetItem] = []
         self._folded: set[Hashable] = set()
-        self.tree = tree = _Tree()
+        self._unfolded: set[Hashable] = set()
+        self._lines: Sequence[TableRow] = ()
+        self._edited: tuple[Hashable, int] | None = None
+        self.tree = tree = _Tree(is_halved=not widths)
+        self.editor = FieldEditor(workspace, tree.viewport())
+        self.mistake = paragraph()
+        self.mistake.setStyleSheet(f"color: {theme.error}; padding: 2px 6px;")
+        self.mistake.hide()
         tree.setHeaderLabels([*titles, *(("", "") if switches else ())])
         header = tree.header()
         header.setStretchLastSection(False)
@@ -66,16 +89,32 @@ class Table(QWidget):
         self.place_label.setStyleSheet(f"color: {theme.muted}")
         self.open_button = icon_button("file-code-outline", tr("Open in the editor"), self._open)
         self.plot_button = icon_button("chart-bell-curve", tr("Plot over the run"), self._plot)
-        footer = row(self.place_label, self.open_button, self.plot_button, stretch=0)
+        self.edit_button = icon_button("pencil-outline", tr("Try another value (Enter)"), self._edit_current)
+        self.copy_button = icon_button("content-copy", tr("Copy the trial as JSON"), self._copy)
+        self.revert_button = icon_button("backup-restore", tr("Back to the file's value"), self._revert)
+        self._buttons = (
+            self.edit_button,
+            self.copy_button,
+            self.revert_button,
+            self.open_button,
+            self.plot_button,
+        )
+        footer = row(self.place_label, *self._buttons, stretch=0)
+        footer.setSpacing(0)
         footer.setContentsMargins(6, 0, 0, 0)
-        self.setLayout(layout := column(tree, footer, stretch=0))
+        self.setLayout(layout := column(tree, self.mistake, footer, stretch=0))
         layout.setSpacing(0)
 
-        tree.currentItemChanged.connect(self._show_place)
+        tree.currentItemChanged.connect(self._on_current)
+        tree.edit_wanted.connect(self._edit_current)
+        tree.verticalScrollBar().valueChanged.connect(self._place_editor)
+        self.editor.judged.connect(self._show_mistake)
+        self.editor.ended.connect(self._on_edited)
+        workspace.loaded.opened.connect(lambda: self.editor.end())
         tree.itemClicked.connect(self._on_click)
         tree.itemDoubleClicked.connect(self._on_double_click)
-        tree.itemCollapsed.connect(lambda item: self._folded.add(tree.lines[item].key))
-        tree.itemExpanded.connect(lambda item: self._folded.discard(tree.lines[item].key))
+        tree.itemCollapsed.connect(lambda item: self._fold(tree.lines[item], True))
+        tree.itemExpanded.connect(lambda item: self._fold(tree.lines[item], False))
         tree.customContextMenuRequested.connect(self._show_menu)
         self._show_place()
 
@@ -86,14 +125,56 @@ class Table(QWidget):
 
     def show_lines(self, lines: Sequence[TableRow]) -> None:
         """Items stay while the lines' keys do, and with them the selection and the scroll position."""
-        flat = list(_flattened(lines))
-        if (shape := [(depth, line.key) for depth, line in flat]) != self._shape:
+        self._lines, flat = lines, list(self._flattened(lines))
+        shape = [(depth, line.key) for depth, line in flat]
+        # The cell that is being changed must not move, nor in play come to stand for the next key.
+        if self._edited and (shape != self._shape or self._workspace.playhead.playing):
+            return
+        if shape != self._shape:
             self._shape = list(shape)
-            self._rebuild(flat)
+            with QSignalBlocker(self.tree):
+                self._rebuild(flat)
         for item, (_, line) in zip(self._items, flat, strict=True):
             self.tree.lines[item] = line
             self._fill(item, line)
         self._show_place()
+
+    def reveal(self, keys: Sequence[Hashable], inside: Sequence[Hashable] = ()) -> None:
+        """Unfolds these lines, each inside the one before, and then `inside`. Goes to the last of `keys`."""
+        if self._edited or (self.current and self.current.key in keys[-1:] and self.tree.hasFocus()):
+            return  # The user is there already.
+        self._unfolded.update(keys, inside)
+        self._folded.difference_update(keys, inside)
+        self._shape = []
+        self.show_lines(self._lines)
+        items = {line.key: item for item, line in self.tree.lines.items()}
+        if shown := [items[key] for key in keys if key in items]:
+            with QSignalBlocker(self.tree):
+                self.tree.setCurrentItem(shown[-1])
+            self.tree.scrollToItem(shown[-1], QTreeWidget.ScrollHint.PositionAtCenter)
+            self._show_place()
+
+    def edit(self, item: QTreeWidgetItem, index: int) -> bool:
+        """Opens the editor on a cell, if that can be changed."""
+        line = self.tree.lines[item]
+        if (own := line.fields.get(index)) is None:
+            return False
+        self._edited = line.key, index
+        self._place_editor()
+        self.editor.begin(own)
+        return True
+
+    def _flattened(self, lines: Iterable[TableRow], depth: int = 0) -> Iterator[tuple[int, TableRow]]:
+        for line in lines:
+            yield depth, line
+            below = line.more() if line.more and line.key in self._unfolded else line.children
+            yield from self._flattened(below, depth + 1)
+
+    def _fold(self, line: TableRow, is_folded: bool) -> None:
+        (self._folded.add if is_folded else self._folded.discard)(line.key)
+        if line.more:
+            (self._unfolded.discard if is_folded else self._unfolded.add)(line.key)
+            QTimer.singleShot(0, self, lambda: self.show_lines(self._lines))  # Qt still holds the item.
 
     def _rebuild(self, flat: Sequence[tuple[int, TableRow]]) -> None:
         tree, current = self.tree, self.current
@@ -107,12 +188,14 @@ class Table(QWidget):
             tree.lines[item] = line
             self._items.append(item)
             item.setFirstColumnSpanned(len(line.cells) == 1)
-            item.setExpanded(line.key not in self._folded)
+            if line.more:
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            item.setExpanded(line.key in self._unfolded if line.more else line.key not in self._folded)
             font = tree.font()
             font.setBold(line.is_bold)
             for index in range(len(line.cells)):
                 item.setFont(index, font)
-                if index:
+                if index and not tree.is_halved:
                     item.setTextAlignment(index, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             if current is not None and line.key == current.key:
                 tree.setCurrentItem(item)
@@ -120,11 +203,13 @@ class Table(QWidget):
         tree.verticalScrollBar().setValue(scrolled)
 
     def _fill(self, item: QTreeWidgetItem, line: TableRow) -> None:
+        is_tried = bool(self._trials_of(line))
         for index, text in enumerate(line.cells):
-            item.setText(index, text)
-            if index and len(text) > _SURE_TO_FIT:
+            item.setText(index, f"{text} •" if is_tried and not index else text)
+            if index and len(text) > _SURE_TO_FIT and not self.tree.is_halved:
                 self._widen(index, QFontMetrics(item.font(index)).horizontalAdvance(text) + _CELL_MARGINS)
-            item.setForeground(index, QColor(line.colour or theme.text))
+            colour = theme.note if line.fields.get(index) else line.colour or theme.text
+            item.setForeground(index, QColor(theme.violet if is_tried and not line.trial else colour))
         if self._mute_column is not None and line.node is not None:
             mixer = self._workspace.inspection.mixer
             for index, (letter, chosen) in enumerate(zip(("M", "S"), mixer, strict=True), self._mute_column):
@@ -144,6 +229,58 @@ class Table(QWidget):
         self.place_label.setText(f"{place.file.name}:{place.locate()[0]}" if place else "")
         self.open_button.setEnabled(place is not None)
         self.plot_button.setEnabled(bool(line and line.plot))
+        self.plot_button.setVisible(not self.tree.is_halved)
+        self.edit_button.setVisible(bool(line and any(line.fields.values())))
+        trials = self._trials_of(line)
+        self.copy_button.setVisible(len(trials) == 1 and line is not None and line.trial is None)
+        self.revert_button.setVisible(bool(trials))
+
+    def _trials_of(self, line: TableRow | None) -> list[Trial]:
+        if line is None or line.tried is None:
+            return [line.trial] if line and line.trial else []
+        return self._workspace.trials.at(line.tried)
+
+    def _on_current(self) -> None:
+        self._show_place()
+        if line := self.current:
+            self.activated.emit(line)
+
+    def _edit_current(self) -> None:
+        if (item := self.tree.currentItem()) is not None:
+            any(self.edit(item, index) for index in self.tree.lines[item].fields)
+
+    def _place_editor(self) -> None:
+        """A number keeps to its column. An expression takes the whole width."""
+        tree, (key, index) = self.tree, self._edited or (None, 0)
+        for item, line in (it for it in tree.lines.items() if it[1].key == key and self._edited):
+            cell, own = tree.visualRect(tree.indexFromItem(item, index)), line.fields.get(index)
+            is_long = self.fontMetrics().horizontalAdvance(line.cells[index]) > cell.width() - _CELL_MARGINS
+            is_wide = index == 0 or (is_long and own and not isinstance(own.value, float))
+            right = tree.viewport().width() - 1 if is_wide else cell.right()
+            left = 0 if is_wide else min(cell.left(), right - _NARROWEST_EDITOR)
+            self.editor.setGeometry(QRect(QPoint(left, cell.top() - 2), QPoint(right, cell.bottom() + 2)))
+
+    def _show_mistake(self, text: str) -> None:
+        self.mistake.setText(text)
+        self.mistake.setVisible(bool(text))
+
+    def _on_edited(self, onward: int) -> None:
+        (_, index), self._edited = self._edited or (None, 0), None
+        # The click that has ended it may be on its way to an item.
+        QTimer.singleShot(0, self, lambda: self._go_on(index + onward if onward else None))
+
+    def _go_on(self, index: int | None) -> None:
+        self.show_lines(self._lines)
+        if index is not None and (item := self.tree.currentItem()) is not None:
+            self.edit(item, index)
+
+    def _copy(self) -> None:
+        for trial in self._trials_of(self.current)[:1]:
+            self._workspace.trials.copy(trial)
+
+    def _revert(self) -> None:
+        self.editor.end()
+        self._workspace.trials.remove(self._trials_of(self.current))
 
     def _switch_at(self, item: QTreeWidgetItem, index: int) -> Callable[[], None] | None:
         node, inspection = self.tree.lines[item].node, self._workspace.inspection
@@ -155,9 +292,15 @@ class Table(QWidget):
     def _on_click(self, item: QTreeWidgetItem, index: int) -> None:
         if switch := self._switch_at(item, index):
             switch()
+        elif len(self.tree.lines[item].cells) > 1:
+            self.edit(item, index)
 
     def _on_double_click(self, item: QTreeWidgetItem, index: int) -> None:
-        (self._switch_at(item, index) or self._open)()
+        line = self.tree.lines[item]
+        if line.more:
+            item.setExpanded(not item.isExpanded())
+        elif not self.edit(item, 0 if len(line.cells) == 1 else index):
+            (self._switch_at(item, index) or self._open)()
 
     def _open(self) -> None:
         if place := self.current and self.current.place():
@@ -172,10 +315,10 @@ class Table(QWidget):
             return
         menu, inspection = QMenu(self), self._workspace.inspection
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for button in (self.open_button, self.plot_button):
+        for button in filter(QWidget.isVisible, self._buttons):
             menu.addAction(action(menu, button.accessibleName(), button.click))
             menu.actions()[-1].setEnabled(button.isEnabled())
-        if (node := line.node) is not None:
+        if (node := line.node) is not None and self._mute_column is not None:
             muted, soloed = (node in chosen for chosen in inspection.mixer)
             menu.addAction(action(menu, tr("Mute"), lambda _: inspection.toggle_muted(node), checked=muted))
             menu.addAction(action(menu, tr("Solo"), lambda _: inspection.toggle_soloed(node), checked=soloed))
@@ -183,8 +326,11 @@ class Table(QWidget):
 
 
 class _Tree(QTreeWidget):
-    def __init__(self) -> None:
+    edit_wanted = Signal()
+
+    def __init__(self, is_halved: bool) -> None:
         super().__init__()
+        self.is_halved = is_halved
         self.lines: dict[QTreeWidgetItem, TableRow] = {}
         self.setIndentation(11)
         self.setUniformRowHeights(True)
@@ -197,9 +343,17 @@ class _Tree(QTreeWidget):
         super().resizeEvent(event)
         self._fit_names()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            self.edit_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
     def _fit_names(self) -> None:
         """They take the room that is left. Where that is too little to read them, the table scrolls."""
         header = self.header()
+        if self.is_halved:
+            header.resizeSection(1, self.viewport().width() // 2)
         left = self.viewport().width() - header.length() + header.sectionSize(0)
         header.resizeSection(0, max(left, header.sectionSizeHint(0), _NARROWEST_NAMES))
 
@@ -209,7 +363,7 @@ class _Tree(QTreeWidget):
             return super().viewportEvent(event)
         if (item := self.itemAt(event.pos())) is not None:
             line, from_end = self.lines[item], self.columnCount() - self.columnAt(event.pos().x())
-            if line.node is not None and from_end <= 2:
+            if line.node is not None and from_end <= 2 and not self.is_halved:
                 text = tooltip(tr("Mute") if from_end == 2 else tr("Solo"))
             else:
                 place = line.place()
@@ -217,9 +371,3 @@ class _Tree(QTreeWidget):
                 text = tooltip(line.cells[0], *line.notes(), where)
             QToolTip.showText(event.globalPos(), text, self)
         return True
-
-
-def _flattened(lines: Iterable[TableRow], depth: int = 0) -> Iterator[tuple[int, TableRow]]:
-    for line in lines:
-        yield depth, line
-        yield from _flattened(line.children, depth + 1)

@@ -1,7 +1,9 @@
 """Every variable with its value, and the script that last wrote it."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -23,6 +25,7 @@ from ...text import tr
 from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import column, hint, matches, row, search_box
+from .editing import pin_field, trial_field
 from .table import Table, TableRow
 
 _BLOCKS_AT_ONCE = 2
@@ -34,10 +37,10 @@ class VariablesPage(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._stage = workspace.stage
+        self._workspace, self._stage = workspace, workspace.stage
         self._tracer: WriteTracer | None = None
         self._mentions: dict[str, Expression] = {}
-        self.search = search_box(tr("Search variables"))
+        self.search = search_box(tr("Search variables"), workspace.loaded.opened)
         self.table = Table(workspace, (tr("Variable"), tr("Value"), tr("Last written by")), (62, 128))
         self.table.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.tree.setRootIsDecorated(False)
@@ -81,13 +84,24 @@ class VariablesPage(QWidget):
             elif name not in values:
                 origin, colour = tr("not set"), theme.muted
             elif write is not None:
-                yield _written(name, cells, write, frame.time)
+                yield replace(
+                    _written(name, cells, write, frame.time), **self._changeable(name, values, write)
+                )
                 continue
             else:
                 origin, colour = tr("an input") if is_over else "…", theme.muted
-            yield TableRow(
-                name, (*cells, origin), functools.partial(_place, name, mention), name, colour=colour
-            )
+            place, own = functools.partial(_place, name, mention), self._changeable(name, values, None)
+            yield TableRow(name, (*cells, origin), place, name, colour=colour, **own)
+
+    def _changeable(self, name: str, values: Mapping[str, float], write: Write | None) -> dict[str, Any]:
+        """Changing its value pins it. Changing its script is a trial, where one line of a file holds that."""
+        value, script = values.get(name, 0.0), write and write.script
+        fields = {1: pin_field(self._workspace, name, value) if type(value) is float else None}
+        source = script and script.source
+        if source and script and isinstance(text := self._workspace.trials.value(source), str):
+            is_whole = text.strip() == script.text.strip()
+            fields[2] = trial_field(self._workspace, source, text) if is_whole else None
+        return {"fields": fields, "tried": source}
 
     def _search_on(self) -> bool:
         if self._tracer and self._stage.frame and self._stage.settled and self.isVisible():

@@ -43,17 +43,6 @@ def free_path(workspace: Workspace, ending: str) -> Path:
     return path
 
 
-def ask_where_to_save(parent: QWidget, title: str, offered: Path, save: Callable[[Path], None]) -> None:
-    """Returns at once."""
-    dialog = QFileDialog(parent, title, str(offered.parent), f"*{offered.suffix}")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(offered.suffix[1:])
-    dialog.selectFile(offered.name)
-    dialog.fileSelected.connect(lambda file: save(Path(file)))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
-
-
 class JobDialog(QDialog):
     """This is the base of dialogs with long work, which stops when the dialog or the window closes."""
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QMai
 from ....engine.model import Pixels
 from ...export.picture import LONGEST_SIDE, save_picture
 from ...outputs import files_read, guard_outputs, not_written
+from ...panels.opening import ask_where_to_save
 from ...panels.viewport import Viewport
 from ...panels.widgets import action, column, label, paragraph, row
 from ...render.errors import GraphicsError
@@ -17,7 +18,7 @@ from ...render.style import TRANSPARENT
 from ...text import tr
 from ...workspace import Workspace
 from ..status import tell
-from .common import FOLDER_SETTING, as_image, ask_where_to_save, chequer, free_path
+from .common import FOLDER_SETTING, as_image, chequer, free_path
 
 _PREVIEW = (480, 300)
 _ENDING = ".png"

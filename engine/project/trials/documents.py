@@ -7,6 +7,7 @@ from typing import Any
 from ...diagnostics.source import JsonPath
 from ...formats.node import as_number
 from ...formats.tolerant_json import child, member, parse_json
+from ...language import tr
 from ...scene.spec import Trial
 
 
@@ -52,7 +53,7 @@ def with_trials(document: Any, trials: Iterable[Trial]) -> Any:
     """A trial whose place is gone changes nothing."""
     for trial in trials:
         if path := plain_path(document, trial.path):
-            document = with_child(document, path, parse_json(trial.value))
+            document = with_child(document, path, parse_trial(trial))
     return document
 
 
@@ -81,6 +82,25 @@ def as_written(value: Any) -> Any:
 def json_text(value: Any) -> str:
     """Raises `ValueError` for a number that is not finite."""
     return json.dumps(as_written(value), ensure_ascii=False, allow_nan=False)
+
+
+def parse_trial(trial: Trial) -> Any:
+    return parse_json(trial.value)
+
+
+def typed_value(text: str) -> Any:
+    """A number, true or false, a list, or else text, with or without its quotes. Raises `ValueError`."""
+    text = text.strip().removesuffix(",")
+    if (number := as_number(text)) is not None:
+        return number
+    if text not in ("true", "false") and not text.startswith(("[", '"')):
+        if not text:
+            raise ValueError(tr("Type a value, or press Esc."))
+        return text
+    try:
+        return parse_json(json_text(parse_json(text)))
+    except (ValueError, RecursionError):
+        raise ValueError(tr("This is not valid JSON.")) from None
 
 
 def _name_of(item: Any) -> str | None:

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from .....engine.model import Pixels
 from ....export.service import ExportEnded, ExportJob, ExportOutline, News, PercentDone
+from ....panels.opening import ask_where_to_save
 from ....panels.widgets import column, paragraph, row
 from ....text import tr
 from ....theme import theme
 from ....workspace import Workspace
-from ..common import FOLDER_SETTING, as_image, ask_where_to_save, chequer, free_path
+from ..common import FOLDER_SETTING, as_image, chequer, free_path
 from .choices import KINDS, ExportChoices
 from .controller import ExportController, ExportProgress, ExportRunner
 from .form import ExportForm

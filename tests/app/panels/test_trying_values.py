@@ -1,0 +1,179 @@
+"""Changing values in the inspector, and what becomes of those trials."""
+
+import json
+from decimal import Decimal
+
+import pytest
+from click.testing import CliRunner
+from driving import click, panel, press, seek, settle, type_into, wait_until
+from inspecting import click_cell, click_tab, lines_of
+from packs import CLIPS_FILE, ENTITY, channel, clip_id, entity_json, turning, write_pack
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bonescope.app.cli import main
+from bonescope.app.panels.inspector.editing import stepped
+from bonescope.app.workspace.inspection import AnimationRef
+from bonescope.engine.analysis.bones import BoneRef
+from bonescope.engine.formats import Kind
+from bonescope.engine.scene import ActorSpec
+
+CLIPS = {"wave": turning("arm", {0: 0, 2: 40}, loop=True), "nod": turning("head", "query.life_time * 10")}
+STATES = {
+    "default": {"animations": ["wave", "nod"], "transitions": [{"still": "query.life_time > 5"}]},
+    "still": {},
+}
+
+
+@pytest.fixture
+def pack(tmp_path):
+    twin = entity_json(
+        identifier="test:twin", animations={"wave": clip_id("wave")}, scripts={"animate": ["wave"]}
+    )
+    parts = {"controllers": {"main": {"states": STATES}}, "scripts": {"pre_animation": ["v.size = 2;"]}}
+    return write_pack(tmp_path / "pack", clips=CLIPS, files={"entity/twin.json": twin}, **parts)
+
+
+def turned(workspace, bone="arm", time=1):
+    return channel(seek(workspace, time), bone)[0]
+
+
+def try_key(workspace, degrees):
+    clip = workspace.loaded.project.library.find(Kind.CLIP, clip_id("wave"))
+    workspace.trials.change([(clip.source.child("bones", "arm", "rotation", "2"), [degrees, 0, 0])])
+    settle(workspace)
+
+
+def type_keys(window, text, then=None):
+    QTest.keyClicks(QApplication.focusWidget(), text)
+    press(window, *filter(None, [then]))
+    settle(window.workspace)
+
+
+def test_a_key_and_a_molang_channel_are_changed_where_they_are_shown(make_window, pack):
+    window = make_window(pack)
+    workspace, movers = window.workspace, panel(window, "inspector").bones.movers
+    seek(workspace, 1)
+    workspace.inspection.pick(BoneRef("arm", "subject"))
+    click_cell(movers, "2 s", 2)
+    type_keys(window, "60")
+    assert channel(workspace.stage.frame, "arm")[0] == 30
+    press(window, "Up", "Up", "Tab")
+    wait_until(movers.editor.isVisible)
+    type_keys(window, "8", then="Escape")
+    assert channel(workspace.stage.frame, "arm") == [31, 0, 0]
+    click(movers.copy_button)
+    assert QApplication.clipboard().text() == '"2": [62, 0, 0]'
+    press(window, "Ctrl+Z")
+    assert (turned(workspace), workspace.trials.all) == (20, ())
+
+    workspace.inspection.pick(BoneRef("head", "subject"))
+    click_cell(movers, "x: query.life_time * 10", 0, twice=True)
+    type_keys(window, " +", then="Return")
+    assert movers.editor.isVisible()
+    assert movers.mistake.isVisible()
+    type_keys(window, " 5", then="Return")
+    assert turned(workspace, "head") == 15
+    click(movers.revert_button)
+    assert turned(workspace, "head") == 10
+
+
+def test_conditions_blends_and_variables_are_found_and_changed(make_window, pack):
+    window = make_window(pack)
+    workspace, inspector = window.workspace, panel(window, "inspector")
+    seek(workspace, 1)
+    click_tab(inspector.tabs, values := inspector.values)
+    workspace.inspection.select(AnimationRef.of(workspace.stage.preview.program.controllers[0], 0))
+    assert values.table.current.cells == ("default",)
+    click_cell(values.table, "still", 1)
+    press(window, "Ctrl+A")
+    type_keys(window, '"query.life_time > 0.5"', then="Return")
+    assert turned(workspace) == 0
+
+    type_into(values.search, "default blend")
+    assert lines_of(values.table)["blend_transition"].cells[1] == "not set"
+    click_cell(values.table, "blend_transition", 1)
+    type_keys(window, "1", then="Return")
+    assert 0 < turned(workspace) < 20
+    wait_until(lambda: "Trials (2)" in lines_of(values.table))
+    click(values.clear_button)
+    assert turned(workspace) == 20
+
+    click_tab(inspector.tabs, inspector.variables)
+    click_cell(inspector.variables.table, "v.size", 2)
+    press(window, "Up", "Return")
+    assert seek(workspace, 1).values["variable.size"] == 3
+    click_cell(inspector.variables.table, "v.size", 1)
+    type_keys(window, "7", then="Return")
+    assert workspace.inputs.key_in_force("variable.size").value == 7
+
+
+def test_a_trial_reaches_every_subject_and_comes_back_after_a_restart(make_workspace, pack, tmp_path):
+    workspace = make_workspace(pack)
+    workspace.inputs.change("query.life_time", 0.5)
+    workspace.choose(ActorSpec("test:twin", "entity"))
+    settle(workspace)
+    try_key(workspace, 80)
+    workspace.choose(ActorSpec(ENTITY, "entity"))
+    settle(workspace)
+    workspace.inputs.undo()  # It takes back the pin, and not the trial that was made with the twin.
+    assert (turned(workspace), dict(workspace.inputs.pins)) == (40, {})
+    workspace.open([write_pack(tmp_path / "other", clips=CLIPS)])
+    settle(workspace)
+    assert workspace.trials.all == ()
+    assert turned(make_workspace(pack)) == 40
+
+
+def test_a_trial_goes_when_its_file_says_the_same_and_stays_until_then(make_workspace, pack):
+    workspace, said = make_workspace(pack), []
+    workspace.trials.noticed.connect(said.append)
+    try_key(workspace, 80)
+    for degrees, count in ((60, 1), (80, 0), (10, 0)):
+        write_pack(pack, clips=CLIPS | {"wave": turning("arm", {0: 0, 2: degrees}, loop=True)})
+        workspace.loaded.reload()
+        settle(workspace)
+        assert (len(workspace.trials.all), turned(workspace)) == (count, 40 if degrees > 10 else 5)
+    workspace.inputs.undo()
+    workspace.trials.save()
+    assert (len(said), workspace.trials.all, make_workspace(pack).trials.all) == (1, (), ())
+
+
+def test_a_scenario_plays_its_trials_but_a_test_judges_the_files(make_workspace, pack, tmp_path):
+    workspace, file = make_workspace(pack), tmp_path / "a.bonescope"
+    try_key(workspace, 80)
+    seek(workspace, 1)
+    assert workspace.scenarios.save(file)
+    posed = CliRunner().invoke(main, ["pose", "--scenario", str(file)])
+    assert json.loads(posed.stdout)["bones"]["arm"]["rotation"][0] == 40
+
+    expected = {"at": 1, "bone": "arm", "rotation": [40, 0, 0]}
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"expect": [expected]}))
+    tested = CliRunner().invoke(main, ["test", str(file)])
+    assert tested.exit_code == 1
+    assert "Its trials are left out" in tested.output
+
+
+def test_a_patch_is_saved_anywhere_but_in_the_pack(make_workspace, pack, tmp_path):
+    workspace, refusals = make_workspace(pack), []
+    workspace.refused.connect(refusals.append)
+    try_key(workspace, 80)
+    workspace.trials.save_patch(pack / "animations" / "a.patch")
+    workspace.trials.save_patch(tmp_path / "a.patch")
+    assert ["it would change a pack" in it for it in refusals] == [True]
+    assert (tmp_path / "a.patch").read_text().startswith(f"--- a/{CLIPS_FILE}\t\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cursor", "steps", "after"),
+    [
+        ("0.25", 0, "1", "0.26"),
+        ("-1", 2, "1", "0"),
+        ("0", 1, "-0.1", "-0.1"),
+        ("[1, -2, 3]", 5, "10", "[1, 8, 3]"),
+        ("v.a2 - 5", 3, "1", "v.a2 - 6"),
+        ("q.x * -5", 8, "1", "q.x * -4"),
+        ("math.sin(q.x)-5", 15, "1", "math.sin(q.x)-6"),
+    ],
+)
+def test_the_number_at_the_cursor_steps_by_its_last_digit(text, cursor, steps, after):
+    assert stepped(text, cursor, Decimal(steps))[0] == after
