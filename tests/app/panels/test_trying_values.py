@@ -143,7 +143,7 @@ def test_a_scenario_plays_its_trials_but_a_test_judges_the_files(make_workspace,
     try_key(workspace, 80)
     seek(workspace, 1)
     assert workspace.scenarios.save(file)
-    posed = CliRunner().invoke(main, ["pose", "--scenario", str(file)])
+    posed = CliRunner().invoke(main, ["pose", str(file), "--json"])
     assert json.loads(posed.stdout)["bones"]["arm"]["rotation"][0] == 40
 
     expected = {"at": 1, "bone": "arm", "rotation": [40, 0, 0]}
