@@ -6,7 +6,7 @@ import unicodedata
 from ..engine.diagnostics import Diagnostic
 from ..engine.language import marked, tr
 
-__all__ = ["KIND_TITLES", "literal", "marked", "problem_line", "searchable", "tooltip", "tr"]
+__all__ = ["KIND_TITLES", "literal", "marked", "named", "problem_line", "searchable", "tooltip", "tr"]
 
 KIND_TITLES = {
     "entity": marked("Entities"),
@@ -21,6 +21,11 @@ def tooltip(*lines: str) -> str:
     """Qt reads a tooltip as markup when it looks like some, so text from a pack is escaped."""
     escaped = (html.escape(line) for line in lines if line)
     return "".join(f"<p style='margin:2px; white-space:pre-wrap'>{line}</p>" for line in escaped)
+
+
+def named(name: str, identifier: str) -> str:
+    """Both on one line, or the identifier alone where there is no name."""
+    return f"{name} ({identifier})" if name else identifier
 
 
 def searchable(text: str) -> str:

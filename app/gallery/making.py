@@ -67,6 +67,7 @@ def make_gallery(
     Raises `ExportError`. After that, or anything that `progress` raises, existing files are as they were.
     """
     _check(request, subjects := request.chosen(project.subjects))
+    subjects = [it._replace(name=project.items.names.of(it.kind, it.subject)) for it in subjects]
     pool = ProcessPool(
         CardRenderer(opening, request), request.jobs or usable_cores(), request.patience, gives_way
     )

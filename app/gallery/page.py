@@ -84,7 +84,8 @@ def _figure(result: CardResult) -> str:
         else:
             picture = f'<img src="{address}" alt="{name}" title="{escape(remark)}" loading="lazy">'
             shown = f'<a href="{address}">{picture}</a>'
-    caption = f"{_breakable(card.subject)} <small>{_breakable(card.detail)}</small>"
+    title, *beneath = map(_breakable, filter(None, (card.name, card.subject, card.detail)))
+    caption = title + "".join(f" <small>{it}</small>" for it in beneath)
     return f"<figure>{shown}<figcaption>{caption}</figcaption></figure>"
 
 

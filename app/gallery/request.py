@@ -38,6 +38,8 @@ class Card(NamedTuple):
     variant: tuple[tuple[str, float | str], ...] = ()
     """The inputs that choose its look."""
     spawn: SpawnVariant | None = None
+    name: str = ""
+    """What players call its subject, where the packs say so."""
 
     @property
     def detail(self) -> str:

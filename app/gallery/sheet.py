@@ -30,10 +30,9 @@ class ContactSheet:
         self._tile = width, height = max(size[0], _NARROWEST), size[1]
         self._lettering = lettering = Lettering(min(max(round(width / 15), 12), 28))
         kinds = Counter(subject for subject, _ in {(it.subject, it.kind) for it in cards})
-        names = [it.subject if kinds[it.subject] == 1 else f"{it.subject} ({it.kind})" for it in cards]
+        identifiers = [it.subject if kinds[it.subject] == 1 else f"{it.subject} ({it.kind})" for it in cards]
         self._labels = [
-            (lettering.lines(name, width, 2), lettering.lines(it.detail, width, 2))
-            for name, it in zip(names, cards, strict=True)
+            self._label(it, identifier) for identifier, it in zip(identifiers, cards, strict=True)
         ]
         lines = max(len(name) + len(detail) for name, detail in self._labels)
         self._cell = across, down = width + _GAP, height + lines * lettering.line_height + 2 * _GAP
@@ -75,6 +74,13 @@ class ContactSheet:
         return [
             tr("Some names have characters that no installed font has. For Chinese, install Noto Sans CJK.")
         ]
+
+    def _label(self, card: Card, identifier: str) -> tuple[list[str], list[str]]:
+        """The lines in ink, and the faint ones. A name that no font can show is left out."""
+        name = card.name if self._lettering.can_show(card.name) else ""
+        texts = filter(None, (name, identifier, card.detail))
+        first, *rest = (self._lettering.lines(it, self._tile[0], 2) for it in texts)
+        return first, [line for lines in rest for line in lines]
 
     def _write(self, canvas: ImageDraw.ImageDraw, left: int, top: int, lines: list[str], colour: str) -> int:
         """Returns where a next line would go."""

@@ -1,14 +1,13 @@
 """What the subject holds and wears, who holds it, and from where it is seen."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QComboBox,
-    QCompleter,
-    QFormLayout,
+    QBoxLayout,
+    QGridLayout,
     QPushButton,
     QRadioButton,
     QScrollArea,
@@ -25,9 +24,9 @@ from ...engine.scene import HANDS, INSTANT, ActorSpec, ItemKey
 from ..text import literal, marked, tooltip, tr
 from ..theme import icon, theme
 from ..workspace import Workspace
-from .item_list import ItemList, offer_items
+from .item_list import NameBox, item_icon
 from .opening import ask_for_skin
-from .widgets import PanelWidget, column, hint, icon_button, row
+from .widgets import PanelWidget, choice_box, column, hint, icon_button, label, row
 
 _SLOT_TITLES = {
     "main_hand": marked("Main hand"),
@@ -38,6 +37,7 @@ _SLOT_TITLES = {
     "feet": marked("Feet"),
     "body": marked("Animal armour"),
 }
+_TWO_COLUMNS_LETTERS = 60
 
 
 class Panel(PanelWidget):
@@ -49,15 +49,13 @@ class Panel(PanelWidget):
         self._skin: Path | None = None
         self.third_person = QRadioButton(tr("Third person"))
         self.first_person = QRadioButton(tr("First person"))
-        self.holder = _name_box(tr("Holder"), tr("Automatic"))
-        self.slot, self.arms = QComboBox(), QComboBox()
-        self.slot.setAccessibleName(tr("Slot"))
-        self.arms.setAccessibleName(tr("Arms"))
+        self.holder = NameBox(tr("Holder"), tr("Automatic"))
+        self.slot, self.arms = choice_box(tr("Slot")), choice_box(tr("Arms"))
         for slot, title in {None: marked("Automatic"), **_SLOT_TITLES}.items():
             self.slot.addItem(tr(title), slot)
         for slim, title in ((None, tr("As the skin has them")), (False, tr("Wide")), (True, tr("Slim"))):
             self.arms.addItem(title, slim)
-        self.items = {slot: _name_box(tr(title), tr("Nothing")) for slot, title in _SLOT_TITLES.items()}
+        self.items = {slot: NameBox(tr(title), tr("Nothing")) for slot, title in _SLOT_TITLES.items()}
         self.keys = {
             slot: icon_button(
                 "rhombus-outline",
@@ -74,29 +72,26 @@ class Panel(PanelWidget):
         views = row(self.third_person, self.first_person, None)
         views.setSpacing(12)
 
-        form = QFormLayout(content := QWidget())
-        form.setContentsMargins(4, 4, 4, 4)
-        form.setVerticalSpacing(4)
-        form.addRow(tr("View"), views)
-        for slot, box in self.items.items():
-            form.addRow(tr(_SLOT_TITLES[slot]), row(box, self.keys[slot], stretch=0))
-        form.addRow(tr("Holder"), self.holder)
-        form.addRow(tr("Slot"), self.slot)
-        form.addRow(tr("Skin"), row(self.skin, self.clear_skin, stretch=0))
-        form.addRow(tr("Arms"), self.arms)
+        self._form = QGridLayout(content := QWidget())
+        self._form.setContentsMargins(4, 0, 4, 0)
+        self._form.setVerticalSpacing(3)
+        self._views, self._columns = _as_widget(views), 0
+        fields = {tr(_SLOT_TITLES[slot]): (box, self.keys[slot]) for slot, box in self.items.items()}
+        fields |= {tr("Skin"): (self.skin, self.clear_skin), tr("Holder"): (self.holder,)}
+        fields |= {tr("Slot"): (self.slot,), tr("Arms"): (self.arms,)}
+        self._fields = [(label(title), _as_widget(row(*parts, stretch=0))) for title, parts in fields.items()]
+        self._arrange(1)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(content)
         self._note = hint()
         self._note.setMargin(4)
         self.setLayout(column(self._scroll, self._note, stretch=0, margin=4))
 
-        changes = dict.fromkeys((self.holder, self.slot, self.arms), self._dress)
-        for box, change in (
-            changes | {it: partial(self._equip, slot) for slot, it in self.items.items()}
-        ).items():
-            box.activated.connect(lambda _, change=change: change())
-            if line := box.lineEdit():
-                line.editingFinished.connect(change)
+        self.holder.chosen.connect(self._dress)
+        for choice in (self.slot, self.arms):
+            choice.activated.connect(self._dress)
+        for slot, box in self.items.items():
+            box.chosen.connect(partial(self._equip, slot))
         self.skin.clicked.connect(lambda: ask_for_skin(self, self.wear_skin, self._skin))
         self.first_person.clicked.connect(lambda: self._see(first_person=True))
         self.third_person.clicked.connect(lambda: self._see(first_person=False))
@@ -106,6 +101,25 @@ class Panel(PanelWidget):
         self.follow(self._show_note, self._stage.frame_changed)
         self.follow(self._show_view, workspace.view.changed, self._stage.shown)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange(1 if self.width() < _TWO_COLUMNS_LETTERS * self.fontMetrics().averageCharWidth() else 2)
+
+    def _arrange(self, columns: int) -> None:
+        """Two columns are low enough to share a side with the inputs. One scrolls, with the hands on top."""
+        form = self._form
+        if columns == self._columns:
+            return
+        self._columns = columns
+        while form.takeAt(0):
+            pass
+        form.addWidget(self._views, 0, 0, 1, 2 * columns)
+        for place, pair in enumerate(self._fields):
+            for side, widget in enumerate(pair):
+                form.addWidget(widget, 1 + place // columns, place % columns * 2 + side)
+        form.setColumnStretch(1, 1)
+        form.setColumnStretch(3, columns - 1)
+        form.setRowStretch(len(self._fields) + 1, 1)
+
     def wear_skin(self, skin: Path | None) -> None:
         self._skin = skin
         self._dress()
@@ -114,13 +128,17 @@ class Panel(PanelWidget):
         project = self._workspace.loaded.project
         if project is None:
             return
-        items = project.items.listed()
+        items, icon_of = project.items.listed(), cache(partial(item_icon, project))
         for slot, box in self.items.items():
             fitting = HANDS if slot in HANDS else (slot,)
             # Anything can go anywhere, but what is made for the slot comes first.
-            offer_items(box, ItemList(project, sorted(items, key=lambda it: it.slot not in fitting), box))
-        entities = project.library.entries(Kind.ENTITY, project.library.stack.all)
-        _offer(self.holder, sorted(entry.id for entry in entities.values()))
+            box.offer(
+                {it.id: it.name for it in sorted(items, key=lambda it: it.slot not in fitting)}, icon_of
+            )
+        entities = sorted(
+            it.id for it in project.library.entries(Kind.ENTITY, project.library.stack.all).values()
+        )
+        self.holder.offer({it: project.items.names.of("entity", it) for it in entities})
 
     def _show_outfit(self) -> None:
         choice, preview = self._stage.actor, self._stage.preview
@@ -141,12 +159,13 @@ class Panel(PanelWidget):
                 field.setEnabled(slot != program.item_slot)
         for box in (self.holder, self.slot):
             box.setEnabled(choice.kind == "attachable")
-        self.holder.setEditText(outfit.holder or "")
+        self.holder.show_identifier(outfit.holder or "")
+        self.holder.line.setPlaceholderText(tr("Automatic"))
         self.slot.setItemText(0, tr("Automatic"))
         self._shown.clear()
         self._show_items()
-        if program.item_slot and (line := self.holder.lineEdit()):
-            line.setPlaceholderText(wearer.entity.id)
+        if program.item_slot:
+            self.holder.line.setPlaceholderText(self.holder.label_of(wearer.entity.id))
             if outfit.slot is None:
                 self.slot.setItemText(0, tr("Automatic: {slot}", slot=tr(_SLOT_TITLES[program.item_slot])))
         self.arms.setEnabled(any(it.target == WIDE for it in wearer.entity.geometries.values()))
@@ -158,9 +177,8 @@ class Panel(PanelWidget):
         if frame is None or preview is None or self._scroll.isHidden():
             return
         program, items = preview.program, frame.actors[frame.own.holder or frame.addressed].items
-        for slot, box in self.items.items():
-            if line := box.lineEdit():  # what its equipment table or a command has given it
-                line.setPlaceholderText(items[slot].id if slot in items else tr("Nothing"))
+        for slot, box in self.items.items():  # what its equipment table or a command has given it
+            box.line.setPlaceholderText(box.label_of(items[slot].id) if slot in items else tr("Nothing"))
         worn = {it.item_slot for it in preview.programs}
         if unseen := ", ".join(it.id for slot, it in items.items() if slot not in worn and not it.model):
             self._say(tr("Sensed by its queries, but not drawn: {items}", items=unseen))
@@ -188,7 +206,7 @@ class Panel(PanelWidget):
 
     def _dress(self) -> None:
         if (choice := self._stage.actor) is not None:
-            holder = self.holder.currentText().strip() or None
+            holder = self.holder.identifier or None
             changes = {"skin": self._skin, "slim": self.arms.currentData(), "slot": self.slot.currentData()}
             if (outfit := replace(choice.outfit, holder=holder, **changes)) != choice.outfit:
                 self._workspace.inputs.edit(outfit=outfit)
@@ -202,17 +220,14 @@ class Panel(PanelWidget):
             now = items.get(slot, ""), bool(times), any(abs(it - time) <= INSTANT for it in times)
             if self._shown.get(slot) != now:
                 self._shown[slot] = item, has_keys, is_on_key = now
-                model = box.model()
-                rows = model.rows if isinstance(model, ItemList) else {}
-                box.setCurrentIndex(rows.get(item, rows.get(f"minecraft:{item}", 0)))
-                box.setEditText(item)
+                box.show_identifier(item)
                 shape = "rhombus" if is_on_key else "rhombus-outline"
                 self.keys[slot].setIcon(icon(shape, theme.pinned if has_keys else theme.muted))
 
     def _equip(self, slot: str) -> None:
         """Changes the key in force, or with none what it starts with. While recording, it makes a key."""
         inputs, time = self._workspace.inputs, self._workspace.playhead.step_time
-        actor, item = inputs.actor, self.items[slot].currentText().strip() or None
+        actor, item = inputs.actor, self.items[slot].identifier or None
         if slot not in self._shown or (item or "") == self._shown[slot][0]:
             return
         passed = [key.time for key in actor.item_keys if key.slot == slot and key.time <= time + INSTANT]
@@ -238,21 +253,9 @@ def _other_keys(actor: ActorSpec, slot: str, time: float) -> tuple[ItemKey, ...]
     return tuple(key for key in actor.item_keys if key.slot != slot or abs(key.time - time) > INSTANT)
 
 
-def _name_box(name: str, placeholder: str) -> QComboBox:
-    """Takes any identifier, and suggests those that hold what has been typed."""
-    box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=20)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setAccessibleName(name)
-    if (line := box.lineEdit()) and (completer := box.completer()):
-        line.setPlaceholderText(placeholder)
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-    return box
-
-
-def _offer(box: QComboBox, names: list[str]) -> None:
-    box.clear()
-    box.addItems(["", *names])
+def _as_widget(layout: QBoxLayout) -> QWidget:
+    (widget := QWidget()).setLayout(layout)
+    return widget
 
 
 def _wearer(preview: Preview) -> Program:

@@ -5,13 +5,17 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from ...engine.model import UNITS_PER_BLOCK, Floats, Pixels
 from ...engine.project import Project
 from ...engine.runtime import Frame, Preview, for_watching
+from ...engine.scene import HANDS
 from ..render.camera import Camera, outline
 from ..render.capture import capture
 from ..render.qt_context import offscreen_context
@@ -25,11 +29,17 @@ _POSED_AT = 0.5
 """Seconds, by which most entities have blended into their first state."""
 _EFFECT_TIMES = (0.05, 0.2, 0.5, 1.0)
 _LEAST_COVERAGE = 0.004
-"""Of a picture. With less, the icon for effects says more."""
+"""Of a picture. With less, an icon says more."""
+_USUAL = Camera(ortho=True)
+_AROUND_A_HAND = (_USUAL, _USUAL.orbited(40, 0), _USUAL.orbited(-110, 0), _USUAL.orbited(40, 55))
+"""A blade or a barrel points wherever the hand does, and shows little from most sides."""
 
 
-Shot = tuple[Frame, Floats]
-"""A frame, and the points of it that must be in the picture."""
+class Shot(NamedTuple):
+    """A shot is a frame and a camera that has all of it in the picture."""
+
+    frame: Frame
+    camera: Camera
 
 
 def shots_of(preview: Preview) -> Iterator[Shot]:
@@ -37,11 +47,26 @@ def shots_of(preview: Preview) -> Iterator[Shot]:
     if preview.is_effect:
         preview.pins = for_watching(preview, preview.pins)
         frames = (preview.frame(time) for time in _EFFECT_TIMES)
-        yield from ((it, _around_particles(it)) for it in frames if it.particle_count)
-    elif (frame := preview.frame(_POSED_AT)).bounds is not None:
+        yield from (_shot(it, _around_particles(it)) for it in frames if it.particle_count)
+        return
+    frame, slot = preview.frame(_POSED_AT), preview.program.item_slot
+    if slot:  # An attachable is shown without its holder.
+        frame = replace(frame, draws=frame.own.draws, find_particles=tuple)
+    if frame.bounds is not None:
         # Simulating and decoding are done here, or they would hold up the window's thread.
         _ = frame.particles, [texture.pixels for draw in frame.draws for texture in draw.textures]
-        yield frame, outline(frame)
+        cameras = _AROUND_A_HAND if slot in HANDS else (_USUAL,)
+        yield from (_shot(frame, outline(frame), it) for it in cameras)
+
+
+def _shot(frame: Frame, points: Floats, camera: Camera = _USUAL) -> Shot:
+    return Shot(frame, camera.framing(points, 1.0, margin=1.02))
+
+
+def icon_picture(icon: Pixels) -> Pixels:
+    """An item's icon as a thumbnail, with its texels kept square."""
+    image = ImageOps.pad(Image.fromarray(icon), (SIZE, SIZE), Image.Resampling.NEAREST)
+    return np.asarray(image)
 
 
 class ThumbnailRenderer:
@@ -53,15 +78,12 @@ class ThumbnailRenderer:
         self._renderer = Renderer()
 
     def fullest(self, shots: list[Shot]) -> Pixels | None:
-        """The picture that shows the most. None for an effect that shows next to nothing."""
+        """The picture that shows the most. None if that is next to nothing."""
         self._context.makeCurrent(self._surface)
-        best = max((self._drawn(*it) for it in shots), key=_coverage)
+        pictures = (capture(self._renderer, *it, Style(TRANSPARENT), (SIZE, SIZE), samples=1) for it in shots)
+        best = max(pictures, key=_coverage)
         self._context.doneCurrent()
-        return best if shots[0][0].draws or _coverage(best) >= _LEAST_COVERAGE else None
-
-    def _drawn(self, frame: Frame, points: Floats) -> Pixels:
-        camera = Camera(ortho=True).framing(points, 1.0, margin=1.02)
-        return capture(self._renderer, frame, camera, Style(TRANSPARENT), (SIZE, SIZE), samples=1)
+        return best if _coverage(best) >= _LEAST_COVERAGE else None
 
 
 def _around_particles(frame: Frame) -> Floats:
@@ -76,7 +98,7 @@ def _coverage(picture: Pixels) -> float:
     return float(picture[..., 3].mean()) / 255
 
 
-_EDITION = 3
+_EDITION = 4
 """Raise it when the same files are to give other pictures."""
 _MOST_FOLDERS = 24
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ...engine.project import OpenError, Project, SubjectError
+from ...engine.model import Pixels
+from ...engine.project import OpenError, Project, SubjectError, item_of
 from ..export.picture import save_picture
 from ..jobs.threads import WorkerThread
 from ..render.errors import GraphicsError
 from ..workspace import Workspace
-from .renderer import Shot, ThumbnailRenderer, cache_root, file_for, folder_for, shots_of
+from .renderer import Shot, ThumbnailRenderer, cache_root, file_for, folder_for, icon_picture, shots_of
 
 Who = tuple[str, str]
 """A subject's kind and identifier."""
@@ -47,25 +48,36 @@ class Thumbnails(QObject):
     def _start_over(self) -> None:
         self._worker.cancel()
         self._begun: set[Who] = set()
+        self._project: Project | None = None
+        """Apart from the window's, whose problems must not depend on what was scrolled past."""
         self._folder = functools.cache(functools.partial(folder_for, root=cache_root()))
 
     def _make_next(self) -> None:
         who = next((it for it in self._wanted if it not in self._begun), None)
-        if who and (project := self._loaded.project) and not self._worker.busy:
+        if who and self._loaded.project and not self._worker.busy:
             self._begun.add(who)
+            project = self._project = self._project or self._loaded.project.apart()
             self._worker.start(lambda _: self._posed(project, who), lambda posed: self._draw(who, *posed))
 
-    def _posed(self, project: Project, who: Who) -> tuple[Path | None, list[Shot]]:
-        """The thumbnail's file, and what to draw into it. The window says what is wrong when it is picked."""
-        try:
-            file = file_for(self._folder(project), *who)
-            return file, [] if file.exists() else list(shots_of(project.preview(who[1], who[0])))
-        except (OpenError, SubjectError, OSError):
-            return None, []
+    def _posed(self, project: Project, who: Who) -> tuple[Path | None, list[Shot], Pixels | None]:
+        """The thumbnail's file, what to draw into it, and the icon for an attachable that shows nothing.
 
-    def _draw(self, who: Who, file: Path | None, shots: list[Shot]) -> None:
+        The window says what is wrong with a subject when it is picked.
+        """
+        try:
+            if (file := file_for(self._folder(project), *who)).exists():
+                return file, [], None
+            preview = project.preview(who[1], who[0])
+            icon = project.items.icon(item_of(preview.program.entity)) if preview.program.item_slot else None
+            return file, list(shots_of(preview)), icon
+        except (OpenError, SubjectError, OSError):
+            return None, [], None
+
+    def _draw(self, who: Who, file: Path | None, shots: list[Shot], icon: Pixels | None) -> None:
         with contextlib.suppress(GraphicsError, OSError):
-            if file and shots and (picture := self._renderer().fullest(shots)) is not None:
+            picture = self._renderer().fullest(shots) if shots else None
+            picture = icon_picture(icon) if picture is None and icon is not None else picture
+            if file and picture is not None:
                 save_picture(picture, file)
         self.made.emit(*who, file if file and file.exists() else None)
         self._make_next()

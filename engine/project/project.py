@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from ..diagnostics import SEVERITIES, Diagnostic, UnreadableFile
+from ..diagnostics import SEVERITIES, Diagnostic, Problems, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.entry import without_collecting
 from ..formats.image import decode_image
@@ -133,6 +133,11 @@ class Project:
             project._untried, project.command_source = self, self.command_source
             last = self._last_tried = trials, overlay, project
         return last[2]
+
+    def apart(self) -> "Project":
+        """A project on the same files, which keeps what it builds and its problems to itself."""
+        library = Library(self.library.stack, problems := Problems(), self.platform.refuses)
+        return Project(library, Library(self.servers.stack, problems), self.platform, self.found)
 
     def as_played(self, actor: ActorSpec) -> ActorSpec:
         return self.platform.as_played(actor)

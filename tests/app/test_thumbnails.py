@@ -1,7 +1,7 @@
 import pytest
 from driving import settle, wait_until
-from equipment import BLUE, block_file, open_addon
-from packs import ENTITY, TEXTURE_FILE, image, pack_files, write_files, write_pack, zipped
+from equipment import BLUE, RED, block_file, item_file, open_addon
+from packs import ENTITY, TEXTURE_FILE, entity_json, image, pack_files, write_files, write_pack, zipped
 from particle_packs import EFFECT, effect_json
 from PIL import Image
 
@@ -61,3 +61,22 @@ def test_a_block_is_drawn_in_its_texture(make_workspace, tmp_path):
     wait_until(lambda: made)
     with Image.open(made[0]) as picture:
         assert picture.getpixel((64, 64)) == BLUE
+
+
+@pytest.mark.usefixtures("opengl")
+def test_an_attachable_is_drawn_alone_or_as_its_icon_and_adds_no_problem(make_workspace, tmp_path):
+    def attachable(name, **fields):
+        written = entity_json(identifier=f"test:{name}", **fields)["minecraft:client_entity"]
+        return {f"attachables/{name}.json": {"format_version": "1.10.0", "minecraft:attachable": written}}
+
+    files = attachable("wand", textures={"default": "textures/blue"}) | attachable("ghost", geometry={})
+    open_addon(tmp_path, files, item_file("ghost", icon="red"))
+    thumbnails, made = Thumbnails(workspace := make_workspace(tmp_path)), []
+    problems = len(workspace.loaded.project.library.problems)
+    thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
+    thumbnails.want([("attachable", "test:wand"), ("attachable", "test:ghost")])
+    wait_until(lambda: len(made) == 2)
+    with Image.open(made[0]) as wand, Image.open(made[1]) as ghost:
+        assert {it[:2] for _, it in wand.getcolors()} == {(0, 0)}, "nothing but blue"
+        assert ghost.getcolors() == [(128 * 128, RED)]
+    assert len(workspace.loaded.project.library.problems) == problems

@@ -22,16 +22,15 @@ def offer_roles(view: QAbstractItemView, workspace: Workspace, actor_at: _ActorA
 
 def dragged_data(actor: ActorSpec) -> QMimeData:
     data = QMimeData()
-    data.setData(
-        SUBJECT_DATA, "\0".join((actor.subject, actor.kind, actor.animation or "")).encode(errors="replace")
-    )
+    fields = actor.subject, actor.kind, actor.animation or "", "base pose" * actor.base_pose
+    data.setData(SUBJECT_DATA, "\0".join(fields).encode(errors="replace"))
     return data
 
 
 def read_dragged(data: QMimeData) -> ActorSpec | None:
     match bytes(data.data(SUBJECT_DATA).data()).decode(errors="replace").split("\0"):
-        case subject, kind, animation:
-            return ActorSpec(subject, kind, animation or None)
+        case subject, kind, animation, base_pose:
+            return ActorSpec(subject, kind, animation or None, base_pose=bool(base_pose))
     return None
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from ....engine.model import Vec3
 from ....engine.runtime import Variants
 from ....engine.scene import MOUNT, RIDER, SUBJECT, TARGET, ActorSpec
-from ...text import literal, marked, tooltip, tr
+from ...text import literal, marked, named, searchable, tooltip, tr
 from ...workspace import Workspace
 from ..widgets import action, row
 from .editor import PLAYER, SceneEditor
@@ -79,16 +79,18 @@ class SceneMenu(QMenu):
         listed = (*project.subjects, *project.vanilla_subjects) if project else ()
         kinds = {it.id: it.kind for it in listed if it.kind == "entity"}
         kinds |= {it.id: it.kind for it in listed if role is None and it.id not in kinds}
+        labels = {named(project.items.names.of(kinds[it], it), it): it for it in kinds} if project else {}
         dialog = QInputDialog(self.parentWidget())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(tr(_ROLES[role][1]).rstrip("…"))
         dialog.setLabelText(tr("Choose one, or type a part of its name:"))
         dialog.setComboBoxEditable(True)
-        dialog.setComboBoxItems(sorted(kinds, key=lambda name: name != PLAYER or role == MOUNT))
+        dialog.setComboBoxItems(sorted(labels, key=lambda it: labels[it] != PLAYER or role == MOUNT))
 
         def add(typed: str) -> None:
             """Of those that hold what was typed, the shortest: `pig`, not `piglin`."""
-            name = min((it for it in kinds if typed.strip().lower() in it.lower()), key=len, default=typed)
+            found = (it for label, it in labels.items() if searchable(typed.strip()) in searchable(label))
+            name = min(found, key=len, default=typed)
             self._editor.add(ActorSpec(name, kinds.get(name, "")), role)
 
         dialog.textValueSelected.connect(add)

@@ -303,3 +303,10 @@ def test_each_look_that_the_spawn_event_can_give_is_shown_once(tmp_path):
         ("red.png", RED),
         ("blue.png", BLUE),
     ]
+
+
+@pytest.mark.usefixtures("opengl")
+def test_a_caption_has_the_name_above_the_identifier(tmp_path):
+    pack = zoo(tmp_path, files={"texts/en_US.lang": f"entity.{ENTITY}.name=§6Big <i>Mob"})
+    assert gallery(pack, tmp_path / "out", "--kind=entity").status == 0
+    assert f"Big <i>Mob {ENTITY}" in Page(tmp_path / "out/index.html").text

@@ -26,7 +26,7 @@ def frame(window):
 def test_an_attachable_is_drawn_and_a_plain_item_only_sensed(window):
     outfit = panel(window, "outfit")
     hand = outfit.items["main_hand"]
-    assert (hand.itemText(1), hand.itemData(1, Qt.ItemDataRole.DisplayRole)) == ("test:wand", "Wand")
+    assert (hand.itemText(1), hand.itemData(1, Qt.ItemDataRole.DisplayRole)) == ("Wand", "Wand (test:wand)")
     assert not outfit.holder.isEnabled()
     type_into(hand.lineEdit(), "apple", then="Return")
     assert (len(mounted(frame(window))), channel(frame(window), "arm")[0]) == (0, 30)
@@ -78,11 +78,11 @@ def test_an_item_is_keyed_at_the_playhead_and_the_box_follows_it(window):
     hand = outfit.items["main_hand"]
     seek(workspace, 1.0)
     click(outfit.keys["main_hand"])
-    type_into(hand.lineEdit(), "test:wand", then="Return")
+    type_into(hand.lineEdit(), "wand", then="Return")
     assert workspace.inputs.actor.item_keys == ((1.0, "main_hand", "test:wand"),)
     assert [(len(mounted(seek(workspace, it))), hand.currentText()) for it in (0.5, 1.0)] == [
         (0, ""),
-        (1, "test:wand"),
+        (1, "Wand"),
     ]
     click(outfit.keys["main_hand"])
     assert (workspace.inputs.actor.item_keys, hand.currentText()) == ((), "")
