@@ -46,6 +46,11 @@ class TrialFiles:
         """False for a place that is not in a JSON file of the project, such as a script or a download."""
         return bool(source.path) and self._held(source.file) is not None
 
+    def is_own(self, source: Source) -> bool:
+        """False for a file of the vanilla pack, and for one of Bonescope's stand-ins."""
+        held, stack = self._held(source.file), self._library.stack
+        return held is not None and not held.name.startswith(VANILLA) and held.pack not in stack.built_in
+
     def named(self, name: str) -> list[HeldFile]:
         """The files that a trial's `file` stands for. The installed game has one name in many layers."""
         if name not in self._named:
