@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QPoint, QRect, Qt
+from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from ....engine.analysis.bones import collision_box, locators, spelt_name, walking_speed
 from ....engine.runtime import Frame, why_blank
 from ...text import tr
-from ...theme import theme
+from ...theme import icon, theme
 from ...workspace import Workspace
 from ...workspace.aids import Aid, walker_of
 from ..naming import brief_name
@@ -22,6 +22,8 @@ from .actor_aids import reach_remark, seats
 from .content import aid_projection, marked_frame
 from .driving import Driver
 from .game_frame import GameFrame
+from .gizmo import GizmoTool
+from .gizmo_overlay import GizmoReadout, HandleLayer
 
 _MARGIN = 8
 _MOST_NAMED = 3
@@ -37,12 +39,25 @@ QToolButton::menu-indicator {{ image: none; }}
 class Captions(QObject):
     """The captions are the buttons and notices that lie over the viewport."""
 
-    def __init__(self, workspace: Workspace, driver: Driver, viewport: QWidget) -> None:
+    def __init__(self, workspace: Workspace, driver: Driver, gizmo: GizmoTool, viewport: QWidget) -> None:
         super().__init__(viewport)
         self._workspace, self._driver, self._viewport = workspace, driver, viewport
         self.actions = ViewportActions(workspace, driver, self)
         self.game_frame = GameFrame(workspace, driver, viewport)
         self.names = LocatorNames(workspace, viewport)
+        self.handles = HandleLayer(workspace, gizmo, viewport)
+        self.gizmo_readout = GizmoReadout(workspace, gizmo, viewport)
+        self.move_button, self.turn_button = map(_action_button, gizmo.actions.values())
+        self.trials_button = _button("")
+        self.trials_button.setIcon(icon("flask", theme.base))
+        self.trials_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.trials_button.setToolTip(
+            tr("The picture shows values that are not in the files. Click to list them.")
+        )
+        self.trials_button.setStyleSheet(
+            f"QToolButton {{ background: {theme.violet}; color: {theme.base}; }}"
+        )
+        self.trials_button.clicked.connect(lambda: workspace.trials.list_wanted.emit())
         self.aids_button = _drop_down(tr("Aids"), self.actions.aids.values())
         self.views_button = _drop_down(tr("Views"), self.actions.views)
         self.scene_menu = SceneMenu(workspace, self.actions.drive, viewport)
@@ -60,7 +75,11 @@ class Captions(QObject):
         self._bar = QWidget(viewport)
         self._bar.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
         drop_downs = self.aids_button, self.views_button, self.scene_button
-        self._bar.setLayout(row(*drop_downs, self.ghost_button, self.restore_button, self.warning))
+        tools = self.move_button, self.turn_button, self.trials_button
+        self._bar.setLayout(row(*drop_downs, *tools, self.ghost_button))
+        self._departures = QWidget(viewport)
+        self._departures.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
+        self._departures.setLayout(row(self.restore_button, self.warning))
         self._bar.move(_MARGIN, _MARGIN)
         self.recalled = RecalledInputs(workspace, viewport)
         self.readout = label()
@@ -69,30 +88,39 @@ class Captions(QObject):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
         workspace.inspection.changed.connect(self._show_warning)
+        workspace.trials.changed.connect(self._count_trials)
         self.actors.listed.connect(self.fit)
+        self.recalled.changed.connect(self.fit)
         driver.changed.connect(self._show_readout)
         for signal in (workspace.aids.changed, workspace.stage.frame_changed, workspace.inspection.changed):
             signal.connect(self._show_readout)
         workspace.view.changed.connect(self.names.update)
         workspace.live.ghost_changed.connect(self._offer_ghost)
+        self._count_trials()
         self._offer_ghost()
         self._show_warning()
         self._show_readout()
 
     def fit(self) -> None:
-        self.names.resize(self._viewport.size())
-        self.game_frame.resize(self._viewport.size())
-        line = self._bar.sizeHint().height() + _MARGIN
-        self.actors.move(_MARGIN, _MARGIN + line)
-        self.recalled.move(_MARGIN, _MARGIN + line * (1 if self.actors.isHidden() else 2))
-        self.readout.setWordWrap(False)
-        self.readout.adjustSize()
-        if self.readout.width() > (room := self._viewport.width() - 2 * _MARGIN):
-            self.readout.setWordWrap(True)
-            self.readout.resize(room, self.readout.heightForWidth(room))
+        for layer in (self.names, self.game_frame, self.handles):
+            layer.resize(self._viewport.size())
+        room, top = self._viewport.width() - 2 * _MARGIN, self._bar.sizeHint().height() + 2 * _MARGIN
+        _fit_within(self._departures, self.warning, room)
+        _fit_within(self.recalled, self.recalled.notice, room)
+        _fit_within(self.readout, self.readout, room)
+        for banner in (self.actors, self._departures, self.recalled):
+            banner.move(_MARGIN, top)
+            top += 0 if banner.isHidden() else banner.height() + _MARGIN
         lowest = self._viewport.height() - self.readout.height() - _MARGIN
         # The hotbar lies at the foot of the picture.
-        self.readout.move(_MARGIN, self.recalled.y() if self._driver.is_on else lowest)
+        self.readout.move(_MARGIN, top if self._driver.is_on else lowest)
+        self.gizmo_readout.keep_below(top)
+
+    def _count_trials(self) -> None:
+        count = len(self._workspace.trials.all)
+        self.trials_button.setText(tr("Trials: {count}", count=count))
+        self.trials_button.setVisible(count > 0)
+        self._bar.adjustSize()
 
     def _offer_ghost(self) -> None:
         """Also the sign that a save has been read."""
@@ -114,7 +142,8 @@ class Captions(QObject):
         self.warning.setText(text)
         self.warning.setVisible(bool(text))
         self.restore_button.setVisible(bool(text))
-        self._bar.adjustSize()
+        self._departures.setVisible(bool(text))
+        self.fit()
 
     def _show_readout(self) -> None:
         frame = self._workspace.stage.frame
@@ -170,6 +199,8 @@ class Captions(QObject):
 class RecalledInputs(QWidget):
     """Names the inputs kept from last time, which may be why a mob opens dead or running."""
 
+    changed = Signal()
+
     def __init__(self, workspace: Workspace, viewport: QWidget) -> None:
         super().__init__(viewport)
         self._inputs = inputs = workspace.inputs
@@ -187,8 +218,9 @@ class RecalledInputs(QWidget):
     def _show_names(self) -> None:
         if names := [brief_name(name) for name in self._inputs.recalled]:
             self.notice.setText(tr("Inputs from last time: {names}", names=_listed(names)))
-            self.adjustSize()
-        self.setVisible(bool(names))
+        if names or not self.isHidden():
+            self.setVisible(bool(names))
+            self.changed.emit()
 
 
 class LocatorNames(QWidget):
@@ -233,6 +265,23 @@ def _button(text: str) -> QToolButton:
     button.setText(text)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def _action_button(switch: QAction) -> QToolButton:
+    button = _button("")
+    button.setDefaultAction(switch)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    return button
+
+
+def _fit_within(banner: QWidget, text: QLabel, room: int) -> None:
+    """Its text wraps only where one line would not fit."""
+    text.setWordWrap(False)
+    if layout := banner.layout():
+        layout.invalidate()
+    size = banner.sizeHint()
+    text.setWordWrap(is_wide := size.width() > room)
+    banner.resize(QSize(room, banner.heightForWidth(room)) if is_wide else size)
 
 
 def _drop_down(text: str, actions: Iterable[QAction]) -> QToolButton:

@@ -19,6 +19,7 @@ from ....engine.analysis.bones import (
     path_of,
     pivots,
     skeleton,
+    tried_bones,
     wireframe,
 )
 from ....engine.model import Floats, Material
@@ -71,12 +72,15 @@ def aid_projection(workspace: Workspace) -> Floats:
     return view_projection @ first_person_spaces(frame, viewer)[0] if frame and viewer else view_projection
 
 
-def content_of(workspace: Workspace) -> tuple[Frame | None, list[Stroke]]:
+def content_of(workspace: Workspace, shows_axes: bool = True) -> tuple[Frame | None, list[Stroke]]:
+    """The selected bone's axes give way to a gizmo."""
     if (frame := masked_frame(workspace)) is None:
         return None, []
     with np.errstate(all="ignore"):
         marked = marked_frame(frame)
-        strokes = [*_shapes(workspace, marked), *_trails(workspace, marked), *_joints(workspace, marked)]
+        strokes = [it for aid in (_trial_marks, _shapes, _trails, _joints) for it in aid(workspace, marked)]
+        if shows_axes and (bone := workspace.inspection.bone) is not None:
+            strokes += _axes(marked, bone, workspace.view.camera.extent * _AXIS_LENGTH)
         ghosts = tuple(_ghosts(workspace, frame))
     return replace(frame, draws=frame.draws + ghosts) if ghosts else frame, strokes
 
@@ -96,6 +100,17 @@ def _ghosts(workspace: Workspace, frame: Frame) -> Iterator[Draw]:
         paint = Paint(color=(1.0, 1.0, 1.0, opacity), overlay=(*tint, 0.75), ignores_lighting=True)
         for draw in masking.applied(ghost).draws:
             yield draw._replace(material=_SEE_THROUGH, paint=paint, textures=draw.textures[:1])
+
+
+def _trial_marks(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
+    """They are wider than the selection's outline, so that a bone can show both."""
+    trials, violet = workspace.trials, QColor(theme.violet)
+    places = [place for it in trials.all if (place := trials.files.place(it))]
+    colour = violet.redF(), violet.greenF(), violet.blueF(), 1.0
+    for bone in tried_bones(frame, places):
+        width = 4.6 if bone == workspace.inspection.bone else 2.0
+        yield Stroke(bone_outline(frame, bone), colour, width, on_top=False)
+        yield from _rimmed(Stroke.dots(bone_axes(frame, bone, 0.0)[:1, 0], colour, 7))
 
 
 def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
@@ -151,8 +166,6 @@ def _joints(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
     if Aid.LOCATORS in on:
         places = np.reshape([place for _, place in locators(frame, masking)], (-1, 3))
         yield from _rimmed(Stroke.dots(places, _LOCATOR, 7))
-    if (bone := workspace.inspection.bone) is not None:
-        yield from _axes(frame, bone, workspace.view.camera.extent * _AXIS_LENGTH)
 
 
 def _axes(frame: Frame, bone: BoneRef, length: float) -> Iterator[Stroke]:

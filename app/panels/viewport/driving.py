@@ -113,7 +113,6 @@ class Driver(QObject):
         self._playhead.set_looping(False)
         self._playhead.set_playing(True)
         self._viewport.setFocus()
-        self._viewport.setMouseTracking(True)
         self._viewport.grabMouse(Qt.CursorShape.BlankCursor)
         self._viewport.installEventFilter(self)
         self.is_on = True
@@ -131,7 +130,6 @@ class Driver(QObject):
             self._workspace.aids.switch(Aid.MOVING_FLOOR, True)  # so that the take can be watched again
         self._viewport.removeEventFilter(self)
         self._viewport.releaseMouse()
-        self._viewport.setMouseTracking(False)
         self._workspace.aids.is_driven = False
         self._workspace.inputs.changed.emit()  # for the panels that saved work during the take
 

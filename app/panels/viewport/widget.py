@@ -36,6 +36,7 @@ from ..scene import SUBJECT_DATA, SceneEditor, add_roles, read_dragged
 from .captions import Captions
 from .content import aid_projection, content_of, marked_frame, masked_frame
 from .driving import Driver
+from .gizmo import GizmoTool
 
 SAMPLES = 4
 
@@ -83,13 +84,17 @@ class Viewport(QOpenGLWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleName(tr("Viewport"))
         self.setAcceptDrops(True)
+        self.setMouseTracking(True)
         self._editor, self.driver = SceneEditor.of(workspace), Driver(workspace, self)
-        self.captions = Captions(workspace, self.driver, self)
+        self.gizmo = GizmoTool(workspace, self.driver, self)
+        self.captions = Captions(workspace, self.driver, self.gizmo, self)
         for signal in (
             self._stage.frame_changed,
             self._view.changed,
             workspace.inspection.changed,
             workspace.aids.changed,
+            workspace.trials.changed,
+            self.gizmo.switched,
         ):
             signal.connect(self._show_change)
 
@@ -161,7 +166,8 @@ class Viewport(QOpenGLWidget):
         self.update()
 
     def _draw(self, renderer: Renderer) -> None:
-        view, aids, (frame, strokes) = self._view, self._workspace.aids, content_of(self._workspace)
+        view, aids = self._view, self._workspace.aids
+        frame, strokes = content_of(self._workspace, shows_axes=self.gizmo.channel is None)
         renderer.draw(frame, view.view_projection(), replace(view.style, floor=aids.floor))
         if strokes:
             self._strokes = self._strokes or StrokePainter()
@@ -170,6 +176,7 @@ class Viewport(QOpenGLWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._view.aspect = self.width() / self.height()
         self.captions.fit()
+        self.gizmo.lay_out()
         self._show_change()
         super().resizeEvent(event)
 
@@ -184,9 +191,11 @@ class Viewport(QOpenGLWidget):
         bone, spec = self.bone_at(clicked), self._stage.spec
         if bone and spec and any(it.name == lead_of(bone.actor) for it in spec.actors):
             self._stage.address(lead_of(bone.actor))
-        self._workspace.inspection.pick(bone)
+        self._workspace.inspection.pick(self.gizmo.bone_for_click(bone))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            return
         if self._clicked is not None:
             if (event.position() - self._clicked).manhattanLength() < QApplication.startDragDistance() / 2:
                 return

@@ -91,7 +91,9 @@ def offer_for(
 
     remark, first = "", ranked and values.in_clip(ranked[0])
     if ranked and not first:
-        remark = tr("{clip} has no three values for this bone, so the model is changed.", clip=ranked[0].node.name)
+        remark = tr(
+            "{clip} has no three values for this bone, so the model is changed.", clip=ranked[0].node.name
+        )
     elif not values.clips:
         remark = tr("No clip of a file plays on it, so the model is changed.")
     if not (targets := first or in_model):
@@ -102,7 +104,11 @@ def offer_for(
     if probe is not None:
         others = map(values.in_clip, ranked[1:_MOST_CLIPS_MEASURED] if first else ())
         measured = _best_of_each(frame, ref, (targets, *others), probe)
-        gizmo = best if (best := next(measured)).live_axes else next((it for it in measured if it.live_axes), best)
+        gizmo = (
+            best
+            if (best := next(measured)).live_axes
+            else next((it for it in measured if it.live_axes), best)
+        )
     return GizmoOffer(gizmo, remark, clips)
 
 

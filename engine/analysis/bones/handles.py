@@ -103,7 +103,10 @@ def handles_of(gizmo: Gizmo, grip: Floats, projection: Projection) -> list[Handl
     size, sight = _reach(grip, projection), projection.ray(middle)[1]
     if gizmo.target.channel is Channel.ROTATION:
         rings = {axis: _ring(gizmo, axis, _RING_ANGLES) * size for axis in live}
-        found = [Handle((axis,), projection.pixels(grip + it), it @ sight <= 0.1 * size) for axis, it in rings.items()]
+        found = [
+            Handle((axis,), projection.pixels(grip + it), it @ sight <= 0.1 * size)
+            for axis, it in rings.items()
+        ]
     else:
         ways = unit_rows(gizmo.rates @ gizmo.basis.T)
         turns = _RING_ANGLES[::4]
@@ -183,7 +186,9 @@ class HandleDrag:
         (axis,), projection = self.axes, self._projection
         if self._is_edge_on():  # Then the ring is rolled along its near side.
             start, size = self._taken_angle(), _reach(self.grip, projection)
-            ends = projection.pixels(self.grip + _ring(self.gizmo, axis, start + np.array([-0.05, 0.05])) * size)
+            ends = projection.pixels(
+                self.grip + _ring(self.gizmo, axis, start + np.array([-0.05, 0.05])) * size
+            )
             along = unit_rows(np.diff(ends, axis=0))[0]
             self._angle = math.degrees((pixel - self._start) @ along / (HANDLE_REACH * _RING_SIZES[axis]))
         elif math.isfinite(turned := math.degrees(self._angle_under(pixel) - self._taken_angle())):

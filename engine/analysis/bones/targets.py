@@ -32,7 +32,9 @@ class TriableFiles(Protocol):
 
     def is_own(self, source: Source) -> bool: ...
 
-    def changed(self, trials: Sequence[Trial], changes: Iterable[tuple[Source, Any]]) -> tuple[Trial, ...]: ...
+    def changed(
+        self, trials: Sequence[Trial], changes: Iterable[tuple[Source, Any]]
+    ) -> tuple[Trial, ...]: ...
 
 
 class GizmoTarget(NamedTuple):
@@ -98,7 +100,13 @@ class BoneValues:
             is_selected = bool(tracks) and node_key(layer.node) == selected
             # A bone that is added to an overriding clip would lose what the clips before it do.
             is_harmless = bool(tracks) or not clip.overrides_previous
-            return is_selected, bool(tracks), self._files.is_own(clip.source), self._channel in tracks, is_harmless
+            return (
+                is_selected,
+                bool(tracks),
+                self._files.is_own(clip.source),
+                self._channel in tracks,
+                is_harmless,
+            )
 
         return sorted(self.clips, key=rank)[::-1]
 
@@ -111,14 +119,20 @@ class BoneValues:
             return [GizmoTarget(channel, it, (x, y, z), layer) for it in keys]
         is_bedrock = clip.source.file.suffix == ".json"
         source, animator = (self._new_channel(clip), None) if is_bedrock else self._animator(clip)
-        return [GizmoTarget(channel, WrittenVector(source, ORIGIN), (x, y, z), layer, True, animator)] if source else []
+        return (
+            [GizmoTarget(channel, WrittenVector(source, ORIGIN), (x, y, z), layer, True, animator)]
+            if source
+            else []
+        )
 
     def in_model(self) -> list[GizmoTarget]:
         read = written_rest_rotation if self._channel is Channel.ROTATION else written_pivot
         if (vector := read(self._bone)) is None or not self._files.can_try(vector.source):
             return []
         is_bedrock = vector.source.file.suffix == ".json"
-        return [GizmoTarget(self._channel, vector, _model_signs(self._channel) if is_bedrock else (1.0, 1.0, 1.0))]
+        return [
+            GizmoTarget(self._channel, vector, _model_signs(self._channel) if is_bedrock else (1.0, 1.0, 1.0))
+        ]
 
     def _new_channel(self, clip: Clip) -> Source:
         spelt = [it.name for it in clip.bones if self._geometry.find_bone(it.name) == self._index]
@@ -127,7 +141,9 @@ class BoneValues:
     def _animator(self, clip: Clip) -> tuple[Source | None, dict[str, Any] | None]:
         """Blockbench files a bone's keys under the uuid of its group."""
         tracks = tracks_on(clip, self._geometry, self._index).values()
-        keyed = (Source(it.source.file, it.source.path[:-2]) for it in tracks if "keyframes" in it.source.path)
+        keyed = (
+            Source(it.source.file, it.source.path[:-2]) for it in tracks if "keyframes" in it.source.path
+        )
         uuid = value_at(self._bone.source.child("uuid"))
         is_old = value_at(clip.source.child("bones")) and not value_at(clip.source.child("animators"))
         own = clip.source.child("animators", uuid) if isinstance(uuid, str) and not is_old else None

@@ -37,7 +37,14 @@ class WrittenVector(NamedTuple):
             new = old | {name: _text(it) if isinstance(old.get(name), str) else it for name, it in changed}
         else:
             new = axes[0] if isinstance(old, float | str) and len(set(axes)) == 1 else list(axes)
-        return [(place, new) for place in (self.source, *self.twins)]
+        if not self.twins:
+            return [(self.source, new)]
+        # Both sides change as one, so that there is one thing to paste.
+        shared = next(at for at, it in enumerate(self.source.path) if it != self.twins[0].path[at])
+        whole = value_at(key := Source(self.source.file, self.source.path[:shared]))
+        for place in (self.source, *self.twins):
+            whole = _with_inner(whole, place.path[shared:], new)
+        return [(key, whole)]
 
 
 def written_keys(track: Track) -> list[WrittenVector]:
@@ -122,6 +129,13 @@ def _axis(value: Any, absent: float) -> WrittenAxis:
     if (number := as_number(value)) is not None:
         return number
     return (value.strip() or 0.0) if isinstance(value, str) else absent if value is None else float(value)
+
+
+def _with_inner(holder: Any, path: Sequence[Any], new: Any) -> Any:
+    """A copy, since parsed JSON is shared."""
+    changed = holder.copy()
+    changed[path[0]] = _with_inner(holder[path[0]], path[1:], new) if path[1:] else new
+    return changed
 
 
 def _text(axis: WrittenAxis) -> str:
