@@ -13,7 +13,7 @@ _LOOSER_THAN_PLUS = re.compile(r"[?=<>&|]")
 
 
 def nudged(axis: WrittenAxis, by: float, step: float = 0.0) -> WrittenAxis:
-    """With a `step`, the number or the constant becomes a multiple of it, unless `by` is under half a step."""
+    """The number or the constant becomes a multiple of `step`, unless `by` is under half a step."""
     if abs(by) <= step / 2:
         return axis
     if step:
