@@ -4,7 +4,12 @@ Clocks, states and variables are the old run's. The frame is exact unless the tr
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
 
+from ..diagnostics import Source
+from ..model.action import Action
+from ..model.controller import State
+from ..molang import Expression
 from .client.layers import ClipLayer, Layer, NodeKey, node_key
 from .client.nodes import ClipNode
 from .events import Stepped
@@ -16,7 +21,7 @@ from .world import World
 def differs_only_in_poses(old: Plan, new: Plan) -> bool:
     """Whether nothing but clips and models has changed, and they read nothing that the old run lacks."""
     pairs = list(zip(_parts(old), _parts(new), strict=False))
-    return bool(pairs) and all(_logic(was) == _logic(now) for was, now in pairs)
+    return bool(pairs) and all(_is_alike(_logic(was), _logic(now)) for was, now in pairs)
 
 
 def reposed(world: World, stepped: Stepped, plan: Plan) -> tuple[World, Stepped]:
@@ -41,9 +46,22 @@ def _who(part: Part) -> object:
 
 def _logic(part: Part) -> object:
     program = part.program
-    controllers = [node.controller for node in program.controllers]
+    controllers = tuple((it.controller.initial, it.controller.states) for it in program.controllers)
     scripts = program.entity.pre_animation, program.entity.initialize, program.entity.animate
     return _who(part), controllers, scripts, program.entity_facts.behaviour, part.inputs.by_name.keys()
+
+
+def _is_alike(one: object, other: object) -> bool:
+    """A platform or a Blockbench project makes its controllers and scripts anew with any of its clips."""
+    if one == other or (isinstance(one, Source) and isinstance(other, Source)):
+        return True
+    if isinstance(one, Expression) and isinstance(other, Expression):
+        return one.text == other.text
+    if isinstance(one, State | Action) and type(one) is type(other):
+        return all(_is_alike(getattr(one, it.name), getattr(other, it.name)) for it in fields(one))
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_is_alike, one, other))
+    return False
 
 
 def _with_clips(layers: Iterable[Layer], nodes: Mapping[NodeKey, ClipNode]) -> list[Layer]:

@@ -186,14 +186,18 @@ FADE = {
 KEYS = {"0": [0, 0, 0], "0.8": {"pre": [4, 5, 6], "post": [4, 5, 6]}, "2": [1, 1, 1]}
 MOLANG = ["q.life_time > 0 ? 3 : 1", "t.a = 2; return t.a;", "math.sin(q.life_time * 90) - this"]
 SCENES = {
-    "turned and unevenly scaled parent": in_pack(clips={"a": clip("body", scale=[2, 0.7, -1.2]), "hold": HOLD}),
+    "turned and unevenly scaled parent": in_pack(
+        clips={"a": clip("body", scale=[2, 0.7, -1.2]), "hold": HOLD}
+    ),
     "scaled bone": in_pack(clips={"hold": HOLD, "a": clip(scale=[2, 0.5, 1])}),
     "weight": in_pack(clips={"hold": HOLD}, scripts={"animate": [{"hold": 0.4}]}),
     "cross-fade": in_pack(clips={"still": clip("body", scale=1.5), "hold": HOLD}, controllers={"main": FADE}),
     "between keys": in_pack(clips={"hold": clip(position=KEYS, rotation=KEYS)}),
     "Molang": in_pack(clips={"hold": clip(position=MOLANG, rotation=MOLANG)}),
     "one number": in_pack(clips={"hold": clip(position=2, rotation="q.life_time")}),
-    "relative to the entity": in_pack(clips={"hold": clip(rotation=[5, 5, 5], relative_to={"rotation": "entity"})}),
+    "relative to the entity": in_pack(
+        clips={"hold": clip(rotation=[5, 5, 5], relative_to={"rotation": "entity"})}
+    ),
     "new bone": in_pack(clips={"a": turning("body", 30)}),
     "no clip": in_pack(),
     "turned and scaled actor": another_actor(position=(0.5, 0.0, 0.5), yaw=70.0),
@@ -203,11 +207,13 @@ SCENES = {
     "Blockbench 4": in_model("4.10"),
     "Blockbench 5": in_model("5.0"),
     "Blockbench 5, new channel": in_model("5.0", bbmodels.key(0, (1, 2, 1), channel="scale")),
-    "Blockbench, no clip": lambda folder: Bench(bbmodels.open_model(folder, **blockbench("5.0") | {"animations": []})),
+    "Blockbench, no clip": lambda folder: Bench(
+        bbmodels.open_model(folder, **blockbench("5.0") | {"animations": []})
+    ),
     "FreeMinecraftModels 4": on_fmm("4.10"),
     "FreeMinecraftModels 5": on_fmm("5.0"),
     "ChaEngine": on_chaengine,
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -230,8 +236,6 @@ def test_a_moved_bone_stays_under_the_pointer(tmp_path, scene):
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_point_of_a_ring_that_was_taken_stays_under_the_pointer(tmp_path, scene):
     bench, tested = SCENES[scene](tmp_path), set()
-    if scene.startswith("FreeMinecraftModels"):
-        bench.time = 0.7  # The server turns twice, so only on a key do the two keys' angles simply add up.
     start, gizmo, before = bench.spec, bench.offer(TURN).gizmo, bench.matrix
     for projection in map(seen, CAMERAS):
         for handle in handles_of(gizmo, gizmo.pivot, projection):
@@ -294,15 +298,16 @@ def test_rings_count_whole_turns_and_roll_when_seen_edge_on(tmp_path):
     bench = Bench(open_pack(tmp_path, clips={"a": clip(rotation=[0, 0, 0.3])}))
     gizmo, projection = bench.offer(TURN).gizmo, seen(Camera(0, 0, ortho=True))
     middle = projection.pixels(gizmo.pivot)
-    drag = HandleDrag(gizmo, (2,), gizmo.pivot, projection, middle + (50, 0))
+    drag = HandleDrag(gizmo, (2,), gizmo.pivot, projection, np.add(middle, (50, 0)))
     path = [middle + 50 * np.array([np.cos(it), np.sin(it)]) for it in np.radians(range(0, 451, 45))]
     assert [drag.values_at(it, 1.0) for it in path][-1] == (0, 0, 450)
     assert [drag.values_at(it, 1.0) for it in path[::-1]][-1] == (0, 0, 0.3)
 
-    near_side = gizmo.pivot + (0, 0, -4)
+    near_side = np.add(gizmo.pivot, (0, 0, -4))
     before = bench.matrix
     bench.set(
-        gizmo.target, HandleDrag(gizmo, (1,), gizmo.pivot, projection, middle).values_at(middle + (30, 0))
+        gizmo.target,
+        HandleDrag(gizmo, (1,), gizmo.pivot, projection, middle).values_at(np.add(middle, (30, 0))),
     )
     assert projection.pixels(transformed(bench.matrix @ np.linalg.inv(before), near_side))[0] > middle[0] + 10
 
@@ -311,7 +316,7 @@ def test_a_pointer_beyond_the_horizon_leaves_the_values_as_they_were(tmp_path):
     gizmo, projection = Bench(open_pack(tmp_path, clips={"a": HOLD})).offer(MOVE).gizmo, seen(Camera(0, 20))
     middle = projection.pixels(gizmo.pivot)
     drag = HandleDrag(gizmo, (0, 2), gizmo.pivot, projection, middle)
-    assert drag.values_at(middle + (20, 20), 0.1) == drag.values_at((400, -900), 0.1) != (1, 2, 3)
+    assert drag.values_at(middle + 20, 0.1) == drag.values_at((400, -900), 0.1) != (1, 2, 3)
 
 
 def test_handles_go_onto_what_is_seen_of_a_bone_whose_pivot_is_out_of_view(tmp_path):
