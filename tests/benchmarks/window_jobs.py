@@ -11,10 +11,12 @@ from driving import has_built_panels, seek, settle, wait_until
 from leaks import gpu_objects
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from bonescope.app.thumbnails.renderer import cache_root
 from bonescope.engine.analysis.bones.rigs import BoneRef
 from bonescope.engine.scene import ActorSpec, Outfit, Pins, SceneSpec
 
 FRAMES, ROUNDS = 120, 200
+_PAGES = 30
 _AT_A_TIME = 20
 """Different subjects. A first round of them fills the caches, which is not growth."""
 
@@ -98,16 +100,42 @@ def rest(window):
     _ready(window)
     assert window.workspace.live.is_on
     assert window.workspace.audio.is_audible
-    memory, pictures, seconds = [], [], 10
-    while len(memory) < 10 or memory[-10][1] + 0.05 < memory[-1][1]:  # until the thumbnails are done
-        _pause(0.5)
-        memory.append((_megabytes(*_processes()), _processor_seconds(*_processes()[1:])))
+    most, pictures, seconds = _most_memory_until_idle(), [], 10
     window.viewport.frameSwapped.connect(lambda: pictures.append(None))
-    children = _processes()[1:]
-    used = time.process_time() + _processor_seconds(*children)
+    used = time.process_time()
     _pause(seconds)
-    used = time.process_time() + _processor_seconds(*children) - used
-    return max(memory)[0], _megabytes(*_processes()), len(pictures), 100 * used / seconds
+    return most, _megabytes(*_processes()), len(pictures), 100 * (time.process_time() - used) / seconds
+
+
+def browse(window):
+    """The subjects, their thumbnails, and memory at its highest and at the end.
+
+    The browser is scrolled past every subject, and every tenth is then shown.
+    """
+    _ready(window)
+    workspace, bar = window.workspace, window.docks["browser"].panel.subjects.verticalScrollBar()
+    subjects, memory = workspace.loaded.project.subjects, []
+    for page in range(_PAGES + 1):
+        bar.setValue(bar.maximum() * page // _PAGES)
+        memory.append(_most_memory_until_idle())
+    for subject in subjects[::10]:
+        workspace.choose(ActorSpec(subject.id, subject.kind))
+        settle(workspace)
+        workspace.playhead.set_playing(False)
+        _await_picture(window)
+        memory.append(_megabytes(*_processes()))
+    memory.append(_most_memory_until_idle())
+    return len(subjects), len(list(cache_root().rglob("*.png"))), max(memory), _megabytes(*_processes())
+
+
+def _most_memory_until_idle():
+    """Until the thumbnails in view are drawn."""
+    memory, used = [], -1.0
+    while time.process_time() - used > 0.02:
+        memory.append(_megabytes(*_processes()))
+        used = time.process_time()
+        _pause(0.4)
+    return max(memory)
 
 
 def change(window):
@@ -203,10 +231,6 @@ def _status(process):
         return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
     except OSError:  # it has just ended
         return []
-
-
-def _processor_seconds(*processes):
-    return sum(int(ticks) for it in processes for ticks in _status(it)[11:13]) / os.sysconf("SC_CLK_TCK")
 
 
 def _megabytes(*processes, kind="Pss"):

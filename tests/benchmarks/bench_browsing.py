@@ -1,0 +1,18 @@
+"""The window's memory with over 1,000 subjects open, checked and browsed. Needs Linux."""
+
+from bench_limits import multiplied
+from bench_window import run
+from measuring import Figure, skipped
+
+
+def figures(data):
+    if data.vanilla is None:
+        yield skipped("all")
+        return
+    folder = data.scratch / "twice"
+    for name in ("resource_pack", "behavior_pack"):
+        multiplied(data.vanilla / name, folder / name, 2)
+    subjects, thumbnails, most, last = run(data, "browse", folder)
+    what = f"memory (PSS) after checking {subjects:,} subjects, {thumbnails:,} thumbnails, and showing a tenth"
+    yield Figure(what, last, "MB", 350)
+    yield Figure("the most that it was meanwhile", most, "MB", 350)
