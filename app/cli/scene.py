@@ -12,7 +12,7 @@ from ...engine.language import tr
 from ...engine.molang import OPEN, MolangError, compile_expression, is_foreign
 from ...engine.project import OpenError, Project, SubjectError, default_slot
 from ...engine.runtime import Preview, add_beside, build, event_command, place_for_target, play_command
-from ...engine.scenario import Scenario, command_mistakes, pin_mistakes
+from ...engine.scenario import Scenario, command_mistakes, lost_trials, pin_mistakes
 from ...engine.scene import MOUNT, RIDER, TARGET, CommandKey, SceneSpec
 from .options import (
     SECONDS,
@@ -123,6 +123,8 @@ class SceneOptions:
                 report_problems(project)
                 raise Refusal(mistake.note)
             warn(tr("note: {note}", note=mistake.note))
+        for note in lost_trials(project, preview.spec):
+            warn(tr("note: {note}", note=note))
         for _, mistake in command_mistakes(preview):
             if self.command_keys or self.spawn_event:
                 report_problems(project)

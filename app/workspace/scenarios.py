@@ -11,6 +11,7 @@ from ...engine.scenario import (
     Scenario,
     ScenarioError,
     command_mistakes,
+    lost_trials,
     parse_scenario,
     pin_mistakes,
     read_scenario,
@@ -145,7 +146,7 @@ class Scenarios(QObject):
         """Says what is amiss with the scene that a file, or else the command line, has put on stage."""
         project, preview, file = self._loaded.project, self._stage.preview, self._drafts.last_file
         assert project is not None and preview is not None
-        notes = [it.note for it in pin_mistakes(project, preview)]
+        notes = [*lost_trials(project, preview.spec), *(it.note for it in pin_mistakes(project, preview))]
         notes = [*notes, *(note for _, note in command_mistakes(preview))][:MOST_NOTES]
         if path and file:
             now, it = self.current(), file.scenario

@@ -19,7 +19,7 @@ _FIRST_SLICE_MILLISECONDS = 40
 """Most replays end within it. If they gave way, the window would be painted once without their frame."""
 _STEPS_BETWEEN_LOOKS = 20
 _TRIAL_DELAY_MILLISECONDS = 250
-"""A trial that is already in the picture is replayed once the user has stopped changing it."""
+"""A trial is in the picture at once. The panels get its run when the user has stopped changing it."""
 
 
 class BuiltScene(NamedTuple):
@@ -40,8 +40,8 @@ class Stage(QObject):
     """A new preview is in place, or none. Carries the actor that was addressed before."""
     edited = Signal()
     """The running preview has other keys."""
-    trying = Signal()
-    """Other trials have been asked for. The frame may show them before the preview has them."""
+    building = Signal()
+    """Another scene has been asked for. The frame may show its trials before the preview has them."""
     refused = Signal(str)
     frame_changed = Signal()
     _asked = Signal()
@@ -58,10 +58,12 @@ class Stage(QObject):
         self.frame: Frame | None = None
         """The last one that was finished. It lags the playhead while a long replay runs."""
         self.builder = WorkerThread(self)
-        self._building: SceneSpec | None = None
+        self._wanted: SceneSpec | None = None
         self._start_building: Callable[[], None] = lambda: None
         self._building_due = QTimer(self, singleShot=True, interval=_TRIAL_DELAY_MILLISECONDS)
         self._building_due.timeout.connect(lambda: self._start_building())
+        self._tried: Preview | None = None
+        """It gives the frames until the panels have been given a preview with its trials."""
         self._playhead = playhead
         self._viewpoint: Viewpoint | None = None
         self._replay = SlicedTask(self._catch_up, self, is_urgent=True)
@@ -77,7 +79,7 @@ class Stage(QObject):
     @property
     def next_subject(self) -> ActorSpec | None:
         """That of the scene which is being built, or else the one on stage."""
-        return self._building.subject.without_keys() if self._building and self.builder.busy else self.subject
+        return self._wanted.subject.without_keys() if self._wanted and self.builder.busy else self.subject
 
     @property
     def settled(self) -> bool:
@@ -94,10 +96,12 @@ class Stage(QObject):
         """Returns at once. `done` is given the scene, or why it cannot be had."""
         is_same = self.spec is not None and self.spec.subject.who == spec.subject.who
         name = self.actor.name if is_same and self.actor else SUBJECT
+        tried = self._with_trials(spec) if project is self.project else None
+        own = tried and tried.fork().of_actor(SUBJECT)  # The thread must not step what the window does.
 
         def prepare(progress: Progress) -> BuiltScene | str:
             try:
-                preview = build(project, spec)
+                preview = own or build(project, spec)
             except (OpenError, SubjectError) as error:
                 return str(error)
             preview.spec = _for_watching(preview, spec)
@@ -113,14 +117,14 @@ class Stage(QObject):
             )
 
         self.cancel_building()
-        self._building, self._start_building = spec, lambda: self.builder.start(prepare, done)
-        is_trial = self.spec is not None and spec != self.spec == replace(spec, trials=self.spec.trials)
-        if is_trial and project is self.project and self._pose_as(spec):
+        self._wanted, self._start_building = spec, lambda: self.builder.start(prepare, done)
+        if tried and self.preview:
+            self._tried = None if self.preview.pose_as(tried) else tried
+            self.refresh()
             self._building_due.start()
         else:
             self._start_building()
-        if is_trial:
-            self.trying.emit()
+        self.building.emit()
 
     def cancel_building(self) -> None:
         self._building_due.stop()
@@ -139,7 +143,8 @@ class Stage(QObject):
         except (OpenError, SubjectError):
             return False  # Building it will say why.
         self.spec, self.actor = spec, self.preview.actor.without_keys()
-        self.preview.pose_as(spec.trials)
+        self._tried = None
+        self.preview.pose_as(None)
         self.refresh()
         self.edited.emit()
         return True
@@ -172,18 +177,20 @@ class Stage(QObject):
         self._building_due.stop()
         self.builder.close()
 
-    def _pose_as(self, spec: SceneSpec) -> bool:
+    def _with_trials(self, spec: SceneSpec) -> Preview | None:
+        """A fork of the running preview, if a description differs from it in its trials alone."""
+        if self.preview is None or self.spec is None or replace(self.spec, trials=spec.trials) != spec:
+            return None
+        fork = self.preview.fork()
         try:
-            is_shown = self.preview is not None and self.preview.pose_as(spec.trials)
+            fork.spec = replace(fork.spec, trials=spec.trials)
         except (OpenError, SubjectError):
-            return False  # Building it will say why.
-        if is_shown:
-            self.refresh()
-        return is_shown
+            return None  # Building it will say why.
+        return fork
 
     def _address(self, preview: Preview | None, controls: Sequence[Control]) -> None:
         before, self.actor = self.actor, preview and preview.actor.without_keys()
-        self.preview, self.controls = preview, controls
+        self.preview, self.controls, self._tried = preview, controls, None
         self.shown.emit(before)
         self.refresh()
 
@@ -193,14 +200,17 @@ class Stage(QObject):
             self._replay.run(_FIRST_SLICE_MILLISECONDS)
 
     def _catch_up(self) -> bool:
-        is_there = self.preview is None or self.preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS)
+        preview = self._tried or self.preview
+        is_there = preview is None or preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS)
         self._playhead.is_waiting = not is_there
         return is_there
 
     def _take_frame(self) -> None:
         if self.preview is not None:
+            preview = self._tried or self.preview
             self.preview.viewpoint = self._viewpoint
-            self.frame = self.preview.frame(self._playhead.time)
+            preview.viewpoint, preview.mixer = self._viewpoint, self.preview.mixer
+            self.frame = preview.frame(self._playhead.time)
             self.frame_changed.emit()
 
 

@@ -48,7 +48,7 @@ class Trials(QObject):
         self._saving.timeout.connect(self.save)
         self._saved = drafts.trials
         loaded.opened.connect(self._on_opened)
-        for signal in (stage.shown, stage.edited, stage.trying):
+        for signal in (stage.shown, stage.edited, stage.building):
             signal.connect(self._announce)
 
     @property

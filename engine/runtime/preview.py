@@ -289,14 +289,12 @@ class Preview:
         self.spec = self.spec.with_actor(added)
         return self.of_actor(name)
 
-    def pose_as(self, trials: tuple[Trial, ...]) -> bool:
-        """Has frames show other trials at once, if they change only clips and models.
+    def pose_as(self, other: "Preview | None") -> bool:
+        """Has frames show the trials of a fork at once, if they change only clips and models.
 
-        The run is not replayed, so this only serves until a preview with those trials is there.
-        Raises `SubjectError` and `OpenError`.
+        The run is not replayed, so this only serves until the fork has caught up.
         """
-        plan = None if trials == self.spec.trials else self.plan.changed(replace(self.spec, trials=trials))
-        self._interim = plan if plan and differs_only_in_poses(self.plan, plan) else None
+        self._interim = other.plan if other and differs_only_in_poses(self.plan, other.plan) else None
         return self._interim is not None
 
     def _pin(self, name: str, value: PinValue, at: float | None) -> None:

@@ -15,7 +15,7 @@ from .expectations import (
     described,
     shown,
 )
-from .faults import command_mistakes, errors_about, faults_of, load_errors, pin_mistakes
+from .faults import command_mistakes, errors_about, faults_of, load_errors, lost_trials, pin_mistakes
 from .file import ScenarioError, parse_scenario, read_scenario, scenario_text, shared_options
 from .saving import revised_content
 from .scenario import Scenario, UnusedEntry

@@ -105,6 +105,13 @@ def _identifiers_in(preview: Preview) -> Iterator[str]:
             yield from filter(None, [entity.id])
 
 
+def lost_trials(project: Project, spec: SceneSpec) -> list[str]:
+    """A note for each trial that changes nothing, since its place in the files is gone."""
+    lost = (it for it in spec.trials if project.trial_files.place(it) is None)
+    places = ((it.file, ".".join(map(str, it.path))) for it in lost)
+    return [tr("The trial at {path} has no place in {file}.", path=path, file=file) for file, path in places]
+
+
 def pin_mistakes(project: Project, scene: Preview) -> list[PinMistake]:
     """Those among the pins that the description gives each of its actors."""
     return [it for actor in scene.spec.actors for it in _mistakes_of(project, scene.of_actor(actor.name))]

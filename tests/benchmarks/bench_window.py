@@ -26,7 +26,7 @@ def run(data, job, *arguments):
         raise RuntimeError("there is no display, and Xvfb is not installed")
     home = data.scratch / "window"
     (home / "settings.json").unlink(missing_ok=True)
-    for folder in ("inputs", "cache/thumbnails"):
+    for folder in ("inputs", "trials", "cache/thumbnails"):
         shutil.rmtree(home / folder, ignore_errors=True)
     call = [sys.executable, Path(__file__).with_name("window_probe.py"), job, *arguments]
     environment = os.environ | {"BONESCOPE_HOME": str(home), "STARTED": str(time.monotonic())}

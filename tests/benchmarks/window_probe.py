@@ -3,6 +3,7 @@
 It imports nothing that the window would not, since start-up is measured from before this process.
 """
 
+import importlib
 import json
 import os
 import sys
@@ -37,9 +38,8 @@ def run_job(run_events):
         result = start(window, run_events)
     else:
         sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "support"))
-        import window_jobs
-
-        result = getattr(window_jobs, sys.argv[1])(window)
+        module, _, job = sys.argv[1].rpartition(".")
+        result = getattr(importlib.import_module(module or "window_jobs"), job)(window)
     print(json.dumps(result))
     window.close()
     return 0

@@ -61,6 +61,11 @@ class NetEase(Platform):
 
         return AddOn(self.opened, script_files(self.opened), self.options)
 
+    def over(self, opened: Opened) -> Platform:
+        twin = NetEase(opened, self.options)
+        twin.addon = self.addon.over(opened)
+        return twin
+
     def stack(self) -> Stack:
         return self.addon.stack()
 

@@ -1,5 +1,6 @@
 """An opened add-on: its calls, the entities that they change, and our own multi-joint player."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -66,16 +67,30 @@ class AddOn:
         self.fired: dict[str, ApiCall] = {}
         """The calls that runs have fired, by their text, which is all that an outfit keeps of them."""
         self._patcher = Patcher(self.library)
+        self._layer: MadeLayer | None = None
         self.conditions = self._patcher.conditions
         """Those that the calls carry, once their entities are built."""
+
+    def over(self, opened: Opened) -> "AddOn":
+        """For files that trials have changed. Scripts take no trials, so they are not read again."""
+        twin, old = copy.copy(self), self.library
+        stack = replace(opened.stack, built_in=old.stack.built_in)
+        twin.problems, twin.library = opened.problems, old.over(stack, opened.problems, lambda _: False)
+        patched = Kind.ENTITY, Kind.CONTROLLER
+        if any(twin.library.entries(it, stack.all) != old.entries(it, old.stack.all) for it in patched):
+            twin._patcher, twin._layer = Patcher(twin.library), None
+        return twin
 
     def stack(self) -> Stack:
         plain = self.library.stack
         if not self._targets:
             return plain
         manifest, stored = plain.own[0].manifest if plain.own else None, self._patcher.controllers.get
-        layer = MadeLayer(tr("NetEase scripts"), self._entries, self.problems, dict, manifest, stored)
-        return replace(plain, named=[layer, *plain.named])
+        if self._layer is None:
+            self._layer = MadeLayer(
+                tr("NetEase scripts"), self._entries, self.problems, dict, manifest, stored
+            )
+        return replace(plain, named=[self._layer, *plain.named])
 
     @cached_property
     def overrides(self) -> list[Entry]:

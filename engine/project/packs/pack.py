@@ -3,7 +3,7 @@
 import copy
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -157,11 +157,15 @@ class Pack:
         """For another version of one of its files. Nothing is kept."""
         return list_file(file, self._reading._replace(problems=problems))
 
-    def with_entries(self, listed: Mapping[File, list[Entry]], kinds: Collection[Kind]) -> "Pack":
-        """A twin in which some files define other things. `kinds` are those that must be indexed again."""
-        twin = copy.copy(self)
-        twin._replaced = {**self._replaced, **listed}
-        twin._indices = {key: index for key, index in self._indices.copy().items() if key[0] not in kinds}
+    def with_entries(self, listed: Mapping[File, list[Entry]], made: Mapping[Entry, Entry]) -> "Pack":
+        """A twin in which some files define other things. `made` is by the entry that each replaces."""
+        twin, by_source = copy.copy(self), {old.source: new for old, new in made.items()}
+        twin._replaced, twin._indices = {**self._replaced, **listed}, self._indices.copy()
+        for key in (it for it in list(twin._indices) if any(old.kind is it[0] for old in made)):
+            twin._indices[key] = index = twin._indices[key].copy()
+            for name, old in index.items():
+                if new := by_source.get(old.source):
+                    index[name] = new if new.id == old.id else replace(new, id=old.id)
         return twin
 
     def stored_in(self, file: File) -> list[Entry]:

@@ -41,6 +41,7 @@ class TrialFiles:
     def __init__(self, opened: Opened, library: Library) -> None:
         self._opened, self._library = opened, library
         self._named: dict[str, list[HeldFile]] = {}
+        self._places: dict[tuple[str, JsonPath], list[Source]] = {}
 
     def can_try(self, source: Source) -> bool:
         """False for a place that is not in a JSON file of the project, such as a script or a download."""
@@ -59,8 +60,7 @@ class TrialFiles:
 
     def place(self, trial: Trial) -> Source | None:
         """None once the file, or what holds the value, is gone."""
-        places = (Source(it.file, plain_path(it.document, trial.path) or ()) for it in self.named(trial.file))
-        return next((place for place in places if place.path), None)
+        return next(iter(self._places_of(trial)), None)
 
     def written(self, trial: Trial) -> Any:
         """What the file itself has in its place, or None."""
@@ -75,10 +75,10 @@ class TrialFiles:
 
     def at(self, trials: Sequence[Trial], source: Source) -> list[Trial]:
         """Those that change the value at a place, or something inside it."""
-        if not trials or (held := self._held(source.file)) is None:
-            return []
-        paths = ((it, plain_path(held.document, it.path)) for it in self._on(held, trials))
-        return [it for it, path in paths if path and _overlap(path, source.path)]
+        places = ((trial, it) for trial in trials for it in self._places_of(trial))
+        return [
+            it for it, at in places if at.file.path == source.file.path and _overlap(at.path, source.path)
+        ]
 
     def changed(self, trials: Sequence[Trial], changes: Iterable[Change]) -> tuple[Trial, ...]:
         """No trial ever lies inside another, and one that says what its file does is dropped."""
@@ -112,6 +112,13 @@ class TrialFiles:
             entry.build(self._library.find)
         faults = (it for it in problems if it.severity != "note" and it.source.file is tried)
         return next((it for it in faults if it.source.path[: len(source.path)] == source.path), None)
+
+    def _places_of(self, trial: Trial) -> list[Source]:
+        """Every row of a panel asks, and so does every picture."""
+        if (key := trial[:2]) not in self._places:
+            paths = ((it.file, plain_path(it.document, trial.path)) for it in self.named(trial.file))
+            self._places[key] = [Source(file, path) for file, path in paths if path]
+        return self._places[key]
 
     def _on(self, held: HeldFile, trials: Sequence[Trial]) -> list[Trial]:
         return [it for it in trials if held in self.named(it.file)]

@@ -58,9 +58,8 @@ class Overlay:
         for held in (it for it in self._trials if it.pack is pack and it.file.suffix in FORMATS):
             made = self._made(pack, held, listed := pack.entries_in(held.file))
             entries = [made.get(it) or _with_stored(it, made) for it in listed]
-            kinds = {it.kind for it in listed if it in made}
             versions = held.file, *(it.source.file for it in made.values())
-            tried = tried.with_entries(dict.fromkeys(versions, entries), kinds)
+            tried = tried.with_entries(dict.fromkeys(versions, entries), made)
         return tried
 
     def _made(self, pack: Pack, held: HeldFile, listed: list[Entry]) -> dict[Entry, Entry]:

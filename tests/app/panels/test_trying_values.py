@@ -146,6 +146,10 @@ def test_a_scenario_plays_its_trials_but_a_test_judges_the_files(make_workspace,
     posed = CliRunner().invoke(main, ["pose", str(file), "--json"])
     assert json.loads(posed.stdout)["bones"]["arm"]["rotation"][0] == 40
 
+    (pack / CLIPS_FILE).rename(moved := pack / "animations/moved.json")
+    assert "has no place in" in CliRunner().invoke(main, ["pose", str(file)]).stderr
+    moved.rename(pack / CLIPS_FILE)
+
     expected = {"at": 1, "bone": "arm", "rotation": [40, 0, 0]}
     file.write_text(json.dumps(json.loads(file.read_text()) | {"expect": [expected]}))
     tested = CliRunner().invoke(main, ["test", str(file)])

@@ -279,6 +279,22 @@ def test_every_platform_plays_a_trial_as_its_pasted_file(tmp_path, write):
     assert frames(open_project(path), spec) == with_trial
 
 
+def test_a_condition_is_tried_in_a_controller_that_a_script_has_changed(tmp_path):
+    states = {"default": {"transitions": [{"up": "0"}]}, "up": {}}
+    script = """
+        render.AddPlayerAnimation("wave", "animation.mob.wave")
+        render.AddPlayerAnimationController("main", "controller.animation.mob.main")
+        render.AddPlayerScriptAnimate("main")
+        render.AddPlayerAnimationIntoState("main", "up", "wave", "")
+        render.RebuildPlayerRender()
+    """
+    project = addons.open_addon(tmp_path, script, controllers={"main": {"states": states}})
+    main = place(project, Kind.CONTROLLER, "controller.animation.mob.main", "states", "default")
+    plain = project.preview(addons.PLAYER)
+    preview = tried(project, (main.child("transitions", 0, "up"), "1"), subject=addons.PLAYER)
+    assert turn(preview, 1, "rightArm") - turn(plain, 1, "rightArm") == pytest.approx(40)
+
+
 def test_a_pose_shows_before_the_replay_unless_logic_has_changed(demo):
     project = open_project(demo)
     preview = build(project, SITTING)
@@ -287,9 +303,10 @@ def test_a_pose_shows_before_the_replay_unless_logic_has_changed(demo):
         changes = ((place(project, *KINDS[it].definition, *KINDS[it].path), KINDS[it].value) for it in kinds)
         return project.trial_files.changed((), changes)
 
-    assert preview.pose_as(posing := trials("key", "pivot"))
+    posing = trials("key", "pivot")
+    assert preview.pose_as(build(project, replace(SITTING, trials=posing)))
     assert [preview.frame(it).to_dict() for it in (0.5, 1.1, 1.6)] == frames(project, SITTING, posing)
-    assert not preview.pose_as(trials("key", "condition"))
+    assert not preview.pose_as(build(project, replace(SITTING, trials=trials("key", "condition"))))
     assert preview.frame(0.5).to_dict() == frames(project, SITTING)[0]
 
 
