@@ -53,8 +53,12 @@ def shots_of(preview: Preview) -> Iterator[Shot]:
     if slot:  # An attachable is shown without its holder.
         frame = replace(frame, draws=frame.own.draws, find_particles=tuple)
     if frame.bounds is not None:
+        # The library would keep its textures, and so their pixels and their copies on the GPU.
+        copies = {it: replace(it) for draw in frame.draws for it in draw.textures}
+        draws = (it._replace(textures=tuple(copies[own] for own in it.textures)) for it in frame.draws)
+        frame = replace(frame, draws=tuple(draws))
         # Simulating and decoding are done here, or they would hold up the window's thread.
-        _ = frame.particles, [texture.pixels for draw in frame.draws for texture in draw.textures]
+        _ = frame.particles, [it.pixels for it in copies.values()]
         cameras = _AROUND_A_HAND if slot in HANDS else (_USUAL,)
         yield from (_shot(frame, outline(frame), it) for it in cameras)
 
