@@ -55,7 +55,7 @@ class Panel(PanelWidget):
         self.base_pose.setToolTip(
             tooltip(tr("A clip that plays alone keeps the still clips that the entity plays along with it."))
         )
-        self.pictures = SubjectPictures(self.subjects, workspace) if workspace.makes_thumbnails else None
+        self._pictures = _SubjectPictures(self.subjects, workspace) if workspace.makes_thumbnails else None
 
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._is_split_by_user = False
@@ -114,8 +114,8 @@ class Panel(PanelWidget):
             if loaded.is_update:
                 self.subjects.doItemsLayout()
                 bar.setValue(scrolled)
-        if self.pictures:
-            self.pictures.renew()
+        if self._pictures:
+            self._pictures.renew()
 
     def _mark_subject(self) -> None:
         choice = self._workspace.stage.subject
@@ -214,7 +214,7 @@ class KindBar(QWidget):
             button.setChecked(at == place)
 
 
-class SubjectPictures(QObject):
+class _SubjectPictures(QObject):
     """This asks for thumbnails of the subjects in view, then of the next screen, and shows them."""
 
     def __init__(self, view: SubjectList, workspace: Workspace) -> None:
@@ -222,10 +222,10 @@ class SubjectPictures(QObject):
         self._view, self._loaded = view, workspace.loaded
         self._paths = self._loaded.paths
         self._files: dict[Who, Path] = {}
-        self.thumbnails = Thumbnails(workspace)
+        self._thumbnails = Thumbnails(workspace)
         self._calm = QTimer(self, singleShot=True)
         self._calm.timeout.connect(self._want_those_in_view)
-        self.thumbnails.made.connect(self._on_made)
+        self._thumbnails.made.connect(self._on_made)
         workspace.closing.connect(self._calm.stop)
         view.view_changed.connect(self._look_again)
 
@@ -236,14 +236,14 @@ class SubjectPictures(QObject):
         for who, file in self._files.items():
             if (item := self._view.item_of(who)) and item.icon().isNull():
                 self._view.show_picture(who, file)
-        self.thumbnails.want(())
+        self._thumbnails.want(())
         self._calm.start(_AFTER_A_SAVE_MILLISECONDS if self._loaded.is_update else _CALM_MILLISECONDS)
 
     def _look_again(self) -> None:
         self._calm.start(max(self._calm.remainingTime(), _CALM_MILLISECONDS))
 
     def _want_those_in_view(self) -> None:
-        self.thumbnails.want((it.kind, it.id) for it in self._view.in_view(screens=2))
+        self._thumbnails.want((it.kind, it.id) for it in self._view.in_view(screens=2))
 
     def _on_made(self, kind: str, identifier: str, file: Path | None) -> None:
         if file is not None:
