@@ -8,6 +8,7 @@ import pytest
 from displays import start_display
 from hypothesis import settings
 from rendering import RenderProcess, why_no_opengl
+from systems import is_excused
 
 os.environ["PYOPENGL_ERROR_CHECKING"] = "1"
 
@@ -16,7 +17,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail every test that would be skipped")
+    parser.addoption("--no-skips", action="store_true", help="fail each skip but those of support/systems.py")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -39,7 +40,8 @@ def pytest_runtest_protocol(item):
 
 
 def _refuse_skip(report, config):
-    if report.skipped and config.getoption("--no-skips") and not hasattr(report, "wasxfail"):
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and config.getoption("--no-skips") and not is_excused(report.longrepr[-1]):
         report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
     return report
 

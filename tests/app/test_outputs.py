@@ -130,8 +130,7 @@ def test_in_a_folder_of_packs_only_the_packs_are_kept(pack, tmp_path):
         guard_outputs([pack / "models/entity/mob.glb"], [tmp_path])
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no such device")
 def test_a_report_may_go_to_a_device(pack, tmp_path):
     write_files(tmp_path, {"a.bonescope": {"version": 1, "packs": ["pack"]}})
-    assert bonescope("test", "--junit", "/dev/null", tmp_path / "a.bonescope").stderr == ""
-    assert not os.path.isfile("/dev/null")
+    assert bonescope("test", "--junit", os.devnull, tmp_path / "a.bonescope").stderr == ""
+    assert not os.path.isfile(os.devnull)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from systems import only_on_linux
 
 # As on Windows, there are no streams. The dialog writes its text to a file instead of waiting for a click.
 LAUNCH = """
@@ -36,7 +37,7 @@ def test_a_missing_file_is_named_with_advice(dialog_of):
     assert "没有.mcpack" in text and "drop your pack" in text
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to be old")
+@only_on_linux("old OpenGL")
 def test_old_opengl_is_named_with_advice(dialog_of):
     text = dialog_of(MESA_GL_VERSION_OVERRIDE="2.1", LIBGL_ALWAYS_SOFTWARE="1")
     assert "OpenGL 3.3" in text and "Mesa" in text and "drop your pack" not in text

@@ -1,7 +1,6 @@
 """Playback through a fake device, and through miniaudio's null one. No test reaches real speakers."""
 
 import os
-import sys
 import threading
 from functools import partial
 
@@ -11,6 +10,7 @@ import pytest
 from driving import settle
 from packs import ENTITY, write_files
 from sounds import FakeDevice, block, bursts, keyed, sounding
+from systems import only_on_linux
 
 from bonescope.app.audio.speakers import NoDevice, Speakers
 from bonescope.engine.scene.spec import ActorSpec
@@ -150,7 +150,7 @@ def test_miniaudios_null_device_takes_the_samples(start):
     assert [it[1:] for it in bursts(np.concatenate(taken))] == [(0.1, 0.25)]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's drivers write to the terminal")
+@only_on_linux("ALSA")
 def test_a_drivers_complaints_stay_off_the_terminal(monkeypatch, capfd):
     def without_a_card(*_, **__):
         os.write(2, b"cannot find card")

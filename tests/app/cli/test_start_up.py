@@ -1,11 +1,10 @@
 """What only a new process shows, and how the window takes the command line's options."""
 
-import sys
-
 import pytest
 from commands import bonescope, bonescope_process
 from driving import settle
 from packs import ENTITY, GEOMETRY, channel, turning, write_pack
+from systems import only_on_linux
 
 from bonescope.app.settings import Settings
 from bonescope.app.workspace import Workspace
@@ -22,7 +21,7 @@ def test_text_commands_import_no_qt_and_no_opengl(tmp_path, command):
     assert packages.isdisjoint({"PySide6", "pyqtgraph", "OpenGL"})
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@only_on_linux("no display")
 def test_the_window_without_a_display_says_what_to_do_in_one_line():
     outcome = bonescope_process()
     assert (outcome.status, outcome.stdout) == (2, "")
@@ -30,7 +29,7 @@ def test_the_window_without_a_display_says_what_to_do_in_one_line():
     assert "no display" in line and "bonescope render" in line
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux draws with EGL")
+@only_on_linux("EGL")
 def test_render_without_a_driver_says_what_to_install_in_one_line(tmp_path):
     no_drivers = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")}
     outcome = bonescope_process(

@@ -12,6 +12,7 @@ from faulty_workers import FATAL, FragilePainter, never_answer
 from packs import ENTITY, TEXTURE_FILE, entity_json, image, manifest_json, turning, write_files, write_pack
 from PIL import Image, ImageDraw
 from rendering import read_picture
+from systems import only_on_linux
 
 from bonescope.app.export.description import PictureSetup
 from bonescope.app.export.lettering import Lettering
@@ -218,7 +219,7 @@ def test_cancelling_at_the_last_moment_leaves_what_was_there(tmp_path):
     assert set(multiprocessing.active_children()) == others
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it needs process groups")
+@only_on_linux("process groups")
 def test_ctrl_c_while_the_workers_start_prints_no_traceback(tmp_path):
     script = """
 import os, signal, sys

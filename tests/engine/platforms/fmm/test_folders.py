@@ -6,6 +6,7 @@ import pytest
 from bbmodels import codes, texture
 from fmm_servers import BOW_STATES, DISPLAY, PLUGIN, bow_files, ids, installed, model, server, write_server
 from packs import pack_files, write_files, zipped
+from systems import LACKS
 
 from bonescope.engine import open_project
 from bonescope.engine.diagnostics import File
@@ -25,7 +26,7 @@ enchantments:
 @pytest.fixture
 def case_matters(tmp_path):
     if os.path.exists(str(tmp_path).swapcase()):
-        pytest.skip("this file system ignores case")
+        pytest.skip(LACKS["case"])
 
 
 @pytest.mark.parametrize("opened", ["", "plugins", PLUGIN, f"{PLUGIN}/models", f"{PLUGIN}/models/a.bbmodel"])
