@@ -18,11 +18,13 @@ from ....engine.analysis.explain import (
 from ....engine.analysis.search import NewKey, Obstacle, StateTarget, Way
 from ....engine.diagnostics import Source
 from ....engine.molang import MolangError, input_name
+from ....engine.runtime.inputs import action_behind
 from ....engine.scene import FORCED, CommandKey
 from ...text import marked, tr
 from ...theme import theme
 from ..causes import cause_lines, line_link, time_link
 from ..linked_text import TextLine, TextSpan, link, sentence
+from ..naming import ACTION_TITLES
 
 
 class LinkActions(NamedTuple):
@@ -67,7 +69,8 @@ class StateExplanation:
                 yield from self._cause(cause, marked("{name} is {value} because:"))
 
     def way(self, way: Way) -> Iterator[TextLine]:
-        keys = [key for key in way.keys if isinstance(key, CommandKey) or not key.name.startswith(FORCED)]
+        own = (it for it in way.keys if isinstance(it, CommandKey) or not it.name.startswith(FORCED))
+        keys = [it for it in own if isinstance(it, CommandKey) or it.value is not None]
         if keys:
             yield TextLine([TextSpan(tr("Added keys: {keys}", keys="; ".join(map(_key, keys))), theme.green)])
         elif not way.keys:
@@ -257,5 +260,7 @@ def _reasons(condition: ConditionPart) -> str:
 def _key(key: NewKey | CommandKey) -> str:
     if isinstance(key, CommandKey):
         return tr("/{command} at {seconds:.2f} s", command=key.text, seconds=key.time)
+    if action := action_behind(key.name, key.value):
+        return tr("{action} at {seconds:.2f} s", action=tr(ACTION_TITLES[action]), seconds=key.time)
     value = shown(key.value) if isinstance(key.value, float | str) else ""
     return tr("{name} = {value} at {seconds:.2f} s", name=key.name, value=value, seconds=key.time)

@@ -12,6 +12,8 @@ from .explain import (
     StateEntry,
     controller_uses,
     explain,
+    is_at_rest,
+    states_in,
 )
 from .terms import Term, broken_part, number, readings, terms_in_force
 from .tracing import trace

@@ -1,7 +1,7 @@
 """Why a controller is in its state and takes or does not take each exit, at one instant."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...model.controller import Transition
@@ -9,9 +9,11 @@ from ...molang import Scope
 from ...runtime.actor import Animator
 from ...runtime.client.clip_player import ExitTest
 from ...runtime.client.controller_player import ControllerPlayer, as_if_entered
+from ...runtime.client.layers import controller_layers
 from ...runtime.client.nodes import ControllerNode, Slot
 from ...runtime.client.program import Program
 from ...runtime.events import FORCED_EXIT, ActorId, Transitioned, lead_of
+from ...runtime.frame import Frame
 from ...runtime.inputs.camera import Viewpoint
 from ...runtime.linking import SERVER, Part
 from ...runtime.preview import Preview
@@ -78,6 +80,21 @@ def controller_uses(preview: Preview) -> list[ControllerUse]:
     return [
         ControllerUse(node, part, preview.name) for part in preview.parts for node in part.program.controllers
     ]
+
+
+def states_in(frame: Frame, machines: Iterable[ControllerUse]) -> dict[ControllerNode, int]:
+    """The current state of each that is playing. Those of a behaviour pack leave no layers, only names."""
+    layers = controller_layers(layer for own in frame.group.values() for layer in own.layers)
+    states = {layer.node: layer.branches[-1].state for layer in layers}
+    for node in (it.node for it in machines if it.part.key == SERVER):
+        name = frame.own.server_states.get(node.controller.id)
+        states.update((node, at) for at, state in enumerate(node.controller.states) if state.name == name)
+    return states
+
+
+def is_at_rest(node: ControllerNode, state: int | None) -> bool:
+    """It is not playing, or it waits in its initial state and plays nothing there."""
+    return state is None or (state == node.controller.initial and not node.slots[state])
 
 
 def players_along(route: tuple[RouteStep, ...], actor: Animator) -> list[ControllerPlayer]:

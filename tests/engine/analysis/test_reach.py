@@ -4,7 +4,7 @@ from packs import controller_id, controllers_json, manifest_json, open_pack, tur
 from bonescope.engine import open_project
 from bonescope.engine.analysis.explain.breakpoints import BreakpointWatch, OnEntering, WhenTrue, find_blend
 from bonescope.engine.analysis.explain.explain import controller_uses, explain
-from bonescope.engine.analysis.search.reach import (
+from bonescope.engine.analysis.search import (
     Obstacle,
     StateTarget,
     find_way,
@@ -12,6 +12,7 @@ from bonescope.engine.analysis.search.reach import (
     force,
     released,
 )
+from bonescope.engine.runtime.inputs import action_behind
 
 
 def gate(*conditions, **more):
@@ -167,3 +168,26 @@ def test_an_arrow_is_taken_only_once_the_state_that_it_leaves_has_faded_in(tmp_p
     there, back = way.keys
     assert (there.value, back.value, way.entered) == (1, 0, back.time)
     assert 0.5 < back.time - there.time < 1.5
+
+
+@pytest.mark.parametrize(
+    ("conditions", "swings"),
+    [
+        (["v.attack_time > 0"], 1),
+        (["v.attack_time > 0.5", "v.attack_time <= 0"], 1),
+        (["v.attack_time > 0", "v.attack_time <= 0", "v.attack_time > 0"], 2),
+    ],
+)
+def test_an_arm_is_swung_and_comes_to_rest_again(tmp_path, conditions, swings):
+    project = open_pack(tmp_path, controllers={"main": gate(*conditions)})
+    way = find_way(preview := project.preview(), target(preview), 0.5)
+    assert replayed(project, way) == "goal"
+    assert [action_behind(it.name, it.value) for it in way.keys] == ["attack", None] * swings
+    assert way.spec.subject.pins.key_at("variable.attack_time", 5).value is None
+
+
+def test_a_swing_that_no_arm_makes_is_pinned(tmp_path):
+    project = open_pack(tmp_path, controllers={"main": gate("v.attack_time > 3")})
+    way = find_way(preview := project.preview(), target(preview), 0.5)
+    assert replayed(project, way) == "goal"
+    assert [it.value > 3 for it in way.keys] == [True]

@@ -1,4 +1,4 @@
-"""What a search can do to a behaviour pack, so that the server gives an input instead of a pin."""
+"""What a search does to get an input that it wants: fire an event, start a goal, swing, or else pin it."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,11 +6,14 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.behaviour import LOOK_NUMBERS, Behaviour, Component, Response
-from ...molang import from_python
+from ...molang import from_python, to_python
+from ...runtime.inputs.actions import actions_for
 from ...runtime.server.goals import ATTACKS, GOAL_QUERIES, TIMER_FLAGS
 from ...runtime.server.offers import event_command, goal_command
 from ...runtime.server.state import FLAG_QUERIES, ServerState
 from ...runtime.server.syntax import quoted
+from ...scene.pins import Pins, PinValue
+from ...scene.spec import CommandKey, SceneSpec
 from .solver import InputChoice
 
 _HAS_TARGET, _SWING = "query.has_target", "variable.attack_time"
@@ -20,51 +23,90 @@ _MOST_EVENTS = 6
 _QUERY_OF = FLAG_QUERIES | {component: query for query, component in LOOK_NUMBERS.items()} | GOAL_QUERIES
 
 
+class NewKey(NamedTuple):
+    """This is a key that the search adds to an input."""
+
+    name: str
+    time: float
+    value: PinValue
+
+
+NewKeys = tuple[NewKey | CommandKey, ...]
+
+
+def with_keys(spec: SceneSpec, actor: str, keys: NewKeys, pins: Pins | None = None) -> SceneSpec:
+    """Adds keys to an actor's commands, and to its pins or to `pins`."""
+    own = spec.actor(actor)
+    pins = own.pins if pins is None else pins
+    for key in keys:
+        if isinstance(key, NewKey):
+            pins = pins.keyed(*key)
+    commands = (*own.commands, *(key for key in keys if isinstance(key, CommandKey)))
+    return spec.changed(actor, pins=pins, commands=commands)
+
+
 class Move(NamedTuple):
     """A move is what a search tries at one instant."""
 
     pins: InputChoice
     commands: tuple[str, ...] = ()
+    swings: bool = False
+
+    def keys_at(self, time: float) -> NewKeys:
+        """A swing has the keys of the Attack button."""
+        swing = actions_for([_SWING])[0].performed(Pins(), time)[_SWING] if self.swings else ()
+        return (
+            *(NewKey(name, time, to_python(value)) for name, value in self.pins.items()),
+            *(NewKey(_SWING, key.time, key.value) for key in swing),
+            *(CommandKey(time, text) for text in self.commands),
+        )
 
 
-class ServerMoves:
-    """This knows which events and goals of one behaviour change which inputs."""
+class Moves:
+    """This brings inputs about as the game would, by a swing or by the events and goals of a behaviour."""
 
-    def __init__(self, behaviour: Behaviour) -> None:
+    def __init__(self, behaviour: Behaviour | None) -> None:
+        """Without a behaviour there is no server, and only a swing is left."""
+        self._has_server = behaviour is not None
         self._changes = defaultdict[str, list[tuple[str, float | None]]](list)
         """By input: an event, and the value that it gives. None is a value that only playing tells."""
-        for name, event in behaviour.events.items():
-            for node in event.walk():
-                for input, value in _changes_of(node, behaviour):
+        self._goals: list[str] = []
+        if behaviour:
+            for name, event in behaviour.events.items():
+                for input, value in (it for node in event.walk() for it in _changes_of(node, behaviour)):
                     self._changes[input].append((name, value))
-        self._goals = [name for name in GOAL_QUERIES if name in behaviour.components]
+            self._goals = [name for name in GOAL_QUERIES if name in behaviour.components]
         self._given = {*self._changes, *(GOAL_QUERIES[name] for name in self._goals)}
-        self.was_needed = False
-        """Whether any choice has asked for something that the server gives."""
 
-    def instead_of(self, choice: InputChoice, state: ServerState, pinned: frozenset[str]) -> list[Move]:
-        """Ways to a choice that pin nothing which the server gives, the likeliest first."""
+    def stands_in_for(self, name: str) -> bool:
+        """Whether it does something else where that input is wanted, so that a pin is still untried."""
+        return name == _SWING or name in self._given or (self._has_server and bool(_SCORE.fullmatch(name)))
+
+    def instead_of(
+        self, choice: InputChoice, state: ServerState | None, pinned: frozenset[str]
+    ) -> list[Move]:
+        """Ways to a choice that pin nothing which the game gives, the likeliest first."""
         scores = {
             name: f"scoreboard players set @s {quoted(named[1])} {value:.0f}"
             for name, value in choice.items()
-            if (named := _SCORE.fullmatch(name))
+            if self._has_server
+            and (named := _SCORE.fullmatch(name))
             and name not in pinned
             and isinstance(value, float)
             and value.is_integer()
         }
-        self.was_needed |= bool(scores)
-        rest = {name: value for name, value in choice.items() if name not in scores}
-        if rest.get(_SWING, 0) > 0 and _SWING not in pinned and state.reach is not None:
-            del rest[_SWING]
-            rest[_HAS_TARGET], self.was_needed = 1.0, True
-        moves = self._by_events(rest, state, pinned)
-        return [Move(pins, (*commands, *scores.values())) for pins, commands in moves]
+        # A swing that is wanted to be over needs only time.
+        rest = {name: value for name, value in choice.items() if name not in scores and name != _SWING}
+        swings = choice.get(_SWING, 0) > 0
+        if swings and self._has_server and _SWING not in pinned and state and state.reach is not None:
+            rest[_HAS_TARGET], swings = 1.0, False
+        moves = self._by_events(rest, state, pinned) if state else [Move(rest)]
+        return [Move(it.pins, (*it.commands, *scores.values()), swings) for it in moves]
 
     def _by_events(self, choice: InputChoice, state: ServerState, pinned: frozenset[str]) -> list[Move]:
         wanted = {name: value for name, value in choice.items() if name in self._given - pinned}
         if not wanted:
             return [Move(choice)]
-        self.was_needed = True
         pins = {name: value for name, value in choice.items() if name not in wanted}
         goals = [name for name in self._goals if wanted.get(GOAL_QUERIES[name])]
         if any(name in ATTACKS for name in goals):
