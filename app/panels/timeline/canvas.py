@@ -13,7 +13,7 @@ from ...theme import theme
 from ...workspace import Workspace
 from .drawing import Area, tinted
 from .key_editing import KeyEditing
-from .lane_list import HEADER, LaneList
+from .lane_list import LaneList
 from .lanes import Lane
 
 pg: Any = pyqtgraph
@@ -21,6 +21,7 @@ pg: Any = pyqtgraph
 OPEN_ENDED_SPAN = 10.0
 SHORTEST_SPAN, LONGEST_SPAN = 0.1, 600.0
 _SIDE_MARGIN = 0.015
+_NARROWEST_HEADER, _WIDEST_HEADER = 150, 340
 
 
 class _Layer(QGraphicsItem):
@@ -59,7 +60,7 @@ class Canvas(pg.PlotWidget):
         self.cursor_time: float | None = None
         self._picture: QPixmap | None = None
         self.setAccessibleName(tr("Timeline"))
-        self.setMinimumHeight(76)
+        self.setMinimumHeight(62)
         small = self.font()
         small.setPointSizeF(max(small.pointSizeF() * 0.9, 8.0))
         self._font = small
@@ -70,7 +71,6 @@ class Canvas(pg.PlotWidget):
         plot.hideAxis("bottom")
         plot.hideAxis("left")
         plot.showAxis("top")
-        plot.layout.setContentsMargins(HEADER, 0, 0, 0)
         self._box.disableAutoRange()
         self._box.invertY(True)
         self._axis = axis = plot.getAxis("top")
@@ -91,7 +91,7 @@ class Canvas(pg.PlotWidget):
         for layer in (self._lanes, self._readings, self._legend):
             self.scene().addItem(layer)
 
-        self._box.sigResized.connect(self.redraw)
+        self._box.geometryChanged.connect(self.redraw)
         self._box.sigXRangeChanged.connect(self._on_span)
         self.scroll_bar.valueChanged.connect(self.redraw)
         self.show_span(0.0, OPEN_ENDED_SPAN)
@@ -100,6 +100,11 @@ class Canvas(pg.PlotWidget):
     def span(self) -> tuple[float, float]:
         start, end = self._box.viewRange()[0]
         return start, end
+
+    def fit_header(self, width: int) -> None:
+        """The titles get a third of it."""
+        header = min(max(width // 3, _NARROWEST_HEADER), _WIDEST_HEADER)
+        self.getPlotItem().layout.setContentsMargins(header, 0, 0, 0)
 
     def position_of(self, time: float, title: str | None = None) -> QPointF:
         """Where a time is in the widget: on the lane with that title, or else on the axis."""
@@ -164,7 +169,7 @@ class Canvas(pg.PlotWidget):
         bar.setEnabled(bar.maximum() > 0)
         sheet.area, sheet.scrolled, self._picture = Area(rect, *self.span), bar.value(), None
         self._lanes.place(QRectF(0, 0, rect.right(), rect.bottom()))
-        self._readings.place(QRectF(0, rect.top(), HEADER, rect.height()))
+        self._readings.place(QRectF(0, rect.top(), sheet.header, rect.height()))
         self._legend.place(rect)
         self._legend.setVisible(sheet.shows_curves)
 

@@ -14,10 +14,8 @@ from .drawing import Area, PlottedCurve, draw_line, draw_marks, draw_text, limit
 from .lanes import Lane
 from .lanes.lane import KeyLane, number
 
-HEADER = 250
-"""Pixels for the titles."""
 REMOVER = 18
-_READING, _NUMBER, _LEGEND, _CURVE_MARGIN = 80, 84, 22, 7
+_NUMBER, _LEGEND, _CURVE_MARGIN = 84, 22, 7
 
 
 class LaneList:
@@ -36,6 +34,11 @@ class LaneList:
         self._curves: list[PlottedCurve] = []
 
     @property
+    def header(self) -> float:
+        """Pixels for the titles."""
+        return self.area.rect.left()
+
+    @property
     def height(self) -> int:
         return sum(lane.height for lane in self.lanes)
 
@@ -50,7 +53,7 @@ class LaneList:
 
     def lane_at(self, point: QPointF) -> Lane | None:
         """In the curve view, only its title stands for a lane."""
-        if point.y() < self.area.rect.top() or (self.shows_curves and point.x() >= HEADER):
+        if point.y() < self.area.rect.top() or (self.shows_curves and point.x() >= self.header):
             return None
         return next((lane for lane, rect in self.rows() if rect.top() <= point.y() < rect.bottom()), None)
 
@@ -67,7 +70,7 @@ class LaneList:
     def paint(self, painter: QPainter, keys: Collection[KeyPlace], grid: Sequence[float]) -> None:
         """All that stays as it is while the playhead moves. `grid` holds times."""
         rect = self.area.rect
-        header = QRectF(0, rect.top(), HEADER, rect.height())
+        header = QRectF(0, rect.top(), self.header, rect.height())
         painter.fillRect(header, QColor(theme.window))
         painter.setClipRect(header.united(rect))
         lit = {lane.key for lane in self.curved_lanes()} if self.shows_curves else self.selected
@@ -91,10 +94,10 @@ class LaneList:
     def paint_readings(self, painter: QPainter, time: float) -> None:
         """Beside each title, the lane's value."""
         for lane, row in self.rows():
-            right = HEADER - (REMOVER if lane.remove else 6)
-            room = QRectF(right - _READING, row.top(), _READING, row.height())
+            right = self.header - (REMOVER if lane.remove else 6)
+            room = QRectF(right - self._reading_width, row.top(), self._reading_width, row.height())
             if lane.height > Lane.height:
-                room = QRectF(24, row.top() + Lane.height, HEADER - 30, Lane.height)
+                room = QRectF(24, row.top() + Lane.height, self.header - 30, Lane.height)
             draw_text(painter, room, lane.reading(time), theme.muted, right=True)
 
     def legend(self, time: float) -> list[tuple[str, str]]:
@@ -120,21 +123,27 @@ class LaneList:
             )
             left += width * squeeze
 
+    @property
+    def _reading_width(self) -> float:
+        return self.header * 0.3
+
     def _paint_title(self, painter: QPainter, lane: Lane, row: QRectF, is_lit: bool) -> None:
-        whole = QRectF(0, row.top(), HEADER if self.shows_curves else row.right(), row.height())
+        whole = QRectF(0, row.top(), self.header if self.shows_curves else row.right(), row.height())
+        if lane.toggle:
+            painter.fillRect(whole, QColor(theme.raised))
         if is_lit:
             painter.fillRect(whole, tinted(theme.selected, 35))
-            painter.fillRect(QRectF(0, row.top(), HEADER, row.height()), tinted(theme.selected, 90))
+            painter.fillRect(QRectF(0, row.top(), self.header, row.height()), tinted(theme.selected, 90))
         painter.fillRect(QRectF(0, row.bottom() - 1, whole.width(), 1), tinted(theme.line, 70))
         ratio = painter.device().devicePixelRatioF()
         painter.drawPixmap(QPointF(5, row.top() + 3), _picture(lane.icon, lane.colour, ratio))
-        room = HEADER - 28 - (REMOVER if lane.remove else 0)
+        room = self.header - 28 - (REMOVER if lane.remove else 0)
         if lane.height == Lane.height and type(lane).reading is not Lane.reading:
-            room -= _READING
+            room -= self._reading_width
         draw_text(painter, QRectF(24, row.top(), room, Lane.height), lane.title, theme.text, middle=True)
         if lane.remove:
             painter.drawPixmap(
-                QPointF(HEADER - REMOVER + 2, row.top() + 3), _picture("close", theme.muted, ratio)
+                QPointF(self.header - REMOVER + 2, row.top() + 3), _picture("close", theme.muted, ratio)
             )
 
     def _paint_curves(self, painter: QPainter) -> None:

@@ -1,6 +1,7 @@
 """What the mouse and the keys do on the timeline. Where Blockbench has a habit, it is kept."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
@@ -12,7 +13,7 @@ from ...text import tooltip
 from ...workspace import Workspace
 from .canvas import Canvas
 from .key_editing import ValueBox
-from .lane_list import HEADER, REMOVER
+from .lane_list import REMOVER
 from .lanes import Lane
 from .lanes.inputs import InputLane
 from .lanes.lane import KeyLane
@@ -26,6 +27,11 @@ class Ruler(Canvas):
     """The ruler is the timeline's canvas with the mouse and keys that scrub, select and edit."""
 
     lanes_selected = Signal()
+    lane_chosen = Signal(object)
+    """Carries the one `Lane` that the user has selected."""
+    fold_toggled = Signal()
+    let_go = Signal()
+    """The pointer has left, or its button has come up."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -41,7 +47,7 @@ class Ruler(Canvas):
     def tip_at(self, point: QPointF) -> list[str]:
         if (lane := self.sheet.lane_at(point)) is None:
             return []
-        if point.x() < HEADER:
+        if point.x() < self.sheet.header:
             return list(dict.fromkeys((lane.title, lane.about)))
         return list(lane.describe(self.time_at(point.x()), self._slack))
 
@@ -56,8 +62,10 @@ class Ruler(Canvas):
         if event.button() != _LEFT:
             return
         lane, adds = self.sheet.lane_at(point), bool(event.modifiers() & (_CONTROL | _SHIFT))
-        if point.x() < HEADER:
-            if lane and lane.remove and point.x() > HEADER - REMOVER:
+        if point.x() < self.sheet.header:
+            if lane and lane.toggle:
+                self._toggle(lane.toggle)
+            elif lane and lane.remove and point.x() > self.sheet.header - REMOVER:
                 lane.remove()
             else:
                 self.editing.select(())
@@ -76,13 +84,13 @@ class Ruler(Canvas):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         lane = self.sheet.lane_at(point)
-        if isinstance(lane, InputLane) and event.button() == _LEFT and point.x() >= HEADER:
+        if isinstance(lane, InputLane) and event.button() == _LEFT and point.x() >= self.sheet.header:
             key = self._key_at(point)
             self._edit_key(lane, key.time if key else self._snapped_time(event))
-        elif isinstance(lane, KeyLane) and event.button() == _LEFT and point.x() >= HEADER:
+        elif isinstance(lane, KeyLane) and event.button() == _LEFT and point.x() >= self.sheet.header:
             if self._key_at(point) is None:
                 self.editing.add([lane.name], self._snapped_time(event))
-        elif point.x() >= HEADER:
+        elif point.x() >= self.sheet.header or (lane and lane.toggle):
             self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -108,14 +116,16 @@ class Ruler(Canvas):
             if event.modifiers() & _SHIFT:
                 self.editing.select_between(self._scrubbed_from, self.playhead.time)
                 self.redraw()
-        self.show_cursor(max(self.time_at(point.x()), 0.0) if point.x() >= HEADER else None)
+        self.show_cursor(max(self.time_at(point.x()), 0.0) if point.x() >= self.sheet.header else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._held_end = self._scrubbed_from = None
         self.editing.release()
+        self.let_go.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.show_cursor(None)
+        self.let_go.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turned, (start, end) = event.angleDelta(), self.span
@@ -174,9 +184,11 @@ class Ruler(Canvas):
         self.reveal(lanes[place].key)
 
     def _edit_at_playhead(self) -> None:
-        """As a double click there on the selected input would."""
+        """As a double click there on the selected input or heading would."""
         lane = next((it for it in self.sheet.lanes if it.key in self.sheet.selected), None)
-        if isinstance(lane, InputLane):
+        if lane and lane.toggle:
+            self._toggle(lane.toggle)
+        elif isinstance(lane, InputLane):
             near = lane.key_near(now := self.playhead.step_time, STEP)
             self._edit_key(lane, now if near is None else near)
 
@@ -190,6 +202,12 @@ class Ruler(Canvas):
         clicked = {lane.key} if lane else set()
         self.sheet.selected = self.sheet.selected ^ clicked if adds else clicked
         self.lanes_selected.emit()
+        if lane and not adds:
+            self.lane_chosen.emit(lane)
+
+    def _toggle(self, toggle: Callable[[], None]) -> None:
+        toggle()
+        self.fold_toggled.emit()
 
     def _snapped_time(self, event: QMouseEvent) -> float:
         (start, end), time = self.span, self.time_at(event.position().x())
@@ -201,7 +219,7 @@ class Ruler(Canvas):
 
     def _key_at(self, point: QPointF) -> KeyPlace | None:
         lane = self.sheet.lane_at(point)
-        if not isinstance(lane, KeyLane) or point.x() < HEADER:
+        if not isinstance(lane, KeyLane) or point.x() < self.sheet.header:
             return None
         time = lane.key_near(self.time_at(point.x()), self._slack)
         return None if time is None else KeyPlace(lane.name, time)

@@ -3,6 +3,7 @@
 from ...runtime.particles.survey import EmitterSpan, EmitterSpans
 from .history import (
     REACH,
+    SETTLING,
     AxisProbe,
     Column,
     Excerpt,

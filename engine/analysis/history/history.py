@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 
 from ...model.clip import Channel
 from ...model.geometry import Geometry
-from ...model.space import Floats
+from ...model.space import Flags, Floats
 from ...molang import Expression, Scope, Struct, Text, compile_expression
 from ...molang.rules import NEWEST, Rules
 from ...runtime.client.layers import ClipLayer, Layer, apply_layers, clip_layers
@@ -22,7 +23,7 @@ from ...runtime.plan import Plan
 from ...runtime.preview import Preview
 from ...runtime.server.happenings import ServerEvent
 from ...runtime.server.state import ServerState
-from ...scene.steps import INSTANT, STEP, STEPS_PER_SECOND, last_step_to
+from ...scene.steps import INSTANT, STEP, STEPS_PER_SECOND, last_step_to, last_whole_step
 
 AXES = "xyz"
 
@@ -90,7 +91,7 @@ class ProbeReader:
 
     def _value(self, expression: Expression, scope: Scope, layers: Sequence[Layer], time: float) -> float:
         """`query.anim_time` is a lone clip's own time, and otherwise the run's."""
-        own = (layer.time for layer, _ in clip_layers(layers if self._alone else ()))
+        own = (layer.time for layer, _ in clip_layers(layers[-1:] if self._alone else ()))
         scope.supply("query.anim_time", next(own, time))
         value = expression.run(scope)
         return math.nan if isinstance(value, Text | Struct) else value
@@ -99,6 +100,8 @@ class ProbeReader:
 PAGE = STEPS_PER_SECOND
 """Steps that are kept, and forgotten, together."""
 MOST_PAGES = 1500
+SETTLING = 0.05
+"""Seconds, by which an initial state has handed over to the one that stays."""
 
 
 class Column(NamedTuple):
@@ -126,24 +129,34 @@ class ServerSpan(NamedTuple):
 
 @dataclass
 class _Page:
-    table: Floats
-    """(steps, the columns known when it was made)"""
-    events: list[Event]
-    noted: frozenset[Hashable]
-    """The columns that have a value in it."""
-    server_spans: list[ServerSpan]
-    server_events: list[ServerEvent]
-    stale: bool = False
-    """The inputs have changed since. It is still shown until it has been replaced, so nothing flickers."""
+    """A page holds the steps of one second, from its first to the last that is known."""
 
-
-@dataclass
-class _Draft:
-    page: int
-    rows: list[dict[Hashable, float]] = field(default_factory=list)
+    first: int
+    steps: int = 0
+    table: Floats = field(default_factory=lambda: np.empty((PAGE, 0)))
+    """(PAGE, the columns known when it was last written)"""
     events: list[Event] = field(default_factory=list)
     server_spans: list[ServerSpan] = field(default_factory=list)
     server_events: list[ServerEvent] = field(default_factory=list)
+
+    def add_row(self, places: list[int], values: list[float], width: int) -> None:
+        if missing := width - self.table.shape[1]:
+            self.table = np.pad(self.table, ((0, 0), (0, missing)), constant_values=np.nan)
+        self.table[self.steps, places] = values
+        self.steps += 1
+
+    def forget_from(self, step: int) -> None:
+        self.steps = min(self.steps, step - self.first)
+        self.table[self.steps :] = np.nan
+        last = (self.first + self.steps - 1) / STEPS_PER_SECOND
+        self.events = [it for it in self.events if it.time <= last + INSTANT]
+        self.server_events = [it for it in self.server_events if it.time <= last + INSTANT]
+        spans = (it for it in self.server_spans if it.start <= last + INSTANT)
+        self.server_spans = [it._replace(end=min(it.end, last + STEP)) for it in spans]
+
+    def filled(self) -> list[int]:
+        """The columns that have a value in it."""
+        return np.flatnonzero(~np.isnan(self.table).all(axis=0)).tolist()
 
 
 @dataclass(frozen=True)
@@ -151,6 +164,7 @@ class Excerpt:
     """An excerpt is some consecutive steps. What is not playing, or not known yet, is NaN."""
 
     times: Floats
+    known: Flags
     table: Floats
     columns: Mapping[Hashable, int]
     """A `Column` for all that has played so far, in this part of the run or another, and each `Probe`."""
@@ -163,6 +177,10 @@ class Excerpt:
     def series(self, column: Hashable) -> Floats:
         place = self.columns.get(column)
         return np.full(len(self.times), np.nan) if place is None else self.table[:, place]
+
+    def settled_values(self, column: Hashable) -> Floats:
+        """The known ones, but for the first steps of a run, in which initial states hand over."""
+        return self.series(column)[self.known & (self.times >= SETTLING)]
 
     def at(self, column: Hashable, time: float) -> float:
         row = math.floor((time - self.times[0]) * STEPS_PER_SECOND + 1e-4)
@@ -208,7 +226,8 @@ class History:
         self._columns: dict[Hashable, int] = {}
         self._fired_kinds: set[type] = set()
         self._pages: dict[int, _Page] = {}
-        self._draft: _Draft | None = None
+        self._uses = Counter[int]()
+        """For each column, the number of whole pages in which it has a value."""
 
     def follow(self, probes: Iterable[Probe] = ()) -> None:
         """Take up the preview's present description and mixer, and measure `probes` from now on."""
@@ -226,54 +245,66 @@ class History:
         is_shared = plan.first_difference(self._followed) == math.inf
         self._replay = (self.preview.replay if is_shared else self._replay).of_plan(plan)
         if changed != math.inf:
-            first = last_step_to(changed) // PAGE
-            for number, page in self._pages.items():
-                page.stale |= number >= first
-            if self._draft and self._draft.page >= first:
-                self._draft = None
+            self.forget_from(changed)
+
+    def forget_from(self, time: float) -> None:
+        """What is outdated is unknown at once, so that it is never shown beside the edit that outdated it."""
+        step = last_whole_step(time)
+        for number, page in list(self._pages.items()):
+            if page.first >= step:
+                self._drop(number)
+            elif page.first + page.steps > step:
+                self._uses.subtract(page.filled() if page.steps == PAGE else ())
+                page.forget_from(step)
 
     def work(self, start: float, end: float, most_steps: int) -> bool:
         """Do one slice of what an excerpt from `start` to `end` needs. True once nothing is left."""
         pages = self._pages
-        number = next((it for it in _pages_of(start, end) if it not in pages or pages[it].stale), None)
+        wanted = _pages_of(start, end)
+        number = next((it for it in wanted if it not in pages or pages[it].steps < PAGE), None)
         if number is None:
             return True
-        if self._draft is None or self._draft.page != number:
-            self._draft = _Draft(number)
-        draft = self._draft
-        first = number * PAGE + len(draft.rows)
+        page = pages.setdefault(number, _Page(number * PAGE))
+        first = page.first + page.steps
         if self._replay.approach(first, most_steps):
-            for step in range(first, min(first + most_steps, (number + 1) * PAGE)):
-                self._record(step, draft)
-        if len(draft.rows) == PAGE:
-            self._file(draft)
+            for step in range(first, min(first + most_steps, page.first + PAGE)):
+                self._record(step, page)
+        if page.steps == PAGE:
+            self._uses.update(page.filled())
+            if len(pages) > MOST_PAGES:
+                self._drop(max(pages, key=lambda other: abs(other - number)))
         return False
+
+    def knows(self, time: float) -> bool:
+        """Whether the step at that time has been worked out."""
+        number, row = divmod(last_whole_step(time), PAGE)
+        return number in self._pages and row < self._pages[number].steps
 
     def excerpt(self, start: float, end: float) -> Excerpt:
         """What is known so far, of at least that stretch."""
         numbers = _pages_of(start, end)
+        pages = [self._pages[number] for number in numbers if number in self._pages]
         table = np.full((len(numbers) * PAGE, len(self._columns)), np.nan)
-        events: list[Event] = []
-        for place, number in enumerate(numbers):
-            if page := self._pages.get(number):
-                table[place * PAGE : (place + 1) * PAGE, : page.table.shape[1]] = page.table
-                events += page.events
+        known = np.zeros(len(table), bool)
+        for page in pages:
+            top = page.first - numbers.start * PAGE
+            table[top : top + PAGE, : page.table.shape[1]] = page.table
+            known[top : top + page.steps] = True
         times = np.arange(numbers.start * PAGE, numbers.stop * PAGE) / STEPS_PER_SECOND
         # What only played under inputs that are gone has no column any more.
-        valid = {page.noted for number, page in self._pages.items() if not page.stale or number in numbers}
-        noted = frozenset().union(*valid)
-        columns = {column: place for column, place in self._columns.items() if column in noted}
-        pages = [self._pages[number] for number in numbers if number in self._pages]
+        begun = {place for page in pages if page.steps < PAGE for place in page.filled()}
+        columns = {it: place for it, place in self._columns.items() if self._uses[place] or place in begun}
+        events = [event for page in pages for event in page.events]
         spans = [span for page in pages for span in page.server_spans]
         served = [event for page in pages for event in page.server_events]
-        return Excerpt(times, table, columns, events, frozenset(self._fired_kinds), spans, served)
+        return Excerpt(times, known, table, columns, events, frozenset(self._fired_kinds), spans, served)
 
     def transition_times(self) -> list[float]:
         """All that are known, anywhere in the run."""
-        events = (event for page in self._pages.values() if not page.stale for event in page.events)
+        events = (event for page in self._pages.values() for event in page.events)
         return sorted({event.time for event in events if isinstance(event, Transitioned)})
 
-    def _record(self, step: int, draft: _Draft) -> None:
+    def _record(self, step: int, page: _Page) -> None:
         (world, stepped), name = self._replay.take(step), self.preview.name
         row: dict[Hashable, float] = {}
         for actor in world.group(name):
@@ -284,27 +315,20 @@ class History:
         if self._mixer.is_active:  # a plotted channel is that of the pose on screen
             layers = self._mixer.applied(layers)
         row.update(self._reader.read(world.actors[name].client.scope, layers, stepped.time))
-        draft.rows.append(row)
-        draft.events += (event for event in stepped.events if lead_of(event.actor) == name)
-        draft.server_events += (event for event in stepped.server_events if event.actor == name)
+        places = [self._columns.setdefault(column, len(self._columns)) for column in row]
+        page.add_row(places, list(row.values()), len(self._columns))
+        events = [event for event in stepped.events if lead_of(event.actor) == name]
+        self._fired_kinds |= {type(it.action) for it in events if isinstance(it, Fired)}
+        page.events += events
+        page.server_events += (event for event in stepped.server_events if event.actor == name)
         if state := world.actors[name].server_state:
-            spans = draft.server_spans
+            spans = page.server_spans
             start = spans.pop().start if spans and spans[-1].state is state else stepped.time
             spans.append(ServerSpan(start, stepped.time + STEP, state))
 
-    def _file(self, draft: _Draft) -> None:
-        columns, pages = self._columns, self._pages
-        for row in draft.rows:
-            for column in row:
-                columns.setdefault(column, len(columns))
-        table = np.full((PAGE, len(columns)), np.nan)
-        for line, row in zip(table, draft.rows, strict=True):
-            line[[columns[column] for column in row]] = list(row.values())
-        self._fired_kinds |= {type(it.action) for it in draft.events if isinstance(it, Fired)}
-        noted, self._draft = frozenset().union(*draft.rows), None
-        pages[draft.page] = _Page(table, draft.events, noted, draft.server_spans, draft.server_events)
-        if len(pages) > MOST_PAGES:
-            del pages[max(pages, key=lambda number: abs(number - draft.page))]
+    def _drop(self, number: int) -> None:
+        page = self._pages.pop(number)
+        self._uses.subtract(page.filled() if page.steps == PAGE else ())
 
 
 def _pages_of(start: float, end: float) -> range:

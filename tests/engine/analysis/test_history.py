@@ -64,6 +64,11 @@ def test_an_edit_redoes_only_what_follows_it(project):
     preview.set(GO, 1, at=4.5)
     history.follow()
     assert history.work(0, 3.9, 1)
+    move, before = Column("state", preview.program.controllers[0]), history.excerpt(0, 5.9)
+    assert [history.knows(it) for it in (4.48, 4.5, 5.5)] == [True, False, False]
+    assert (
+        before.at(move, 4.48) == 0 and math.isnan(before.at(move, 4.5)) and math.isnan(before.at(move, 5.5))
+    )
     assert not history.work(0, 5.9, 1)
     worked_out(history, 0, 5.9)
     assert history.transition_times() == [4.5]

@@ -1,6 +1,6 @@
 """A lane for each clip that an entity has played: its weight, and a tick where a lap begins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from .....engine.analysis.history import Column, Excerpt
 from .....engine.runtime.client import ClipNode
 from ....text import tr
+from ....workspace.inspection import AnimationRef
 from ..drawing import Area, PlottedCurve, draw_line, fill_to, tinted
 from .lane import Lane, LaneSource, number
 
@@ -31,6 +32,14 @@ class WeightLane(Lane):
     def __init__(self, node: ClipNode, excerpt: Excerpt) -> None:
         super().__init__(("weight", node.name, node.clip.id), node.name, node.clip.id)
         self._excerpt, self._weight, self._clock = excerpt, Column("weight", node), Column("clock", node)
+        self.subject = AnimationRef.of(node)
+
+    def values_in_view(self) -> Collection[Hashable]:
+        weights = np.nan_to_num(self._excerpt.settled_values(self._weight)).round(3)
+        return {weights.min(), weights.max()} if len(weights) else ()
+
+    def is_idle(self) -> bool:
+        return not any(self.values_in_view())
 
     def paint(self, painter: QPainter, area: Area) -> None:
         weights, xs = self._excerpt.series(self._weight), area.x(self._excerpt.times)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from PySide6.QtGui import QPainter
 
+from .....engine.analysis.bones import BoneRef
 from .....engine.analysis.history import AxisProbe, Excerpt
 from .....engine.checks import loop_jump
 from .....engine.model import Axis, Floats, Geometry, Interpolation, Keys, Track, Turns
@@ -23,7 +24,9 @@ def lanes(source: LaneSource) -> Iterator[Lane]:
     if (clip := source.preview.clip) is not None:
         node = next(node for node in source.preview.program.clips if node.clip is clip)
         for place, track in enumerate(clip.tracks):
-            yield TrackLane(place, track, node, shown_geometry(source), source.excerpt)
+            lane = TrackLane(place, track, node, shown_geometry(source), source.excerpt)
+            lane.subject = BoneRef(track.bone.lower(), source.preview.name)
+            yield lane
 
 
 class TrackLane(Lane):

@@ -11,6 +11,7 @@ from .....engine.runtime.inputs import action_behind, spelt_value
 from .....engine.scene import Pins, PinValue
 from ....text import tr
 from ....theme import theme
+from ....workspace.inspection import InputRef
 from ...naming import ACTION_TITLES, brief_name
 from ..drawing import Area, PlottedCurve, draw_marks, draw_text, fill_to, limits, tinted
 from .lane import KeyLane, Lane, LaneSource, number
@@ -33,7 +34,7 @@ class InputLane(KeyLane):
 
     def __init__(self, name: str, pins: Pins, until: float) -> None:
         super().__init__(("input", name), brief_name(name), name)
-        self.name, self.keys = name, pins[name]
+        self.name, self.keys, self.subject = name, pins[name], InputRef(name)
         self._pins, self._until = pins, max(until, self.keys[-1].time)
 
     def paint(self, painter: QPainter, area: Area) -> None:

@@ -1,7 +1,7 @@
 """What a row of the timeline is, and what it is made from."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QPainter
@@ -10,6 +10,7 @@ from .....engine.analysis.history import EmitterSpan, Excerpt, Probe
 from .....engine.runtime import Event, Preview
 from ....theme import theme
 from ....workspace import Workspace
+from ....workspace.inspection import Selected
 from ..drawing import Area, PlottedCurve
 
 
@@ -35,6 +36,10 @@ class Lane:
     height = 20
     remove: Callable[[], None] | None = None
     """For a lane that the user has added."""
+    toggle: Callable[[], None] | None = None
+    """For a heading that folds other lanes."""
+    subject: Selected | None = None
+    """What it stands for in the selection that all panels share."""
     probes: Sequence[Probe] = ()
     """What must be measured for its curves."""
     is_plot = False
@@ -47,6 +52,18 @@ class Lane:
 
     def paint(self, painter: QPainter, area: Area) -> None:
         raise NotImplementedError
+
+    def subject_at(self, time: float) -> Selected | None:
+        """What a click on its title selects."""
+        return self.subject
+
+    def values_in_view(self) -> Collection[Hashable]:
+        """One if it is steady, and two or more if not. A lane that has none is never folded."""
+        return ()
+
+    def is_idle(self) -> bool:
+        """Whether it adds nothing to the pose anywhere in view."""
+        return False
 
     def reading(self, time: float) -> str:
         """Its value, in a word."""

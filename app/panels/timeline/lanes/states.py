@@ -1,31 +1,41 @@
 """A lane for each controller: the state that it is in, and the one that is fading out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from .....engine.analysis.history import Column, Excerpt, StateSpan
+from .....engine.analysis.explain import controller_uses, is_at_rest, states_in
+from .....engine.analysis.history import SETTLING, Column, Excerpt, StateSpan
 from .....engine.runtime import Transitioned
 from .....engine.runtime.client import ControllerNode
 from .....engine.scene import INSTANT
 from ....text import tr
 from ....theme import theme
+from ....workspace.inspection import AnimationRef
 from ..drawing import Area, draw_text, fill_to
 from .lane import Lane, LaneSource
 
 _NARROWEST_LABEL, _NARROWEST_BLEND = 22, 4
+_FRAME_LAG = 0.25
+"""Seconds by which the frame on screen may trail the playhead during play."""
 
 
 def lanes(source: LaneSource) -> Iterator[Lane]:
     """Those that have run. One with a single state has nothing to tell, unless it is the only kind."""
-    nodes = [node for it in source.preview.parts for node in it.program.controllers]
-    nodes = [node for node in nodes if Column("state", node) in source.excerpt.columns]
+    machines, stage = controller_uses(source.preview), source.workspace.stage
+    nodes = [it.node for it in machines if Column("state", it.node) in source.excerpt.columns]
+    states_of = lru_cache(maxsize=1)(lambda frame: states_in(frame, machines))
+
+    def on_screen(time: float) -> Mapping[ControllerNode, int]:
+        frame, is_current = stage.frame, stage.settled or source.workspace.playhead.playing
+        return states_of(frame) if frame and is_current and abs(frame.time - time) < _FRAME_LAG else {}
+
     for node in [node for node in nodes if len(node.controller.states) > 1] or nodes:
-        yield StateLane(node, source.excerpt)
+        yield StateLane(node, source.excerpt, on_screen)
 
 
 class StateLane(Lane):
@@ -33,9 +43,32 @@ class StateLane(Lane):
 
     icon, hue = "state-machine", "accent"
 
-    def __init__(self, node: ControllerNode, excerpt: Excerpt) -> None:
+    def __init__(
+        self,
+        node: ControllerNode,
+        excerpt: Excerpt,
+        on_screen: Callable[[float], Mapping[ControllerNode, int]],
+    ) -> None:
+        """`on_screen` gives the states of the viewport's frame, which is ahead of the lanes after an edit."""
         super().__init__(("states", node.name, node.controller.id), node.name, node.controller.id)
-        self._node, self._excerpt = node, excerpt
+        self._node, self._excerpt, self._on_screen = node, excerpt, on_screen
+        self.subject = AnimationRef.of(node)
+
+    @cached_property
+    def _states(self) -> set[int | None]:
+        states = np.nan_to_num(self._excerpt.settled_values(Column("state", self._node)), nan=-1)
+        return {None if it < 0 else int(it) for it in np.unique(states).tolist()}
+
+    def values_in_view(self) -> Collection[Hashable]:
+        """Entering the same state again is a change too."""
+        entries = {it.time for it in self._transitions() if it.time >= SETTLING}
+        return {None if it is None else self._name(it) for it in self._states} | entries
+
+    def is_idle(self) -> bool:
+        return all(is_at_rest(self._node, it) for it in self._states)
+
+    def subject_at(self, time: float) -> AnimationRef:
+        return AnimationRef.of(self._node, self._state_at(time))
 
     @cached_property
     def spans(self) -> list[StateSpan]:
@@ -70,8 +103,7 @@ class StateLane(Lane):
                 )
 
     def reading(self, time: float) -> str:
-        state = self._excerpt.at(Column("state", self._node), time)
-        return "" if np.isnan(state) else self._name(int(state))
+        return "" if (state := self._state_at(time)) is None else self._name(state)
 
     def describe(self, time: float, slack: float) -> Sequence[str]:
         stay = next((it for it in reversed(self.spans) if it.start - slack <= time < it.end), None)
@@ -89,6 +121,10 @@ class StateLane(Lane):
 
     def stops(self) -> Sequence[float]:
         return [event.time for event in self._transitions()]
+
+    def _state_at(self, time: float) -> int | None:
+        state = self._excerpt.at(Column("state", self._node), time)
+        return self._on_screen(time).get(self._node) if np.isnan(state) else int(state)
 
     def _transitions(self) -> list[Transitioned]:
         return [it for it in self._excerpt.events if isinstance(it, Transitioned) and it.node is self._node]
