@@ -1,10 +1,10 @@
 """One input: its name, its control or its Molang expression, and a reset."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from ....engine.language import translated
@@ -18,9 +18,13 @@ from ..naming import short_name
 from ..widgets import ElidedLabel, column, icon_button, paragraph, row
 from .editors import editor_for
 
+_LONGEST_BESIDE = 40
+
 
 class InputRow(QWidget):
     """A row shows one input's name and value, with the control that pins it."""
+
+    name_clicked = Signal()
 
     def __init__(self, control: Control, inputs: InputEditor, title: str = "") -> None:
         super().__init__()
@@ -42,7 +46,9 @@ class InputRow(QWidget):
         self._error = paragraph()
         _colour(self._error, theme.error)
 
-        line = row(self._name, self.editor, self.molang_button, self.reset_button)
+        # Beside its control, a long name would wrap into a tall and narrow block.
+        above = [self._name] if len(short_name(control.name)) > _LONGEST_BESIDE and not title else []
+        line = row(None if above else self._name, self.editor, self.molang_button, self.reset_button)
         line.setStretch(0, 10 if title else 1)
         if control.widget is Widget.SWITCH:
             self.pulse_button = icon_button(
@@ -57,7 +63,7 @@ class InputRow(QWidget):
             (bold := self.font()).setBold(True)
             self._name.setMaximumWidth(QFontMetrics(bold).horizontalAdvance(title) + 1)
             self.editor.setMinimumWidth(self.editor.minimumSizeHint().width())
-        self.setLayout(column(line, self.formula, self._error))
+        self.setLayout(column(*above, line, self.formula, self._error))
         self.formula.hide()
         self._error.hide()
         for button in (self.molang_button, self.reset_button):
@@ -78,6 +84,13 @@ class InputRow(QWidget):
             self.editor.show_value(value)
         if before[1:] != self._shown[1:]:
             self._show_pin(name in self._inputs.pins, formula)
+
+    def show_selected(self, is_selected: bool) -> None:
+        self.setBackgroundRole(QPalette.ColorRole.Button if is_selected else QPalette.ColorRole.Window)
+        self.setAutoFillBackground(is_selected)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.name_clicked.emit()
 
     def _show_pin(self, is_pinned: bool, formula: Formula | None) -> None:
         font = self._name.font()
@@ -151,16 +164,15 @@ class WrappedName(QLabel):
 
 
 class Section(QWidget):
-    """A section is a folding group of inputs, which makes each row when it is first shown."""
+    """A section is a folding group of inputs. Folded, it still shows those that are pinned."""
 
-    def __init__(
-        self, title: str, controls: Sequence[Control], make_row: Callable[[Control], InputRow]
-    ) -> None:
+    def __init__(self, title: str, about: str = "") -> None:
         super().__init__()
-        self.controls, self._title, self._make_row = controls, title, make_row
-        self._rows: dict[str, InputRow] = {}
+        self._title = title
+        self._rows: Sequence[InputRow] = ()
         self.is_open = False
         self.heading = QToolButton(autoRaise=True)
+        self.heading.setToolTip(tooltip(about))
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -169,10 +181,9 @@ class Section(QWidget):
         self._body.setSpacing(2)
         self.setLayout(column(self.heading, self._body))
 
-    def show_only(self, wanted: set[str], changed: frozenset[str], is_open: bool) -> None:
+    def show_rows(self, rows: Sequence[InputRow], count: int, pinned: int, is_open: bool) -> None:
+        """`count` includes those that are folded away. A row may come from another section."""
         self.is_open = is_open
-        count = sum(control.name in wanted for control in self.controls)
-        pinned = sum(control.name in changed for control in self.controls)
         text = f"{self._title} ({count})"
         self.heading.setText(tr("{title}  ·  {count} changed", title=text, count=pinned) if pinned else text)
         self.heading.setIcon(icon("chevron-down" if is_open else "chevron-right", theme.muted).pixmap(32))
@@ -180,13 +191,14 @@ class Section(QWidget):
         style = f"QToolButton {{ color: {ink}; background: {theme.raised}; padding: 1px; }}"
         if style != self.heading.styleSheet():
             self.heading.setStyleSheet(style)
-        place = 0
-        for control in self.controls:
-            is_shown = is_open and control.name in wanted
-            if is_shown and control.name not in self._rows:
-                self._rows[control.name] = self._make_row(control)
-                self._body.insertWidget(place, self._rows[control.name])
-            if made := self._rows.get(control.name):
-                made.setVisible(is_shown)
-                place += 1
+        for old in self._rows:
+            if old not in rows and old.parent() is self:
+                self._body.removeWidget(old)
+                old.hide()
+        for place, input_row in enumerate(rows):
+            if self._body.indexOf(input_row) != place:
+                self._body.removeWidget(input_row)
+                self._body.insertWidget(place, input_row)
+                input_row.show()
+        self._rows = rows
         self.setVisible(count > 0)

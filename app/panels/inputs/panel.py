@@ -1,32 +1,32 @@
 """The list of inputs, under the actions and the one slider that makes a mob walk."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QScrollArea, QToolButton, QWidget
 
+from ....engine.analysis.explain import controller_uses, states_in
+from ....engine.analysis.search import InputInfluences
 from ....engine.molang import to_python
-from ....engine.runtime import DYING_TIME, IS_HURT, Frame
-from ....engine.runtime.client import clip_layers
+from ....engine.runtime import Frame
+from ....engine.runtime.client import ControllerNode, clip_layers
 from ....engine.runtime.inputs import (
     WALKING_SPEED,
     Control,
     Hint,
-    InputAction,
     InputGroup,
     Widget,
-    actions_for,
     grouped,
 )
 from ....engine.scene import STEP
 from ...text import marked, tooltip, tr
-from ...theme import theme
 from ...workspace import Workspace
-from ..naming import ACTION_TITLES, short_name
+from ...workspace.inspection import InputRef
+from ..naming import short_name
 from ..widgets import PanelWidget, column, hint, matches, row, search_box
+from .action_bar import ActionBar
 from .input_row import InputRow, Section
 
 _TITLES = {
@@ -41,6 +41,12 @@ _TITLES = {
     InputGroup.INITIALISED: marked("Set once by initialize"),
     InputGroup.AUTOMATIC: marked("Simulated and computed"),
 }
+EXITS, WEIGHTS = "exits", "weights"
+_DECIDING = {
+    EXITS: (marked("Can change a state now"), marked("The exits of the current states read these.")),
+    WEIGHTS: (marked("Can start or stop a clip"), marked("The weights of what may play now read these.")),
+}
+"""The sections above the groups, with their tooltips. An input that is in one of them leaves its group."""
 _NARROWEST = 310
 """Pixels, below which a slider squeezes out its number."""
 _FARTHEST = 1e6
@@ -55,17 +61,22 @@ class Panel(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setMinimumWidth(_NARROWEST)
-        self._stage, self._inputs = workspace.stage, workspace.inputs
+        self._workspace, self._stage, self._inputs = workspace, workspace.stage, workspace.inputs
         self.rows: dict[str, InputRow] = {}
         """Those that have been shown so far."""
-        self.sections: dict[InputGroup, Section] = {}
+        self.sections: dict[InputGroup | str, Section] = {}
         self._controls: Sequence[Control] | None = None
-        self._open_at_first: set[InputGroup] = set()
-        self._opened_by_hand: dict[InputGroup, bool] = {}
+        self._opened_by_hand: dict[InputGroup | str, bool] = {}
         self._changed: frozenset[str] = frozenset()
+        self._unfolded: set[str] = set()
+        """The inputs that show even in a folded group: those that are pinned or selected, or just were."""
+        self._influences: InputInfluences | None = None
+        self._states: Mapping[ControllerNode, int] | None = None
+        self._deciding: dict[str, str] = {}
+        """For each input that is above the groups, its section, in the order shown."""
         self._hints: dict[str, Hint] = {}
         self.action_bar = ActionBar(workspace)
-        self.search = search_box(tr("Search inputs"))
+        self.search = search_box(tr("Search inputs"), workspace.loaded.opened)
         self.changed_only, self.reset_all = QToolButton(), QToolButton()
         self.changed_only.setText(tr("Changed"))
         self.changed_only.setToolTip(tooltip(tr("Show only the inputs that are pinned")))
@@ -85,55 +96,128 @@ class Panel(PanelWidget):
         self._scroll.verticalScrollBar().rangeChanged.connect(self._show_values)
         self.follow(self._list_inputs, self._stage.shown)
         self.follow(self._show_changes, self._inputs.changed)
+        self.follow(self._follow_states, self._stage.frame_changed)
         self.follow(self._show_values, self._stage.frame_changed)
+        self.follow(self._sort_afresh, workspace.playhead.mode_changed)
+        self.follow(self._reveal_selection, workspace.inspection.selected)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._sort_afresh()
 
     def _list_inputs(self) -> None:
         self._hints = dict(self._inputs.hints)
         controls = [_as_hinted(it, self._hints.get(it.name)) for it in self._stage.controls]
+        self._influences, self._states = self._stage.preview and InputInfluences(self._stage.preview), None
         if controls == self._controls:
             return
-        self._controls = controls
+        self._controls, self._deciding, self._unfolded = controls, {}, set()
         if walking := self.rows.get(WALKING_SPEED):
             walking.setParent(None)
             walking.deleteLater()
-        self.rows, self.sections, self._open_at_first = {}, {}, set()
+        self.rows = {}
         self.action_bar.list_actions()
         if speed := next((it for it in controls if it.name == WALKING_SPEED), None):
-            self._walking.addWidget(self._make_row(speed, tr("Walk speed (blocks/s)")))
+            self._walking.addWidget(self._row_of(speed, tr("Walk speed (blocks/s)")))
 
-        room = _MOST_UNFOLDED
-        for group, members in grouped(it for it in controls if it is not speed).items():
-            self.sections[group] = section = Section(tr(_TITLES[group]), members, self._make_row)
-            section.heading.clicked.connect(partial(self._fold, group))
-            if group is not InputGroup.AUTOMATIC and len(members) <= room:
-                self._open_at_first.add(group)
-                room -= len(members)
+        self.sections = {key: Section(tr(title), tr(about)) for key, (title, about) in _DECIDING.items()}
+        self.sections |= {group: Section(tr(_TITLES[group])) for group in grouped(controls)}
+        for key, section in self.sections.items():
+            section.heading.clicked.connect(partial(self._fold, key))
         content = QWidget()
         content.setLayout(column(*self.sections.values(), None))
         self._scroll.setWidget(content)
         self._filter()
 
-    def _make_row(self, control: Control, title: str = "") -> InputRow:
-        self.rows[control.name] = InputRow(control, self._inputs, title)
+    def _row_of(self, control: Control, title: str = "") -> InputRow:
+        """Each is made when it is first shown."""
+        if control.name not in self.rows:
+            self.rows[control.name] = made = InputRow(control, self._inputs, title)
+            made.name_clicked.connect(partial(self._workspace.inspection.select, InputRef(control.name)))
+            made.show_selected(self._workspace.inspection.latest == InputRef(control.name))
         return self.rows[control.name]
 
-    def _fold(self, group: InputGroup, *_: object) -> None:
-        self._opened_by_hand[group] = not self.sections[group].is_open
+    def _fold(self, key: InputGroup | str, *_: object) -> None:
+        self._opened_by_hand[key] = not self.sections[key].is_open
         self._filter()
+
+    def _members(self) -> dict[InputGroup | str, list[Control]]:
+        controls = {it.name: it for it in self._controls or () if it.name != WALKING_SPEED}
+        members: dict[InputGroup | str, list[Control]] = {key: [] for key in self.sections}
+        for name, key in self._deciding.items():
+            members[key] += [controls.pop(name)] if name in controls else []
+        return members | grouped(controls.values())
+
+    @property
+    def _is_in_use(self) -> bool:
+        """The pointer is over the rows, or the user is typing in one, so none may move."""
+        focus = QApplication.focusWidget()
+        is_typing = isinstance(focus, QLineEdit | QAbstractSpinBox) and self._scroll.isAncestorOf(focus)
+        return self._scroll.underMouse() or is_typing
+
+    def _sort_afresh(self) -> None:
+        self._states = None
+        self._follow_states()
+
+    def _follow_states(self) -> None:
+        """During play an input only ever moves up, so that states which come and go shuffle nothing."""
+        preview, frame = self._stage.preview, self._stage.frame
+        if (
+            preview is None
+            or frame is None
+            or self._influences is None
+            or (self._deciding and self._is_in_use)
+        ):
+            return
+        if (states := states_in(frame, controller_uses(preview))) == self._states:
+            return
+        self._states, found = states, self._influences.deciding(states)
+        groups = grouped(self._controls or ())
+        is_crowded = (
+            sum(len(it) for key, it in groups.items() if key is not InputGroup.AUTOMATIC) > _MOST_UNFOLDED
+        )
+        now = dict.fromkeys(found.exits, EXITS) | dict.fromkeys(found.weights if is_crowded else (), WEIGHTS)
+        is_playing = self._workspace.playhead.playing
+        kept = {name: key for name, key in self._deciding.items() if is_playing or now.get(name) == key}
+        deciding = kept | {name: key for name, key in now.items() if name not in kept}
+        if deciding != self._deciding or not self._unfolded <= self._changed:
+            self._deciding, self._unfolded = deciding, set()
+            self._filter()
+
+    def _reveal_selection(self) -> None:
+        latest = self._workspace.inspection.latest
+        name = latest.name if isinstance(latest, InputRef) else None
+        if name and any(it.name == name for it in self._controls or ()):
+            if not matches(self.search.text(), f"{name} {short_name(name)}"):
+                self.search.clear()
+            self._filter()
+            if name in self.rows and name != WALKING_SPEED:
+                QTimer.singleShot(
+                    0, self.rows[name], partial(self._scroll.ensureWidgetVisible, self.rows[name], 0, 0)
+                )
+        for own, input_row in self.rows.items():
+            input_row.show_selected(own == name)
 
     def _filter(self) -> None:
         """What a filter finds is shown even in a folded group."""
         search, changed_only = self.search.text().strip(), self.changed_only.isChecked()
-        self._changed = frozenset(self._inputs.pins)
+        self._changed, latest = frozenset(self._inputs.pins), self._workspace.inspection.latest
+        self._unfolded |= self._changed | ({latest.name} if isinstance(latest, InputRef) else set())
         names = (control.name for control in self._controls or ())
         wanted = {
             name
             for name in names
             if matches(search, f"{name} {short_name(name)}") and (name in self._changed or not changed_only)
         }
-        for group, section in self.sections.items():
-            is_open = self._opened_by_hand.get(group, group in self._open_at_first)
-            section.show_only(wanted, self._changed, is_open or bool(search) or changed_only)
+        room = _MOST_UNFOLDED
+        for key, members in self._members().items():
+            fits = key == EXITS or (key is not InputGroup.AUTOMATIC and len(members) <= room)
+            room -= len(members) * fits
+            is_open = self._opened_by_hand.get(key, fits) or bool(search) or changed_only
+            found = [it for it in members if it.name in wanted]
+            rows = [self._row_of(it) for it in found if is_open or it.name in self._unfolded]
+            self.sections[key].show_rows(
+                rows, len(found), sum(it.name in self._changed for it in members), is_open
+            )
         if content := self._scroll.widget():
             # Qt makes room only later, and would paint the new rows squeezed into the old height once.
             content.resize(content.width(), max(content.height(), content.sizeHint().height()))
@@ -185,71 +269,3 @@ def _shown_values(frame: Frame) -> dict[str, float]:
     """The first clip's `anim_time` stands for all of them, and a whole step for the short last one."""
     first_clip = next((layer.time for layer, _ in clip_layers(frame.layers)), 0.0)
     return {**frame.values, "query.anim_time": first_clip, "query.delta_time": STEP}
-
-
-_FEWEST_COLUMNS, _MOST_COLUMNS = 5, 7
-_EXPLANATIONS = {"idle": marked("Stand still and look ahead"), "look": marked("Look at the camera")}
-
-
-class ActionBar(QWidget):
-    """Each button of this bar sets the inputs of one action, such as walking or attacking."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._actions: list[InputAction] = []
-        self.buttons: dict[str, QToolButton] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(3)
-        self.setStyleSheet(
-            f"QToolButton:checked {{ background: {theme.selected}; color: palette(highlighted-text);"
-            " border: none; border-radius: 2px; }"
-        )
-
-    def list_actions(self) -> None:
-        for button in self.buttons.values():
-            self._grid.removeWidget(button)
-            button.hide()
-            button.deleteLater()
-        self._actions = actions_for(self._input_names())
-        self.buttons = {action.name: self._button(action) for action in self._actions}
-        count = len(self.buttons)
-        columns = max(count, _FEWEST_COLUMNS) if count <= _MOST_COLUMNS else math.ceil(count / 2)
-        for place in range(_MOST_COLUMNS):
-            self._grid.setColumnStretch(place, int(place < columns))
-        for place, button in enumerate(self.buttons.values()):
-            self._grid.addWidget(button, *divmod(place, columns))
-        self.setVisible(bool(self.buttons))
-
-    def show_those_in_force(self) -> None:
-        pins, time = self._workspace.inputs.pins, self._workspace.playhead.time
-        for action in self._actions:
-            self.buttons[action.name].setChecked(action.is_in_force(pins, time))
-
-    def _input_names(self) -> set[str]:
-        """The game neither reddens a projectile nor tips it over."""
-        stage = self._workspace.stage
-        names = {control.name for control in stage.controls}
-        behaviour = stage.preview.program.entity_facts.behaviour if stage.preview else None
-        is_projectile = behaviour is not None and "minecraft:projectile" in behaviour.components
-        return names - {DYING_TIME, IS_HURT} if is_projectile else names
-
-    def _button(self, action: InputAction) -> QToolButton:
-        button = QToolButton()
-        button.setText(tr(ACTION_TITLES[action.name]))
-        button.setCheckable(True)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        names = ", ".join(dict.fromkeys(short_name(step.name) for step in action.steps))
-        explanation = tr(_EXPLANATIONS.get(action.name, ""))
-        button.setToolTip(tooltip(explanation, names and tr("Sets {names}", names=names)))
-        button.clicked.connect(partial(self._perform, action))
-        return button
-
-    def _perform(self, action: InputAction, *_: object) -> None:
-        inputs, playhead = self._workspace.inputs, self._workspace.playhead
-        # In a running loop the playhead is anywhere, and the action would take up only the rest of each pass.
-        start = playhead.loop_range[0] if playhead.playing and playhead.looping else playhead.step_time
-        inputs.replace(action.performed(inputs.pins, start, self._workspace.view.camera.viewpoint()))
-        self.show_those_in_force()

@@ -1,6 +1,7 @@
 """One controller: a titled card with its states and arrows."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
@@ -59,7 +60,8 @@ class Diagram(QGraphicsRectItem):
             (a, b): Arrow(self.boxes[a], self.boxes[b], self._bends((a, b)), texts)
             for (a, b), texts in conditions.items()
         }
-        name = QFontMetricsF(font).elidedText(title_of(machine), Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE)
+        longest = max(_LONGEST_TITLE, self.childrenBoundingRect().width())
+        name = QFontMetricsF(font).elidedText(title_of(machine), Qt.TextElideMode.ElideMiddle, longest)
         self.title = QGraphicsSimpleTextItem(name, self)
         self.title.setFont(font)
         self.title.setBrush(QColor(theme.muted))
@@ -94,6 +96,12 @@ class Diagram(QGraphicsRectItem):
             item.is_chosen = item is chosen
             item.update()
 
+    def mark_found(self, targets: Iterable[StateTarget]) -> None:
+        found = [self.item_of(it) for it in targets]
+        for item in (*self.boxes, *self.arrows.values()):
+            item.is_found = item in found
+            item.update()
+
     def light(self, layer: ControllerLayer | None, is_forced: bool) -> None:
         """`layer` is None while the controller is not playing."""
         lights: dict[int, StateHighlight] = {}
@@ -108,7 +116,7 @@ class Diagram(QGraphicsRectItem):
         taken = tuple(branch.state for branch in layer.branches[-2:]) if layer else ()
         for edge, arrow in self.arrows.items():
             arrow.light(edge == taken)
-        self.setOpacity(1.0 if layer else 0.55)
+        self.setOpacity(1.0 if layer else 0.65)
 
     def move(self, box: StateBox, to: QPointF) -> None:
         box.setPos(to)
@@ -138,7 +146,7 @@ class Diagram(QGraphicsRectItem):
         for item in (*self.boxes, *self.arrows.values()):
             body |= item.mapRectToParent(item.boundingRect())
         size = self.title.boundingRect()
-        self.title.setPos(body.center().x() - size.width() / 2, body.top() - size.height() - 1)
+        self.title.setPos(body.left() + 4, body.top() - size.height() - 1)
         self.setRect(self.childrenBoundingRect().adjusted(-_PADDING, -_PADDING, _PADDING, _PADDING))
 
 

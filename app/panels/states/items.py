@@ -55,7 +55,7 @@ class StateBox(QGraphicsItem):
         super().__init__(parent)
         self.state, self._is_initial, self._font = state, is_initial, font
         self.lit = StateHighlight()
-        self.is_chosen = self.pauses = False
+        self.is_chosen = self.is_found = self.pauses = False
         width = box_width(state.name, font, nests)
         self.box = QRectF(-width / 2, -BOX_HEIGHT / 2, width, BOX_HEIGHT)
         self.door = self.box.adjusted(width - _DOOR * nests, 0, 0, 0)
@@ -91,8 +91,9 @@ class StateBox(QGraphicsItem):
         share = min(max(self.share, 0.0), 1.0)
         colour = QColor(theme.violet if self.lit.is_forced else theme.accent)
         outline = QPen(colour if self.lit.is_current else QColor(theme.line), 1)
-        if self._is_initial or self.is_chosen:
-            painter.setPen(QPen(QColor(theme.pinned), 2) if self.is_chosen else outline)
+        if self._is_initial or self.is_chosen or self.is_found:
+            ring = QPen(QColor(theme.pinned if self.is_chosen else theme.green), 2)
+            painter.setPen(ring if self.is_chosen or self.is_found else outline)
             painter.drawRoundedRect(self.box.adjusted(-3, -3, 3, 3), 8, 8)
         painter.setPen(outline)
         painter.setBrush(QColor(theme.raised))
@@ -156,7 +157,7 @@ class Arrow(QGraphicsPathItem):
         super().__init__(start.parentItem())
         self._ends = start, end
         self._head = QPolygonF()
-        self.is_chosen = self._is_lit = False
+        self.is_chosen = self.is_found = self._is_lit = False
         self.route(bends)
         self.setToolTip(tooltip(f"{start.state.name} → {end.state.name}", *conditions))
         self.setAcceptHoverEvents(True)
@@ -190,11 +191,56 @@ class Arrow(QGraphicsPathItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         plain = QColor(theme.text) if self.isUnderMouse() else QColor(theme.muted)
-        colour = QColor(theme.pinned) if self.is_chosen else QColor(theme.accent) if self._is_lit else plain
-        painter.strokePath(self.path(), QPen(colour, 1.8 if self.is_chosen or self._is_lit else 1.1))
+        marks = (self.is_chosen, theme.pinned), (self._is_lit, theme.accent), (self.is_found, theme.green)
+        colour = next((QColor(ink) for is_on, ink in marks if is_on), plain)
+        painter.strokePath(self.path(), QPen(colour, 1.1 if colour is plain else 1.8))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawPolygon(self._head)
+
+
+class FoldedRow(QGraphicsItem):
+    """This line stands for a controller whose card is folded, or heads those lines."""
+
+    def __init__(self, title: str, tip: str, font: QFont, is_heading: bool = False) -> None:
+        super().__init__()
+        self.title, self._font, self._is_heading = title, font, is_heading
+        self.state: str | None = None
+        """The name of the current one, while it is playing."""
+        self._rect = QRectF(0, 0, 0, QFontMetricsF(font).height() + 6)
+        self.setToolTip(tip)
+        self.setAcceptHoverEvents(not is_heading)
+        if not is_heading:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def set_width(self, width: float) -> None:
+        self.prepareGeometryChange()
+        self._rect.setWidth(width)
+
+    def show_state(self, state: str | None) -> None:
+        if state != self.state:
+            self.state = state
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._rect)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        is_raised = self._is_heading or self.isUnderMouse()
+        painter.fillRect(
+            self._rect.adjusted(0, 0, 0, -1), QColor(theme.raised if is_raised else theme.window)
+        )
+        painter.setFont(self._font)
+        metrics, room = QFontMetricsF(self._font), self._rect.adjusted(6, 0, -6, 0)
+        state = metrics.elidedText(self.state or "", Qt.TextElideMode.ElideMiddle, room.width() / 3)
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, state)
+        width = room.width() - metrics.horizontalAdvance(state) - 8
+        painter.setPen(QColor(theme.text if self.state or self._is_heading else theme.muted))
+        title = metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, width)
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, title)
 
 
 def _route(start: StateBox, end: StateBox, bends: Sequence[QPointF]) -> list[QPointF]:

@@ -1,7 +1,7 @@
 """Where a controller's states go. The same controller always gets the same places."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -95,6 +95,9 @@ Point = tuple[float, float]
 
 _SETTING = "state_places"
 _FARTHEST = 20_000
+_WIDEST, _SIDEWAYS_GAP = 560, 30
+_SIDEWAYS_PITCH = 0.68
+"""Of the height of a row. States that stand above each other need no room for arrows between them."""
 
 
 class DiagramPlacing(NamedTuple):
@@ -118,12 +121,9 @@ class StoredPlacings:
         names = [state.name for state in controller.states]
         plan = self._plans.get(_key(controller))
         if plan is None or plan.places.keys().isdisjoint(names) or column > plan.column * 1.25:
-            layout = lay_out(len(names), controller.initial, edges)
-            places = {name: (x * column, y * row) for name, (x, y) in zip(names, layout.places, strict=True)}
-            bends = {
-                (names[a], names[b]): [(x * column, y * row) for x, y in points]
-                for (a, b), points in layout.bends.items()
-            }
+            points, ways = _in_pixels(lay_out(len(names), controller.initial, edges), column, row)
+            places = dict(zip(names, points, strict=True))
+            bends = {(names[a], names[b]): way for (a, b), way in ways.items()}
             plan = self._plans[_key(controller)] = DiagramPlacing(places, bends, column)
         below = row + max(y for name, (_, y) in plan.places.items() if name in names)
         for index, name in enumerate([name for name in names if name not in plan.places]):
@@ -147,6 +147,27 @@ class StoredPlacings:
     def forget(self, controller: Controller) -> None:
         self._plans.pop(_key(controller), None)
         self.remember(controller, {})
+
+
+def _in_pixels(layout: GraphLayout, column: float, row: float) -> tuple[list[Point], dict[Edge, list[Point]]]:
+    """A panel is tall and narrow, so a state that leads to many others has them to its right, not beneath."""
+    across, down = (max(own) + 1 for own in zip(*layout.places, strict=True))
+    is_sideways = across * column > max(_WIDEST, 1.3 * down * (column + _SIDEWAYS_GAP))
+
+    def point(x: float, y: float) -> Point:
+        return (
+            (y * (column + _SIDEWAYS_GAP), x * row * _SIDEWAYS_PITCH)
+            if is_sideways
+            else (x * column, y * row)
+        )
+
+    bends = {edge: [point(*it) for it in way] for edge, way in layout.bends.items()}
+    arrows = Counter(itertools.chain.from_iterable(bends))
+    for edge in (it for it in bends if is_sideways and not bends[it]):
+        # It meets the state with fewer arrows from the side, and so misses that state's neighbours.
+        (x, y), (_, other) = (layout.places[it] for it in sorted(edge, key=arrows.__getitem__))
+        bends[edge] = [point(x, y + (other - y) * 0.6)]
+    return [point(*it) for it in layout.places], bends
 
 
 def _key(controller: Controller) -> tuple[str, str]:

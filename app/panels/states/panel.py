@@ -1,6 +1,6 @@
 """The subject's controllers, with the reasons for what they do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -8,25 +8,27 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
-from ....engine.analysis.explain import ControllerUse, Hit, OnEntering, controller_uses
+from ....engine.analysis.explain import ControllerUse, Hit, OnEntering, controller_uses, is_at_rest, states_in
+from ....engine.analysis.history import SETTLING
 from ....engine.analysis.search import StateTarget
-from ....engine.runtime import SERVER
-from ....engine.runtime.client import Branch, ControllerLayer, controller_layers
+from ....engine.runtime.client import Branch, ControllerLayer, ControllerNode, controller_layers, node_key
 from ....engine.scene import FORCED
 from ...text import tr
 from ...theme import theme
 from ...workspace import Workspace
-from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row
+from ...workspace.inspection import AnimationRef
+from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row, search_box
 from .bar import Breadcrumbs, PauseButton, why_paused
 from .details import Details, on_entering
 from .diagram import Diagram, nested_in, title_of
 from .graph import GraphView
 from .layout import StoredPlacings
+from .matching import search_controllers
 
 _SIDE_BY_SIDE = 640
 """From this width on, a panel that is wider than it is tall has the explanation beside the graph."""
-_SETTLED = 0.05
-"""Seconds, by which an initial state has handed over to the one that stays."""
+_MOST_UNFOLDED = 6
+"""With more controllers than this, those that have played nothing are folded."""
 
 
 class _Focus(NamedTuple):
@@ -50,15 +52,19 @@ class Panel(PanelWidget):
         self.view, self.details = GraphView(), Details(workspace)
         self.crumbs, self.pause_button = Breadcrumbs(), PauseButton(workspace.breakpoints)
         self._hint, self.note = hint(), ElidedLabel()
-        self._playing_first: set[str] = set()
+        self.search = search_box(tr("Search states, clips, conditions"), workspace.loaded.opened)
+        self._found: list[StateTarget] = []
+        self._cards: dict[ControllerNode, Diagram] = {}
+        self._unfolded: dict[str, bool] = {}
+        """By title, in the order in which they are shown. One that the user has folded stays so."""
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._split.addWidget(self.view)
         self._split.addWidget(self.details)
         self.details.hide()
         self._show_note(None)
         self._body = QWidget()
-        bar = row(self.crumbs, self.pause_button, stretch=0)
-        self._body.setLayout(body := column(bar, self.note, self._split, stretch=2))
+        bar = row(self.search, self.pause_button, stretch=0, margin=3)
+        self._body.setLayout(body := column(bar, self.crumbs, self.note, self._split, stretch=3))
         body.setSpacing(0)
         self.setLayout(column(self._body, self._hint))
         # Opening the pane moves the graph, which must wait until no second click can follow.
@@ -69,18 +75,25 @@ class Panel(PanelWidget):
         self.view.activated.connect(self._go_to)
         self.view.entered.connect(lambda machine, state: self._drill(_Focus(machine, state)))
         self.view.menu_wanted.connect(self._show_menu)
+        self.view.unfolded.connect(self._unfold_by_hand)
+        self.view.pointer_left.connect(self._light_diagrams)
         self.details.chosen.connect(self.choose)
+        self.search.textChanged.connect(lambda: self._draw(keeps_place=False))
+        self.search.returnPressed.connect(self._choose_next_match)
+        workspace.playhead.mode_changed.connect(lambda: self.is_seen and self._light_diagrams())
         workspace.breakpoints.paused.connect(self._on_paused)
         workspace.playhead.moved.connect(self._on_moved)
         self.follow(self._take_controllers, self._stage.shown)
         self.follow(self._mark_pauses, workspace.breakpoints.changed)
         self.follow(self._light_states, self._stage.frame_changed)
+        self.follow(self._reveal_selection, workspace.inspection.selected)
 
     def choose(self, target: StateTarget | None) -> None:
-        if target and all(diagram.machine != target.machine for diagram in self.view.diagrams):
-            self._drill(None)
+        if target:
+            self._bring_into_view(target.machine)
         self.view.choose(target)
         self._open_details()
+        self._share_choice()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide = self.width() >= max(_SIDE_BY_SIDE, self.height())
@@ -91,10 +104,74 @@ class Panel(PanelWidget):
 
     def _on_clicked(self, target: StateTarget | None) -> None:
         self.view.choose(target)
+        self._share_choice()
         if target and self.details.isHidden():
             self._opening.start()
         else:
             self._open_details()
+
+    def _share_choice(self) -> None:
+        inspection, choice = self._workspace.inspection, self.view.choice
+        if choice:
+            inspection.select(_selected_by(choice))
+        elif isinstance(inspection.latest, AnimationRef) and inspection.latest.state is not None:
+            inspection.select(None)
+
+    def _reveal_selection(self) -> None:
+        """A state is explained. For a clip or a bone, the states that play it are marked."""
+        latest, choice = self._workspace.inspection.latest, self.view.choice
+        if choice and latest == _selected_by(choice):
+            return
+        is_animation = isinstance(latest, AnimationRef)
+        if machine := next(
+            (it for it in self._machines if is_animation and node_key(it.node) == latest[:2]), None
+        ):
+            states = (StateTarget(machine, state) for state in range(len(machine.node.slots)))
+            self._bring_into_view(machine)
+            self.view.choose(next((it for it in states if _selected_by(it) == latest), None))
+            self._open_details()
+            if self.view.choice is None:
+                self.view.reveal_card(machine)
+        elif is_animation and (players := self._players_of_selection()):
+            now = self._states()
+            best = max(players, key=lambda it: now.get(it.machine.node) == it.state)
+            self._bring_into_view(best.machine)
+            self.view.reveal(best)
+        self._mark_found()
+
+    def _players_of_selection(self) -> list[StateTarget]:
+        inspection = self._workspace.inspection
+        latest, clips = inspection.latest, inspection.related_clips()
+        if isinstance(latest, AnimationRef) and latest.key not in map(node_key, clips):
+            return []
+        return [
+            StateTarget(machine, state)
+            for machine in self._machines
+            for state, slots in enumerate(machine.node.slots)
+            if any(slot.node in clips for slot in slots)
+        ]
+
+    def _bring_into_view(self, machine: ControllerUse) -> None:
+        """Out of a search or a nesting that hides it. A card that a search has found stays unfolded."""
+        self._unfolded[title_of(machine)] = True
+        if all(it.node is not machine.node for it in self.view.diagrams):
+            self._focus = None
+            self.search.clear()
+            self._draw(keeps_place=True)
+
+    def _unfold_by_hand(self, machine: ControllerUse) -> None:
+        self._bring_into_view(machine)
+        self.view.reveal_card(machine)
+
+    def _fold(self, machine: ControllerUse) -> None:
+        self._unfolded[title_of(machine)] = False
+        self.choose(None)
+        self._draw(keeps_place=True)
+
+    def _choose_next_match(self) -> None:
+        if found := self._found:
+            choice = self.view.choice
+            self.choose(found[(found.index(choice) + 1) % len(found)] if choice in found else found[0])
 
     def _open_details(self) -> None:
         self._opening.stop()
@@ -102,7 +179,7 @@ class Panel(PanelWidget):
         self.details.setVisible(target is not None)
         if target and was_hidden:
             self._share_room()
-        self.view.reveal()
+        self.view.reveal(target)
         self.details.show_target(target)
 
     def _share_room(self) -> None:
@@ -128,6 +205,10 @@ class Panel(PanelWidget):
         """The line is always there, so that a pause does not move the graph from under the mouse."""
         self._paused_at = hit.time if hit else None
         advice = tr("Click a state or an arrow to ask why. Right-click for more.")
+        if self._found and self._is_searching:
+            advice = tr("Matches: {count}. Enter goes to the next.", count=len(self._found))
+        elif self._is_searching and not self.view.diagrams:
+            advice = tr("No controller, state, clip or condition matches.")
         self.note.setText("  " + (why_paused(hit.breakpoint, self.pause_button.titles) if hit else advice))
         self.note.setStyleSheet(f"color: {theme.accent if hit else theme.muted}; padding-bottom: 3px")
 
@@ -157,10 +238,13 @@ class Panel(PanelWidget):
         menu.addSeparator()
         menu.addAction(action(menu, tr("Open in the editor"), partial(workspace.source_wanted.emit, source)))
         menu.addAction(action(menu, tr("Lay out afresh"), partial(self._lay_out_afresh, machine)))
+        if self._folds:
+            menu.addAction(action(menu, tr("Fold this controller"), partial(self._fold, machine)))
         menu.popup(at)
 
     def _lay_out_afresh(self, machine: ControllerUse) -> None:
         self._places.forget(machine.node.controller)
+        self._cards = {}
         self._draw(keeps_place=True)
 
     def _take_controllers(self) -> None:
@@ -170,9 +254,9 @@ class Panel(PanelWidget):
         self._machines = controller_uses(preview) if preview else []
         self.pause_button.titles = {it.node.controller.id: title_of(it) for it in reversed(self._machines)}
         if preview and not is_same:
-            layers = controller_layers(preview.fork().frame(_SETTLED).layers)
-            playing = {layer.node for layer in layers}
-            self._playing_first = {title_of(it) for it in self._machines if it.node in playing}
+            self._unfolded = {}
+            self._unfold_those_in_use(states_in(preview.fork().frame(SETTLING), self._machines))
+        self._cards = {}
         focus, chosen = (self._focus, self.view.choice) if is_same else (None, None)
         again = focus and self._found_again(StateTarget(focus.machine, focus.state or 0))
         self._focus = (
@@ -203,25 +287,64 @@ class Panel(PanelWidget):
 
     def _drill(self, focus: _Focus | None) -> None:
         self._focus = focus
+        self.search.clear()
         self._draw(keeps_place=False)
 
+    @property
+    def _is_searching(self) -> bool:
+        return bool(self.search.text().strip())
+
+    @property
+    def _folds(self) -> bool:
+        return len(self._machines) > _MOST_UNFOLDED and not self._focus and not self._is_searching
+
+    def _states(self) -> dict[ControllerNode, int]:
+        return states_in(self._stage.frame, self._machines) if self._stage.frame else {}
+
+    def _unfold_those_in_use(self, states: Mapping[ControllerNode, int]) -> bool:
+        """They go last, so that no card moves. Whether there were any."""
+        in_use = (it for it in self._machines if not is_at_rest(it.node, states.get(it.node)))
+        # One with a single state has nothing to watch.
+        new = [title_of(it) for it in in_use if len(it.node.slots) > 1 and title_of(it) not in self._unfolded]
+        self._unfolded |= dict.fromkeys(new, True)
+        return bool(new)
+
     def _draw(self, keeps_place: bool) -> None:
-        shown, trail = self._machines, [(tr("All controllers"), partial(self._drill, None))]
-        if self._focus:
+        shown, folded, trail = self._machines, [], []
+        self._found = []
+        if self._is_searching:
+            found = search_controllers(shown, self.search.text())
+            shown, self._found = [it for it, _ in found], [it for _, parts in found for it in parts]
+        elif self._focus:
             machine, state = self._focus
             nodes = [machine.node] if state is None else nested_in(machine.node, state)
             shown = [it for it in shown if it.node in nodes]
             trail = [(tr("All"), partial(self._drill, None))]
             trail += [(text, partial(self._drill, focus)) for text, focus in self._trail(self._focus)]
+        elif self._folds:
+            places = {title: at for at, title in enumerate(self._unfolded) if self._unfolded[title]}
+            folded = [it for it in shown if title_of(it) not in places]
+            shown = sorted(
+                (it for it in shown if title_of(it) in places), key=lambda it: places[title_of(it)]
+            )
+        else:
+            shown = sorted(shown, key=lambda it: len(it.node.slots) == 1)
         self.crumbs.show_trail(trail)
-        # Those with one state have nothing to watch, so they go last, after those that start asleep.
-        ordered = sorted(
-            shown, key=lambda it: (len(it.node.slots) == 1, title_of(it) not in self._playing_first)
-        )
-        self.view.show_diagrams([Diagram(it, self._places, self.font()) for it in ordered], keeps_place)
+        self.crumbs.setVisible(bool(trail))
+        for machine in (it for it in shown if it.node not in self._cards):
+            self._cards[machine.node] = Diagram(machine, self._places, self.font())
+        self.view.show_diagrams([self._cards[it.node] for it in shown], folded, keeps_place)
         self.view.choose(self.view.choice)
         self._mark_pauses()
+        self._mark_found()
         self._light_diagrams()
+        if self._paused_at is None:
+            self._show_note(None)
+
+    def _mark_found(self) -> None:
+        found = self._found if self._is_searching else self._players_of_selection()
+        for diagram in self.view.diagrams:
+            diagram.mark_found(found)
 
     def _trail(self, focus: _Focus) -> Iterator[tuple[str, _Focus]]:
         for leg in next(iter(focus.machine.routes(focus.state or 0)), ()):
@@ -246,16 +369,24 @@ class Panel(PanelWidget):
     def _light_diagrams(self) -> None:
         if (frame := self._stage.frame) is None:
             return
+        states, is_playing = self._states(), self._workspace.playhead.playing
+        is_held = is_playing and (self.view.underMouse() or frame.time < SETTLING)
+        if self._folds and not is_held and self._unfold_those_in_use(states):
+            self._draw(keeps_place=True)
+        for line, machine in self.view.folded.items():
+            state = states.get(machine.node)
+            line.show_state(None if state is None else machine.node.controller.states[state].name)
         layers = (layer for own in frame.group.values() for layer in own.layers)
         playing = {layer.node: layer for layer in controller_layers(layers)}
         pins = self._workspace.inputs.pins
         for diagram in self.view.diagrams:
-            controller, layer = diagram.node.controller, playing.get(diagram.node)
-            if diagram.machine.part.key == SERVER:  # it poses nothing, so it leaves no layers
-                name = frame.own.server_states.get(controller.id)
-                branches = [
-                    Branch(at, 0.0, 1.0, []) for at, it in enumerate(controller.states) if it.name == name
-                ]
-                layer = ControllerLayer(diagram.node, branches, False) if branches else None
-            key = pins.key_at(FORCED + controller.id, frame.time)
+            node, layer = diagram.node, playing.get(diagram.node)
+            if layer is None and node in states:  # A behaviour pack's poses nothing, so it leaves no layer.
+                layer = ControllerLayer(node, [Branch(states[node], 0.0, 1.0, [])], False)
+            key = pins.key_at(FORCED + node.controller.id, frame.time)
             diagram.light(layer, key is not None and key.value is not None)
+
+
+def _selected_by(target: StateTarget) -> AnimationRef:
+    """An arrow belongs to the state that it leaves."""
+    return AnimationRef.of(target.machine.node, target.state if target.left is None else target.left)

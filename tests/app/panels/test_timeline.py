@@ -22,7 +22,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 from pytest import approx
 
-from bonescope.app.panels.inputs.panel import ActionBar
+from bonescope.app.panels.inputs.action_bar import ActionBar
 from bonescope.app.panels.transport import Transport
 from bonescope.engine.scene.pins import Pins
 from bonescope.engine.scene.spec import ActorSpec
@@ -219,7 +219,8 @@ def test_a_channel_that_pops_as_it_loops_is_marked_at_the_seam(make_window, tmp_
 
 
 def test_a_new_lane_is_scrolled_to_below_many_controllers(make_window, tmp_path):
-    controllers = {f"c{number}": {"states": STATES} for number in range(20)}
+    busy = STATES | {"default": {"transitions": [{"go": f"{GO} || q.state_time > 1"}]}}
+    controllers = {f"c{number}": {"states": busy} for number in range(20)}
     window = make_window(write_pack(tmp_path, clips=CLIPS, controllers=controllers))
     timeline = timeline_of(window)
     press(window, "Q")
