@@ -41,7 +41,7 @@ class Panel(PanelWidget):
         self.severities: dict[Severity, QToolButton] = {
             severity: self._switch(severity, name) for severity, name in names.items()
         }
-        self.search = search_box(tr("Filter by text, file or code"))
+        self.search = search_box(tr("Filter by text, file or code"), workspace.loaded.opened)
         self._more = icon_button("dots-vertical", tr("Silenced codes and editor"), self._show_options)
         self.tree = self._make_tree()
         self._note = hint()

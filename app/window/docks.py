@@ -12,6 +12,17 @@ from ..panels.widgets import PanelWidget, column, icon_button, label, row
 from ..text import tr
 from ..workspace import Workspace
 
+_MOST_DEMANDED = 200
+"""Pixels of height."""
+
+
+class _Holder(QFrame):
+    """This squeezes a panel whose least height could push the window off the screen."""
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        return QSize(least.width(), min(least.height(), _MOST_DEMANDED))
+
 
 class Dock(QDockWidget):
     """A dock frames one panel, and makes it when it is first seen, so that start-up does not pay for it."""
@@ -24,7 +35,7 @@ class Dock(QDockWidget):
         self._content = column()
         self.setObjectName(spec.name)
         self.setTitleBarWidget(self._title_bar())
-        self.setWidget(holder := QFrame())
+        self.setWidget(holder := _Holder())
         shapes = {True: QFrame.Shape.StyledPanel, False: QFrame.Shape.NoFrame}
         self.topLevelChanged.connect(lambda is_floating: holder.setFrameShape(shapes[is_floating]))
         holder.setLayout(self._content)

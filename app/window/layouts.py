@@ -23,42 +23,74 @@ class WindowLayout(NamedTuple):
     panels: tuple[str, ...]
     """Those that are open. The first of each place is in front."""
     widths: Mapping[str, float]
+    """Of the sides, as shares of the window."""
     heights: Mapping[str, float]
     """By place, as shares of the window."""
     moved: Mapping[str, str] = {}
     """The panels that are not in their usual place, and where they are."""
+    tall_sides: tuple[str, ...] = ("right",)
+    """These have the window's whole height, and the timeline runs beneath the others."""
+    stacks_from: int = 0
+    """In a window with less height, the two places of a side are one row of tabs."""
 
 
 LAYOUTS = {
     "preview": WindowLayout(
         marked("Preview"),
-        marked("Watch a subject and try its inputs"),
+        marked("Watch a subject and try what it can do"),
         "eye-outline",
         ("browser", "start", "packs", "inputs", "behaviour", "outfit", "timeline"),
-        {"left": 0.19, "right": 0.26},
-        {"bottom": 0.26},
+        {"left": 0.21, "right": 0.24},
+        {"right": 0.48, "lower right": 0.4, "bottom": 0.27},
+        {"behaviour": "lower right", "outfit": "lower right", "platform": "lower right"},
+        tall_sides=("left", "right"),
+        stacks_from=620,
     ),
     "debug": WindowLayout(
         marked("Debug"),
         marked("Follow states, bones and variables"),
         "bug-outline",
         ("inputs", "behaviour", "browser", "outfit", "states", "inspector", "problems", "timeline"),
-        {"left": 0.25, "lower right": 0.32},
-        {"bottom": 0.28},
-        {"inputs": "left", "behaviour": "left", "outfit": "left", "platform": "left"},
+        {"left": 0.25, "right": 0.32},
+        {"right": 0.54, "lower right": 0.36, "bottom": 0.3},
+        {"inputs": "left", "behaviour": "left", "outfit": "left", "platform": "left", "states": "right"},
+        stacks_from=950,
     ),
     "check": WindowLayout(
         marked("Check"),
         marked("Read the problems, and see what the platform makes of it"),
         "clipboard-check-outline",
         ("browser", "packs", "start", "platform", "inputs", "problems", "timeline"),
-        {"left": 0.17, "right": 0.33},
+        {"left": 0.21, "right": 0.33},
         {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
+        tall_sides=("left", "right"),
+        stacks_from=620,
+    ),
+    "fit": WindowLayout(
+        marked("Fit"),
+        marked("Put an item in the hand, move, and adjust its numbers"),
+        "sword",
+        ("outfit", "inputs", "browser", "inspector", "states", "timeline"),
+        {"left": 0.23, "right": 0.29},
+        {"left": 0.24, "lower left": 0.66, "bottom": 0.22},
+        {"outfit": "left", "inspector": "right", "states": "right", "problems": "right"}
+        | dict.fromkeys(("inputs", "browser", "behaviour", "packs", "start", "platform"), "lower left"),
+        tall_sides=("left", "right"),
     ),
 }
 
 _Area = Qt.DockWidgetArea
-_AREAS = {"left": _Area.LeftDockWidgetArea, "bottom": _Area.BottomDockWidgetArea}
+_AREAS = {
+    "left": _Area.LeftDockWidgetArea,
+    "right": _Area.RightDockWidgetArea,
+    "bottom": _Area.BottomDockWidgetArea,
+}
+_CORNERS = {"left": Qt.Corner.BottomLeftCorner, "right": Qt.Corner.BottomRightCorner}
+_PLACES = ("left", "lower left", "right", "lower right", "bottom")
+_NARROWEST_SIDE = 290
+"""Pixels, for three thumbnails in a row."""
+_LOWEST_PLACE = 155
+"""Pixels, for three lanes, or for both hands of an outfit."""
 _REVEALED = 0.52
 _CURRENT, _CHANGED, _GEOMETRY = "layout", "layouts", "window"
 
@@ -73,7 +105,7 @@ class Layouts(QObject):
         self._window, self._docks, self._settings = window, docks, settings
         window.setDockNestingEnabled(True)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self._is_stacked = True
         self.has_geometry = window.restoreGeometry(_decoded(settings.get(_GEOMETRY, "")))
         stored = settings.get(_CURRENT, "")
         self.current = stored if stored in LAYOUTS else next(iter(LAYOUTS))
@@ -88,36 +120,34 @@ class Layouts(QObject):
 
     def reset(self) -> None:
         layout, window = LAYOUTS[self.current], self._window
+        self._is_stacked = window.height() >= layout.stacks_from
         order = dict.fromkeys([*layout.panels, *self._docks])
         fronts = {self._place(self._docks[name]): self._docks[name] for name in reversed(order)}
         for dock in self._docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
-        for place in dict.fromkeys(map(self._place, self._docks.values())):
-            window.addDockWidget(_AREAS.get(place, _Area.RightDockWidgetArea), fronts[place])
+        for side, corner in _CORNERS.items():
+            window.setCorner(corner, _AREAS[side if side in layout.tall_sides else "bottom"])
+        for place in sorted(fronts, key=_PLACES.index):
+            window.addDockWidget(_AREAS[_side_of(place)], fronts[place])
         for name in order:
             if (dock := self._docks[name]) is not (front := fronts[self._place(dock)]):
                 window.tabifyDockWidget(front, dock)
             dock.setVisible(name in layout.panels)
         for dock in fronts.values():
             dock.raise_()
-        for shares, whole, orientation in (
-            (layout.widths, window.width(), Qt.Orientation.Horizontal),
-            (layout.heights, window.height(), Qt.Orientation.Vertical),
-        ):
-            sizes = [round(share * whole) for share in shares.values()]
-            window.resizeDocks([fronts[place] for place in shares], sizes, orientation)
+        widths = [max(round(share * window.width()), _NARROWEST_SIDE) for share in layout.widths.values()]
+        window.resizeDocks([fronts[side] for side in layout.widths], widths, Qt.Orientation.Horizontal)
+        self._share_height({fronts[place]: it for place, it in layout.heights.items() if place in fronts})
         self._hide_spare_tab_bars()
 
     def reveal(self, dock: Dock) -> None:
-        """Qt would give a panel that opens beneath another as little room as it can."""
-        is_new_place = not self._open_in(place := self._place(dock))
+        """A panel that was closed gets the larger part of its side, where Qt would give it the least."""
+        was_closed = dock.isHidden()
         dock.show()
         dock.raise_()
-        if is_new_place and place == "lower right" and (above := self._open_in("right")):
-            whole = self._window.height()
-            heights = [round(whole * share) for share in (_REVEALED, *(0.9 - _REVEALED for _ in above))]
-            self._window.resizeDocks([dock, *above], heights, Qt.Orientation.Vertical)
+        if was_closed and self._place(dock) == "lower right" and dock.height() < self._window.height() / 2:
+            self._share_height({dock: _REVEALED} | dict.fromkeys(self._open_in("right"), 0.9 - _REVEALED))
 
     def remember(self) -> None:
         self._store(self._window.saveState())
@@ -125,7 +155,12 @@ class Layouts(QObject):
         self._settings.set(_GEOMETRY, _encoded(self._window.saveGeometry()))
 
     def _place(self, dock: Dock) -> str:
-        return LAYOUTS[self.current].moved.get(dock.spec.name, dock.spec.place)
+        place = LAYOUTS[self.current].moved.get(dock.spec.name, dock.spec.place)
+        return place if self._is_stacked else _side_of(place)
+
+    def _share_height(self, shares: Mapping[Dock, float]) -> None:
+        heights = [max(round(share * self._window.height()), _LOWEST_PLACE) for share in shares.values()]
+        self._window.resizeDocks(list(shares), heights, Qt.Orientation.Vertical)
 
     def _open_in(self, place: str) -> list[Dock]:
         return [it for it in self._docks.values() if self._place(it) == place and not it.isHidden()]
@@ -144,6 +179,10 @@ class Layouts(QObject):
         """Qt leaves spare ones, and shows again those that it uses."""
         for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             bar.hide()
+
+
+def _side_of(place: str) -> str:
+    return place.removeprefix("lower ")
 
 
 def _encoded(state: QByteArray) -> str:
@@ -168,6 +207,7 @@ class PanelRaiser(QObject):
         self._workspace, self._docks, self._show_panel = workspace, docks, show_panel
         workspace.plot_wanted.connect(lambda: show_panel("timeline"))
         workspace.inspection.picked.connect(lambda: show_panel("inspector"))
+        workspace.trials.list_wanted.connect(self._show_trials)
         Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
         # A pack may open just before the window is shown, when no tab is in front or can be raised.
         workspace.loaded.opened.connect(self._leave_the_start, Qt.ConnectionType.QueuedConnection)
@@ -177,6 +217,14 @@ class PanelRaiser(QObject):
     def _build_timeline(self) -> None:
         self._show_panel("timeline")
         self._docks["timeline"].panel.catch_up()
+
+    def _show_trials(self) -> None:
+        """A panel that is only built now has missed the signal."""
+        from ..panels.inspector import Panel
+
+        self._show_panel("inspector")
+        if isinstance(inspector := self._docks["inspector"].panel, Panel):
+            inspector.show_trials()
 
     def _leave_the_start(self, again: bool) -> None:
         if (

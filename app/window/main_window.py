@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from ..editor import serve_sources
@@ -66,12 +66,14 @@ class MainWindow(QMainWindow):
         PanelRaiser(workspace, self.docks, self.show_panel, self)
         workspace.confirm_leaving = self.menus.scenarios.confirm_leaving
         workspace.refused.connect(self.banner.say)
-        workspace.audio.noticed.connect(lambda text: tell(self, text, seconds=12))
+        for part in (workspace.audio, workspace.trials):
+            part.noticed.connect(lambda text: tell(self, text, seconds=12))
         workspace.refused.connect(lambda: self.viewport.update())
         workspace.loaded.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.loaded.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
+        workspace.stage.builder.busy_changed.connect(lambda busy: busy and self.banner.outdate())
         workspace.stage.shown.connect(self._show_title)
-        self.viewport.failed.connect(self.banner.say, Qt.ConnectionType.QueuedConnection)
+        self.viewport.failed.connect(self._say_why_nothing_is_drawn, Qt.ConnectionType.QueuedConnection)
         self.viewport.frameSwapped.connect(self._build_panels_once_shown)
         self._show_title()
 
@@ -137,6 +139,13 @@ class MainWindow(QMainWindow):
             self.layouts.remember()
             self.workspace.close()
             super().closeEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.menus.fit_tools(self.width())
+        super().resizeEvent(event)
+
+    def _say_why_nothing_is_drawn(self, reason: str) -> None:
+        self.banner.say(reason, lasts=True)
 
     def _close_regardless(self) -> None:
         self.workspace.scenarios.may_be_lost = True

@@ -56,9 +56,18 @@ class Menus:
         self._add_scene()
         self._fill_playback(self._add(tr("&Playback")))
         self._fill_export(self._add(tr("E&xport")))
+        self._worded = [it for it in tools.actions() if it.priority() == QAction.Priority.NormalPriority]
         self._fill_window(self._add(tr("&Window")))
         self._fill_settings(self._add(tr("&Settings")))
         self._fill_help(self._add(tr("&Help")))
+
+    def fit_tools(self, width: int) -> None:
+        """In a narrow window the tools lose their words, last first, so that the layouts stay in reach."""
+        for tool in self._worded:
+            tool.setPriority(QAction.Priority.NormalPriority)
+        for tool in reversed(self._worded):
+            if self._tools.sizeHint().width() > width:
+                tool.setPriority(QAction.Priority.LowPriority)
 
     def _add(self, title: str) -> QMenu:
         self.all.append(menu := self._window.menuBar().addMenu(title))

@@ -36,10 +36,20 @@ class Banner(Notice):
     def __init__(self) -> None:
         super().__init__(theme.error, theme.alarm)
         self.setLayout(row(self.message, icon_button("close", tr("Dismiss"), self.hide), stretch=0, margin=6))
+        self._just_said = QTimer(self, singleShot=True, interval=0)
+        self._lasts = False
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, lasts: bool = False) -> None:
+        """One that `lasts` is no answer to a request, so a later request does not outdate it."""
         self.message.setText(message)
+        self._lasts = lasts
+        self._just_said.start()
         self.show()
+
+    def outdate(self) -> None:
+        """Another scene is asked for. What was said in the same breath is about that scene, and stays."""
+        if not self._lasts and not self._just_said.isActive():
+            self.hide()
 
 
 class StatusBar(QStatusBar):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QSplitter, QTabBar, QWidget
 
 from ....engine.runtime import SpawnChoice, command_mistake, completions, spawn_choices, spawn_events
@@ -16,6 +17,8 @@ from .offers import TABS, OfferList
 from .status import ServerStatus
 
 _MOST_CHOICES, _MOST_COMPLETIONS, _SEEDS = 3, 200, 1_000_000
+_ROOM_FOR_BOTH = 340
+"""Pixels of height. With less, the server's state is one more tab instead of a pane beneath the list."""
 
 
 class Panel(PanelWidget):
@@ -26,28 +29,47 @@ class Panel(PanelWidget):
         self._workspace, stage = workspace, workspace.stage
         self.spawn = SpawnBar(workspace)
         self.command = CommandLine(workspace)
-        self.search = search_box(tr("Search events and calls"))
+        self.search = search_box(tr("Search events and calls"), workspace.loaded.opened)
         self.offers, self.status = OfferList(workspace), ServerStatus(workspace)
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(tr("What to fire"))
         for title in TABS:
             self.tabs.addTab(tr(title))
+        self._status_tab = self.tabs.addTab(tr("State"))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        splitter.addWidget(upper := QWidget())
-        upper.setLayout(column(self.search, self.tabs, self.offers))
+        splitter.addWidget(self.offers)
         splitter.addWidget(self.status)
         splitter.setSizes([6000, 4000])
-        self.setLayout(column(self.spawn, splitter, self.command, stretch=1, margin=4))
+        self.setLayout(
+            column(self.spawn, self.search, self.tabs, splitter, self.command, stretch=3, margin=4)
+        )
+        for pane in (self.offers, self.status):
+            pane.setMinimumHeight(40)
+        self.status.hide()
 
         self.search.textChanged.connect(self.offers.filter)
         self.search.textChanged.connect(lambda search: self.tabs.setEnabled(not search))
-        self.tabs.currentChanged.connect(self.offers.show_tab)
+        self.search.textChanged.connect(self._show_panes)
+        self.tabs.currentChanged.connect(self._show_panes)
         self.offers.listed.connect(self._count_offers)
         self.search.returnPressed.connect(self.offers.fire_best_match)
         self.follow(self.spawn.show_spawn, stage.shown, stage.refused)
         self.follow(self.offers.list_offers, stage.shown)
         self.follow(self.offers.list_actions, stage.frame_changed)
         self.follow(self.status.refresh, stage.frame_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (is_low := self.height() < _ROOM_FOR_BOTH) != self.tabs.isTabVisible(self._status_tab):
+            self.tabs.setTabVisible(self._status_tab, is_low)
+            self._show_panes()
+
+    def _show_panes(self) -> None:
+        tab = self.tabs.currentIndex()
+        is_asked = tab == self._status_tab and not self.search.text()
+        self.offers.setVisible(not is_asked)
+        self.status.setVisible(is_asked or not self.tabs.isTabVisible(self._status_tab))
+        if tab != self._status_tab:
+            self.offers.show_tab(tab)
 
     def _count_offers(self) -> None:
         for place, (title, count) in enumerate(zip(TABS, self.offers.counts(), strict=True)):

@@ -1,10 +1,12 @@
 import pytest
-from driving import click, click_item, panel, press, settle
+from driving import click, click_item, panel, press, settle, wait_until
 from packs import write_pack
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QToolBar, QToolButton
 
 from bonescope.app.settings import Settings
 from bonescope.app.window.dialogs.help import commands_in
+from bonescope.app.window.layouts import LAYOUTS
 
 
 def seen(window):
@@ -24,12 +26,50 @@ def pack(tmp_path):
 
 def test_a_newcomer_meets_few_panels_and_keys_bring_the_others(make_window, pack):
     window = make_window(pack, layout=None)
-    sees(window, "browser", "inputs")
+    sees(window, "browser", "inputs", "behaviour")
     press(window, "Ctrl+2")
     sees(window, "inputs", "states")
     assert window.docks["states"].height() > window.viewport.height()
     press(window, "Ctrl+3")
     sees(window, "browser", "platform", "problems")
+    press(window, "Ctrl+4")
+    sees(window, "outfit", "inputs", "inspector")
+    press(window, "Ctrl+1")
+    window.show_panel("outfit")
+    sees(window, "browser", "inputs", "outfit")
+
+
+def test_every_layout_fits_a_full_hd_screen_at_twice_the_scale_whichever_tab_is_in_front(make_window):
+    room = QSize(960, 470)  # That leaves out the task bar and the title bar.
+    window = make_window()
+    for name, layout in LAYOUTS.items():
+        window.layouts.switch(name)
+        window.setFixedSize(room)
+        window.layouts.reset()
+        for own in reversed(layout.panels):
+            panel(window, own)
+        assert {"timeline", layout.panels[0]} < seen(window)
+        assert window.minimumSizeHint().boundedTo(room) == window.minimumSizeHint(), name
+        assert min(window.viewport.width(), window.viewport.height()) > 200, name
+        assert not [
+            it
+            for it in window.findChild(QToolBar, "tools").findChildren(QToolButton)
+            if it.text() == layout.title and not it.isVisible()
+        ]
+
+
+def test_the_timeline_keeps_what_it_has_no_room_for_in_a_pop_up(make_window):
+    timeline = panel(window := make_window(), "timeline")
+    controls, widths = timeline.controls, (420, timeline.width())
+    assert timeline.volume.isVisible() and not controls.more.isVisible()
+    timeline.setFixedWidth(widths[0])
+    wait_until(controls.more.isVisible)
+    assert timeline.speed.isVisible() and not timeline.volume.isVisible()
+    controls.more.click()
+    assert timeline.volume.isVisible()
+    controls.popup.close()
+    timeline.setFixedWidth(widths[1])
+    wait_until(lambda: timeline.volume.isVisible() and timeline.volume.window() is window)
 
 
 def test_each_layout_keeps_its_changes_until_it_is_reset(make_window, pack):
@@ -47,14 +87,14 @@ def test_each_layout_keeps_its_changes_until_it_is_reset(make_window, pack):
     press(window, "Ctrl+1")
     sees(window, "browser", "inputs", "problems")
     window.layouts.reset()
-    sees(window, "browser", "inputs")
+    sees(window, "browser", "inputs", "behaviour")
 
 
 @pytest.mark.parametrize("damage", ["", "not base64 \u4e2d", 5, None])
 def test_a_damaged_layout_gives_the_ready_one(make_window, pack, damage):
     for key, value in {"layout": "gone", "layouts": {"preview": damage}, "window": damage}.items():
         Settings().set(key, value)
-    sees(make_window(pack, layout=None), "browser", "inputs")
+    sees(make_window(pack, layout=None), "browser", "inputs", "behaviour")
 
 
 def test_a_recent_pack_opens_from_the_start_panel(make_window, make_workspace, pack):
@@ -66,14 +106,14 @@ def test_a_recent_pack_opens_from_the_start_panel(make_window, make_workspace, p
     click_item(places, places.item(1))
     settle(window.workspace)
     assert window.workspace.stage.actor.subject == "test:mob"
-    sees(window, "browser", "inputs")
+    sees(window, "browser", "inputs", "behaviour")
 
 
 def test_the_status_bar_names_the_platform_and_leads_to_its_panel(make_window, pack):
     window = make_window(pack, layout="preview")
     assert window.statusBar().platform.text() == "Bedrock"
     click(window.statusBar().platform)
-    sees(window, "browser", "platform")
+    sees(window, "browser", "inputs", "platform")
 
 
 def test_a_key_of_a_closed_timeline_opens_it(make_window, pack):
