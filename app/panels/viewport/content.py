@@ -78,7 +78,7 @@ def content_of(workspace: Workspace, shows_axes: bool = True) -> tuple[Frame | N
         return None, []
     with np.errstate(all="ignore"):
         marked = marked_frame(frame)
-        strokes = [it for aid in (_trial_marks, _shapes, _trails, _joints) for it in aid(workspace, marked)]
+        strokes = [it for aid in (_shapes, _bone_marks, _trails, _joints) for it in aid(workspace, marked)]
         if shows_axes and (bone := workspace.inspection.bone) is not None:
             strokes += _axes(marked, bone, workspace.view.camera.extent * _AXIS_LENGTH)
         ghosts = tuple(_ghosts(workspace, frame))
@@ -102,15 +102,21 @@ def _ghosts(workspace: Workspace, frame: Frame) -> Iterator[Draw]:
             yield draw._replace(material=_SEE_THROUGH, paint=paint, textures=draw.textures[:1])
 
 
-def _trial_marks(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
-    """They are wider than the selection's outline, so that a bone can show both."""
-    trials, violet = workspace.trials, QColor(theme.violet)
-    places = [place for it in trials.all if (place := trials.files.place(it))]
-    colour = violet.redF(), violet.greenF(), violet.blueF(), 1.0
-    for bone in tried_bones(frame, places):
-        width = 4.6 if bone == workspace.inspection.bone else 2.0
-        yield Stroke(bone_outline(frame, bone), colour, width, on_top=False)
-        yield from _rimmed(Stroke.dots(bone_axes(frame, bone, 0.0)[:1, 0], colour, 7))
+def _bone_marks(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
+    """Outlines the selection, and in the colour of trials each bone that has one."""
+    trials, selected, violet = workspace.trials, workspace.inspection.bone, QColor(theme.violet)
+    tried = tried_bones(frame, [place for it in trials.all if (place := trials.files.place(it))])
+    of_trials = violet.redF(), violet.greenF(), violet.blueF(), 1.0
+    for moved in workspace.inspection.moved_bones() - tried:
+        yield Stroke(bone_outline(frame, moved), (*_SELECTED[:3], 0.6), 1.2, on_top=False)
+    for bone in tried - {selected}:
+        yield Stroke(bone_outline(frame, bone), of_trials, 1.5, on_top=False)
+    if selected is not None:
+        edges, colour = bone_outline(frame, selected), of_trials if selected in tried else _SELECTED
+        yield Stroke(edges, (*colour[:3], 0.35), 1.2)
+        yield Stroke(edges, colour, 2.2, on_top=False)
+    for bone in tried:
+        yield from _rimmed(Stroke.dots(bone_axes(frame, bone, 0.0)[:1, 0], of_trials, 7))
 
 
 def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
@@ -129,12 +135,6 @@ def _shapes(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
         yield from reach_strokes(frame)
     if Aid.SEATS in on:
         yield from (it for stroke in seat_strokes(frame) for it in _rimmed(stroke))
-    for moved in workspace.inspection.moved_bones():
-        yield Stroke(bone_outline(frame, moved), (*_SELECTED[:3], 0.6), 1.2, on_top=False)
-    if (bone := workspace.inspection.bone) is not None:
-        edges = bone_outline(frame, bone)
-        yield Stroke(edges, (*_SELECTED[:3], 0.35), 1.2)
-        yield Stroke(edges, _SELECTED, 2.2, on_top=False)
 
 
 def _trails(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:

@@ -66,6 +66,8 @@ class GizmoTool(QObject):
         self._edits_before = workspace.inputs.edits
         self._pressed: QPointF | None = None
         """Where a handle was taken, until the pointer has been dragged from there."""
+        self._pointer: QPointF | None = None
+        """Where it hovers over the viewport."""
         self._swallows = False
         """A drag was cancelled, and its button is still down."""
         self._still = QTimer(self, singleShot=True, interval=_STILL_MILLISECONDS)
@@ -98,6 +100,7 @@ class GizmoTool(QObject):
             it.setChecked(own is self.channel)
         self._end_drag()
         self._follow_frame()
+        self.changed.emit()
         self.switched.emit()
 
     def choose(self, clip: NodeKey) -> None:
@@ -130,7 +133,8 @@ class GizmoTool(QObject):
             self.handles = [
                 it for it in handles_of(gizmo, self.grip, self.projection) if it.axes == drag.axes
             ]
-        if self.channel is not None or self.offer is None:
+        self._hover()
+        if self.channel is not None:
             self.changed.emit()
 
     @property
@@ -175,8 +179,9 @@ class GizmoTool(QObject):
         kind = event.type()
         if isinstance(event, QMouseEvent):
             return self._on_mouse(event)
-        if kind == _Event.Leave and self.drag is None:
-            self._hover(())
+        if kind == _Event.Leave:
+            self._pointer = None
+            self._hover()
         if self.drag is None:
             return False
         if kind in (_Event.FocusOut, _Event.WindowDeactivate, _Event.Hide):
@@ -194,6 +199,7 @@ class GizmoTool(QObject):
             if kind != _Event.MouseButtonPress or event.button() != _LEFT:
                 return True
         if self.drag is not None:
+            self._pointer = at
             if kind == _Event.MouseMove:
                 self._drag_to(self.drag, at, event.modifiers())
             elif event.button() != _LEFT:
@@ -203,26 +209,26 @@ class GizmoTool(QObject):
                 self._swallows = False
             return True
         is_press = kind in (_Event.MouseButtonPress, _Event.MouseButtonDblClick) and event.buttons() == _LEFT
-        if is_press or not event.buttons():
-            handle = handle_at(self.handles, (at.x(), at.y()))
-            self._hover(handle.axes if handle else ())
+        self._pointer = at if is_press or not event.buttons() else None
+        self._hover()
         return is_press and bool(self.hot) and self._begin_drag(at)
 
-    def _hover(self, axes: tuple[int, ...]) -> None:
-        if axes != self.hot:
+    def _hover(self) -> None:
+        handle = self._pointer is not None and handle_at(self.handles, (self._pointer.x(), self._pointer.y()))
+        if (axes := self.drag.axes if self.drag else handle.axes if handle else ()) != self.hot:
             self.hot = axes
             self._viewport.setCursor(Qt.CursorShape.OpenHandCursor if axes else Qt.CursorShape.ArrowCursor)
             self.hovered.emit()
 
     def _begin_drag(self, at: QPointF) -> bool:
-        playhead, frame = self._workspace.playhead, self._stage.frame
+        playhead, frame, axes = self._workspace.playhead, self._stage.frame, self.hot
         if playhead.playing and frame is not None:
             playhead.pause_at(frame.time)  # The playhead may be ahead of what the user saw.
         self._measure()
         gizmo = self.offer and self.offer.gizmo
-        if gizmo is None or self.grip is None or not any(it.axes == self.hot for it in self.handles):
+        if gizmo is None or self.grip is None or not any(it.axes == axes for it in self.handles):
             return False
-        self.drag = HandleDrag(gizmo, self.hot, self.grip, self.projection, (at.x(), at.y()))
+        self.drag = HandleDrag(gizmo, axes, self.grip, self.projection, (at.x(), at.y()))
         self.dragged, self._pressed = gizmo.target.vector.axes, at
         self._edits_before = self._workspace.inputs.edits
         self.lay_out()

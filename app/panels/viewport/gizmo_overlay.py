@@ -3,11 +3,12 @@
 They are widgets over the viewport, so no screenshot or export can hold them.
 """
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
@@ -215,7 +216,8 @@ class GizmoReadout(QFrame):
         if vector.time is not None:
             parts.append(f"{tr('key at {time:g} s', time=vector.time)} {vector.side}".strip())
         self.title.setText(" · ".join(parts))
-        self._set_text(self.clip_button, f"{node.clip.id if node else tr('The model')} ▾")
+        clip = node.clip.id.removeprefix("animation.") if node else tr("The model")
+        self._set_text(self.clip_button, f"{clip} ▾")
         self._set_text(self.place_button, f"{vector.source.file.name}:{vector.source.locate()[0]}")
         trials = self._trials()
         for shown, axis in zip(
@@ -314,25 +316,27 @@ class GizmoReadout(QFrame):
         handles = _bounds(projection.pixels(tool.grip) + np.array([[-1], [1]]) * (HANDLE_REACH + 20))
         occasion = self._workspace.inspection.bone, self._workspace.view.camera, room
         if occasion == self._placed_for and (tool.drag or not handles.intersects(self.geometry())):
-            self.move(self.x(), max(min(self.y(), room.bottom() - self.height()), room.top()))
+            self.setGeometry(_inside(room, self.geometry()))
             return
         self._placed_for = occasion
         pixels = projection.pixels(marked_frame(frame).scene_vertices)
         model = handles.united(_bounds(pixels[np.isfinite(pixels).all(axis=1)]))
-        y = max(min(handles.center().y() - self.height() // 2, room.bottom() - self.height()), room.top())
-        lefts = model.right() + _MARGIN, model.left() - _MARGIN - width
-        spots = [
-            QRect(max(min(x, room.right() - width), room.left()), top, width, self.height())
-            for top in (y, room.top())
-            for x in lefts
-        ]
+        crosshair = QRect(self._viewport.rect().center(), QSize(1, 1)).adjusted(-16, -16, 16, 16)
+        spared = (handles, crosshair, model) if self._workspace.view.is_first_person else (handles, model)
+        lefts = (x for it in (handles, model) for x in (it.right() + _MARGIN, it.left() - _MARGIN - width))
+        tops = handles.center().y() - self.height() // 2, room.top(), room.bottom()
+        spots = (_inside(room, QRect(QPoint(*it), self.size())) for it in itertools.product(lefts, tops))
 
-        def cost(spot: QRect) -> tuple[int, int, int]:
-            covered = (spot.intersected(it) for it in (handles, model))
-            first, second = (it.width() * it.height() for it in covered)
-            return first, second, (spot.center() - handles.center()).manhattanLength()
+        def cost(spot: QRect) -> tuple[int, ...]:
+            covered = (it.width() * it.height() for it in map(spot.intersected, spared))
+            return *covered, (spot.center() - handles.center()).manhattanLength()
 
         self.move(min(spots, key=cost).topLeft())
+
+
+def _inside(room: QRect, spot: QRect) -> QRect:
+    x = max(min(spot.x(), room.right() - spot.width()), room.left())
+    return QRect(QPoint(x, max(min(spot.y(), room.bottom() - spot.height()), room.top())), spot.size())
 
 
 def _bounds(pixels: Floats) -> QRect:
