@@ -116,6 +116,8 @@ class Menus:
         menu.addMenu(tr("Standard views")).addActions(own.views)
         menu.addMenu(tr("Aids")).addActions(list(own.aids.values()))
         menu.addSeparator()
+        menu.addActions(list(self._parts.viewport.gizmo.actions.values()))
+        menu.addSeparator()
         live = self._workspace.live
         menu.addActions([action(window, tr("Reload on save"), live.set_on, checked=live.is_on), own.ghost])
         for it in (frame, grid):

@@ -186,6 +186,8 @@ def _gestures() -> dict[str, list[tuple[str, str]]]:
             (tr("Pan"), tr("Right-drag, or Shift and the arrow keys")),
             (tr("Zoom"), tr("Wheel, Shift+left-drag, or + and -")),
             (tr("Select a bone"), tr("Click")),
+            (tr("Fit a held item"), tr("Click it, then drag a handle")),
+            (tr("Fine or coarse steps of a handle"), tr("Shift or Ctrl; Esc cancels the drag")),
             (tr("Frame the subject"), tr("Double-click")),
             (tr("Move another actor"), tr("Drag it; Ctrl lifts it, Shift turns it")),
         ],

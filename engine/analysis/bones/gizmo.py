@@ -7,6 +7,7 @@ and what a platform makes of a clip all count without being known here.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -118,8 +119,9 @@ def probe_of(preview: Preview, time: float, files: TriableFiles, trials: tuple[T
     twin.mixer = preview.mixer
 
     def probe(changes: Changes) -> Frame | None:
-        tried = files.changed(trials, changes)
-        return twin.frame(time) if twin.pose_as(tried) or tried == twin.spec.trials else None
+        tried = preview.fork()
+        tried.spec = replace(tried.spec, trials=files.changed(trials, changes))
+        return twin.frame(time) if twin.pose_as(tried) else None
 
     return probe
 
