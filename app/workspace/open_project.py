@@ -232,7 +232,7 @@ class OpenProject(QObject):
 
 def first_subject(project: Project) -> ActorSpec | None:
     """So that something moves: the first entity with animations, or a model with its best clip."""
-    own = own_first(project.subjects)[:_MOST_PASSED_OVER]
+    own = in_listed_order(project, project.subjects)[:_MOST_PASSED_OVER]
     subject = next((it for it in own if it.kind == "entity" and it.animations), None)
     if (subject := subject or next(iter((*animated_vanilla_subjects(project), *own)), None)) is None:
         return None
@@ -240,10 +240,15 @@ def first_subject(project: Project) -> ActorSpec | None:
     return ActorSpec(subject.id, subject.kind, next(moving, None) if subject.kind == "model" else None)
 
 
-def own_first(subjects: Sequence[Subject]) -> list[Subject]:
-    """Within each kind, what an add-on brings comes before what it changes of the game's."""
-    kinds = list(SUBJECT_KINDS)
-    return sorted(subjects, key=lambda it: (kinds.index(it.kind), it.id.startswith("minecraft:")))
+def in_listed_order(project: Project, subjects: Sequence[Subject]) -> list[Subject]:
+    """Within a kind, an add-on's own come before the game's, and mobs with a name before bullets without."""
+    kinds, names = list(SUBJECT_KINDS), project.items.names
+
+    def rank(it: Subject) -> tuple[int, bool, bool]:
+        is_nameless = it.kind == "entity" and not names.of(it.kind, it.id)
+        return kinds.index(it.kind), it.id.startswith("minecraft:"), is_nameless
+
+    return sorted(subjects, key=rank)
 
 
 def animated_vanilla_subjects(project: Project) -> list[Subject]:

@@ -24,3 +24,14 @@ def test_a_pack_starts_with_an_entity_that_has_animations(tmp_path):
     project = open_project(write_pack(tmp_path, clips={"wave": turning("arm", 5)}, files=files))
     assert project.subjects[0].id == "test:a_crate"
     assert first_subject(project).subject == ENTITY
+
+
+def test_an_add_ons_own_named_mob_comes_before_its_bullets_and_the_games_mobs(tmp_path):
+    others = {"bullet": "test:bullet", "cow": "minecraft:cow"}
+    files = {
+        f"entity/{name}.json": entity_json(identifier=it, animations={"wave": "animation.mob.wave"})
+        for name, it in others.items()
+    }
+    files["texts/en_US.lang"] = f"entity.cow.name=Cow\nentity.{ENTITY}.name=Mob"
+    project = open_project(write_pack(tmp_path, clips={"wave": turning("arm", 5)}, files=files))
+    assert first_subject(project).subject == ENTITY

@@ -1,5 +1,6 @@
 """Fitting names into little room, so that each keeps its front and no two look alike."""
 
+import bisect
 import itertools
 import re
 from collections import Counter, defaultdict
@@ -28,13 +29,13 @@ def bare(identifier: str) -> str:
 
 def shortened(texts: Iterable[str], metrics: QFontMetrics, room: int) -> dict[str, str]:
     """By text, what fits. Those that would look the same show the places where they differ."""
-    labels = {it: metrics.elidedText(it, Qt.TextElideMode.ElideMiddle, room) for it in texts}
+    labels = {it: _elided(it, metrics, room) for it in texts}
     cuts: defaultdict[str, set[int]] = defaultdict(set)
     is_improved = True
     while is_improved:
         is_improved, alike = False, defaultdict(list)
-        for text, label in labels.items():
-            alike[label].append(text)
+        for text, label in labels.items():  # A difference in the last letters before the dots is overlooked.
+            alike[label if text in cuts or label == text else label[:-3] + "…"].append(text)
         for group in (it for it in alike.values() if it[1:]):
             differs = next(at for at, it in enumerate(itertools.zip_longest(*group)) if len({*it}) > 1)
             for text in group:
@@ -45,16 +46,18 @@ def shortened(texts: Iterable[str], metrics: QFontMetrics, room: int) -> dict[st
     return labels
 
 
+def _elided(text: str, metrics: QFontMetrics, room: int) -> str:
+    """At least its first letter."""
+    short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return min(text, max(short, text[:1] + "…", key=len), key=len)
+
+
 def _pieces(text: str, cuts: list[int], metrics: QFontMetrics, room: int) -> str:
     """The start of the text, and of what follows each cut. A short piece leaves its room to the others."""
     pieces = [text[start:end] for start, end in itertools.pairwise([0, *cuts, len(text)])]
     by_length = sorted(range(len(pieces)), key=lambda at: len(pieces[at]))
     for done, at in enumerate(by_length):
-        piece, share = pieces[at], room // (len(pieces) - done)
-        pieces[at] = max(
-            metrics.elidedText(piece, Qt.TextElideMode.ElideRight, share), piece[:1] + "…", key=len
-        )
-        pieces[at] = min(piece, pieces[at], key=len)
+        pieces[at] = _elided(pieces[at], metrics, room // (len(pieces) - done))
         room -= metrics.horizontalAdvance(pieces[at])
     return "".join(pieces)
 
@@ -85,14 +88,16 @@ def tile_captions(named: Sequence[tuple[str, str]], metrics: QFontMetrics, room:
 
 
 def _wrapped(text: str, metrics: QFontMetrics, room: int) -> tuple[str, str]:
-    """Two lines, broken after the last word that fits."""
-    if metrics.horizontalAdvance(text) <= room:
+    """Two lines, broken after the last word that fits. An identifier is broken anywhere to show more."""
+    fitting = bisect.bisect(
+        range(1, len(text) + 1), room - 1, key=lambda end: metrics.horizontalAdvance(text[:end].rstrip())
+    )
+    if fitting == len(text):
         return text, ""
-    fitting = max(len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)) - 1, 1)
-    while metrics.horizontalAdvance(text[: fitting + 1].rstrip()) <= room:
-        fitting += 1
     end = max((it.end() for it in _WORD_END.finditer(text, 0, fitting)), default=0)
     if not end:  # One long word keeps a few letters for the second line.
         word_end = found.start() if (found := _WORD_END.search(text)) else len(text)
         end = max(min(fitting, word_end - 3), 1)
+    elif " " not in text and metrics.horizontalAdvance(text[end:]) >= room:
+        end = fitting
     return text[:end].rstrip(), text[end:]

@@ -16,7 +16,7 @@ from ....engine.scene import ActorSpec
 from ...text import KIND_TITLES, tooltip, tr
 from ...thumbnails.supply import Thumbnails, Who
 from ...workspace import Workspace
-from ...workspace.open_project import animated_vanilla_subjects, own_first
+from ...workspace.open_project import animated_vanilla_subjects, in_listed_order
 from ..scene import offer_roles
 from ..widgets import ElidedLabel, PanelWidget, column, icon_button, row, search_box
 from .animations import AnimationList
@@ -160,7 +160,7 @@ def _groups_of(project: Project) -> list[SubjectGroup]:
         return ListedSubject(subject.kind, subject.id, *names, subject.file)
 
     animated = animated_vanilla_subjects(project)
-    own = own_first([*animated, *project.subjects])
+    own = in_listed_order(project, [*animated, *project.subjects])
     groups = [
         SubjectGroup(tr(title), _ICONS[kind], tuple(listed(it) for it in own if it.kind == kind))
         for kind, title in KIND_TITLES.items()

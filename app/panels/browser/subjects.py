@@ -245,7 +245,7 @@ class SubjectList(QListWidget):
             columns = max(room // max(_NARROWEST_TILE, 5 * small), 1)
             cell = QSize(room // columns, _TILE_PICTURE + 2 * small + 2 * _GAP)
         else:
-            cell = QSize(room, max(self.fontMetrics().height() + small, _ROW_PICTURE) + _GAP)
+            cell = QSize(room, max(self.fontMetrics().height() + small, _ROW_PICTURE) + 2 * _GAP)
         if cell == self._cell and all(it.heading.sizeHint().width() == room for it in self._sections):
             return
         self._cell = cell
@@ -291,8 +291,8 @@ class _SubjectPainter(QStyledItemDelegate):
             words, side = cell.adjusted(0, _TILE_PICTURE + _GAP, 0, -_GAP), _Align.AlignHCenter
         else:
             picture = QRect(cell.left() + _GAP, cell.top(), _ROW_PICTURE, cell.height())
-            words, side = cell.adjusted(_ROW_PICTURE + 3 * _GAP, 1, 0, -2), _Align.AlignLeft
-        backing = picture.adjusted(2, 0, -2, 0) if view.is_grid else picture.adjusted(0, 1, 0, -1)
+            words, side = cell.adjusted(_ROW_PICTURE + 3 * _GAP, _GAP + 1, 0, -_GAP - 1), _Align.AlignLeft
+        backing = picture.adjusted(2, 0, -2, 0) if view.is_grid else picture.adjusted(0, 2, 0, -2)
         painter.fillRect(backing, QColor(theme.raised))  # A black mob, or a white one, would not show.
         if (thumbnail := view.item(row).icon()).isNull():
             name = view.icon_name_in(row)

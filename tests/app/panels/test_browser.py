@@ -47,9 +47,9 @@ def test_search_takes_words_of_names_and_identifiers_and_return_picks_the_closes
     browser = panel(window, "browser")
     assert lines_of(browser.subjects) == [
         "Entities (3)",
-        "test:mob",
         "豚鼠",
         "Hog",
+        "test:mob",
         "Models (1)",
         "geometry.mob",
     ]
