@@ -56,8 +56,14 @@ def recall_trials(packs: Sequence[Path]) -> "tuple[Trial, ...]":
     return stored.spec.trials if (stored := _stored(*_trials_file(packs))) else ()
 
 
-def remember_trials(packs: Sequence[Path], trials: "tuple[Trial, ...]") -> None:
-    _revise(lambda it: replace(it, trials=trials), *_trials_file(packs))
+def remember_trials(packs: Sequence[Path], before: "Sequence[Trial]", now: "Sequence[Trial]") -> None:
+    """Those that another window has made meanwhile stay."""
+    known = {it[:2] for it in (*before, *now)}
+
+    def change(spec: "SceneSpec") -> "SceneSpec":
+        return replace(spec, trials=(*(it for it in spec.trials if it[:2] not in known), *now))
+
+    _revise(change, *_trials_file(packs))
 
 
 def _trials_file(packs: Sequence[Path]) -> tuple[Path, Path]:

@@ -77,6 +77,12 @@ class Stage(QObject):
         return self.spec and self.spec.subject.without_keys()
 
     @property
+    def played(self) -> Project | None:
+        """The project that the preview is linked from: `project`, with the trials over its files."""
+        source = self.preview and self.preview.plan.linker.source
+        return source if isinstance(source, Project) else None
+
+    @property
     def next_subject(self) -> ActorSpec | None:
         """That of the scene which is being built, or else the one on stage."""
         return self._wanted.subject.without_keys() if self._wanted and self.builder.busy else self.subject

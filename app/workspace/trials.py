@@ -157,8 +157,8 @@ class Trials(QObject):
         """Write what must come back after a restart, if it has changed."""
         self._saving.stop()
         if (own := self._drafts.trials) != self._saved:
+            remember_trials(self._drafts.packs, self._saved, own)
             self._saved = own
-            remember_trials(self._drafts.packs, own)
 
     def _on_opened(self) -> None:
         drafts, files = self._drafts, self.files

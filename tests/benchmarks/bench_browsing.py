@@ -13,6 +13,8 @@ def figures(data):
     for name in ("resource_pack", "behavior_pack"):
         multiplied(data.vanilla / name, folder / name, 2)
     subjects, thumbnails, most, last = run(data, "browse", folder)
-    what = f"memory (PSS) after checking {subjects:,} subjects, {thumbnails:,} thumbnails, and showing a tenth"
+    what = (
+        f"memory (PSS) after checking {subjects:,} subjects, {thumbnails:,} thumbnails, and showing a tenth"
+    )
     yield Figure(what, last, "MB", 350)
     yield Figure("the most that it was meanwhile", most, "MB", 350)

@@ -161,7 +161,7 @@ def _shortened(text: str) -> str:
 
 
 def open_server(workspace: Workspace) -> ChaEngineServer | None:
-    project = workspace.loaded.project
+    project = workspace.stage.played or workspace.loaded.project
     return project.platform.server if project and isinstance(project.platform, ChaEngine) else None
 
 

@@ -106,7 +106,7 @@ class FmmPage(PanelWidget):
         inputs.replace(inputs.pins.held(name, float(value)))
 
     def _show_model(self) -> None:
-        model, project = shown_model(self._workspace), self._workspace.loaded.project
+        model, project = shown_model(self._workspace), self._workspace.stage.played
         self._bow, lines, actor = None, [tr("Choose a model.")], self._workspace.stage.actor
         if (
             actor
@@ -223,7 +223,7 @@ class Differences(PanelWidget):
         self.follow(self._compare, workspace.stage.shown)
 
     def _compare(self) -> None:
-        model, project = shown_model(self._workspace), self._workspace.loaded.project
+        model, project = shown_model(self._workspace), self._workspace.stage.played
         if model is self._model:
             return
         self._model = model
@@ -264,8 +264,8 @@ class Differences(PanelWidget):
 
 def shown_model(workspace: Workspace) -> Model | None:
     """None on another platform, and while the stage still shows the project from before a reload."""
-    project, preview = workspace.loaded.project, workspace.stage.preview
-    if project is None or preview is None or preview.program.definitions is not project.library:
+    project, preview = workspace.stage.played, workspace.stage.preview
+    if project is None or preview is None or workspace.stage.project is not workspace.loaded.project:
         return None
     platform = project.platform
     is_ours = isinstance(platform, FreeMinecraftModels)

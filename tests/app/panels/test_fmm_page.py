@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint
 
 from bonescope.app.panels.platform.ghost import GhostMode
 from bonescope.app.workspace.aids import Aid
+from bonescope.engine.analysis.bones import written_keys
 from bonescope.engine.scene.spec import ActorSpec
 from bonescope.resources import resource_path
 
@@ -82,6 +83,17 @@ def test_a_difference_leads_to_its_moment_and_goes_when_it_is_fixed(window, tmp_
     workspace.loaded.reload()
     wait_until(lambda: any("as the editor does" in it for it in texts(window)))
     assert rows.topLevelItemCount() == 0
+
+
+def test_a_trial_reaches_the_editors_playback_and_the_differences(window):
+    workspace = window.workspace
+    assert differences_of(window).topLevelItemCount()
+    clip = next(it.clip for it in workspace.stage.preview.program.clips if it.name == "idle")
+    workspace.trials.change(written_keys(clip.tracks[0])[0].changes([25, 0, 0]))
+    frame = seek(workspace, 0.5)
+    assert not differences_of(window).topLevelItemCount()
+    wait_until(lambda: workspace.aids.settled)
+    assert channel(ghost_of(workspace), "Arm") == channel(frame, "Arm") != [0, 0, 0]
 
 
 def test_a_plain_project_is_switched_to_the_platform_and_back(make_window, tmp_path):

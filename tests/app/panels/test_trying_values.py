@@ -124,6 +124,17 @@ def test_a_trial_reaches_every_subject_and_comes_back_after_a_restart(make_works
     assert turned(make_workspace(pack)) == 40
 
 
+def test_two_windows_keep_each_others_trials(make_workspace, pack):
+    one, other = make_workspace(pack), make_workspace(pack)
+    try_key(one, 80)
+    nod = other.loaded.project.library.find(Kind.CLIP, clip_id("nod")).source
+    other.trials.change([(nod.child("bones", "head", "rotation"), [7, 0, 0])])
+    for workspace in (one, other):
+        workspace.trials.save()
+    later = make_workspace(pack)
+    assert (turned(later), turned(later, "head")) == (40, 7)
+
+
 def test_a_trial_goes_when_its_file_says_the_same_and_stays_until_then(make_workspace, pack):
     workspace, said = make_workspace(pack), []
     workspace.trials.noticed.connect(said.append)
