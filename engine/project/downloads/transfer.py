@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -113,6 +114,8 @@ class Transfer:
         if (connected := self._socket) is not None:
             with contextlib.suppress(OSError):
                 socket.socket.shutdown(connected, socket.SHUT_RDWR)
+                if sys.platform == "win32":  # where only closing wakes a thread that waits to read
+                    socket.close(connected.detach())
 
     @property
     def _is_over(self) -> bool:

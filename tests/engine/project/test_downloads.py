@@ -6,6 +6,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import time
 
 import pytest
 from loopback import HOST, PATIENCE, Site, held, redirect
@@ -198,18 +199,40 @@ def test_a_successor_starts_empty_and_a_late_answer_is_dropped(site, downloads):
     assert [it.successor(keeps).is_agreed(HOST) for keeps in (True, False)] == [True, False]
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
-def test_https_needs_a_valid_certificate(downloads, tmp_path, monkeypatch):
+@pytest.fixture
+def tls(tmp_path):
+    """Its certificate is valid once `SSL_CERT_FILE` names certificate.pem."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     making = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:{HOST}"
     (settings := tmp_path / "openssl.cnf").touch()  # an openssl for Windows may come with none
     files = ("-config", settings, "-keyout", key, "-out", certificate)
     subprocess.run([*making.split(), *files], check=True, capture_output=True)
     (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate, key)
+    return tls
+
+
+@pytest.mark.parametrize("is_https", [False, True])
+def test_a_stop_does_not_wait_for_a_silent_server(tls, tmp_path, monkeypatch, is_https):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+    transfer, in_time = Transfer(Limits(reading=600, overall=600), bool, time.monotonic), []
+
+    def silent(request):
+        transfer.stop()
+        in_time.append(request.server.released.wait(PATIENCE))
+
+    with Site(tls if is_https else None) as site:
+        site.pages["/a"] = silent
+        assert isinstance(transfer.run(f"{site.address}/a"), Failure)
+    assert in_time == [True]
+
+
+def test_https_needs_a_valid_certificate(downloads, tls, tmp_path, monkeypatch):
     with Site(tls) as site:
         site.pages["/a"] = "safe"
         assert downloads().get(f"{site.address}/a") == Failure("its HTTPS certificate is not valid")
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
         assert downloads().get(f"{site.address}/a").content == b"safe"
 
 
