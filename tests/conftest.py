@@ -120,7 +120,7 @@ def make_workspace(qtbot):
 
 
 @pytest.fixture
-def make_window(has_display, opengl, make_workspace):
+def make_window(has_display, opengl, make_workspace, monkeypatch):
     """Like `make_workspace`, and returns the real window once its visible panels are built."""
     if not has_display:
         pytest.skip("there is no display, and Xvfb is not installed (Debian, Ubuntu: sudo apt install xvfb)")
@@ -129,6 +129,7 @@ def make_window(has_display, opengl, make_workspace):
     from bonescope.app.settings import Settings
     from bonescope.app.window.main_window import MainWindow
 
+    monkeypatch.setattr("bonescope.app.editor._candidates", tuple)  # or a double click would start a real one
     made = []
 
     def make(*paths, playing=False, layout="debug"):

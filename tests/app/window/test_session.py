@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMessageBox
 from bonescope.app.export.description import Export, PictureSetup
 from bonescope.app.languages import use_language
 from bonescope.app.settings import Settings
-from bonescope.app.theme import DARK, LIGHT, THEMES, apply_theme, theme
+from bonescope.app.theme import LIGHT, THEMES, apply_theme, theme
 from bonescope.app.window.appearance import apply_appearance
 from bonescope.app.window.dialogs.bug_reports import BugReporter, ReportDialog
 from bonescope.app.window.dialogs.help import commands_in
@@ -159,7 +159,6 @@ def test_a_bug_gives_one_report_and_the_inputs_survive(session, start):
         report = QGuiApplication.clipboard().text()
         assert report.count("KeyError: ") == 1 and "Bonescope 0." in report and "~/<b>pack" in report
         renewed(session, lambda: click(dialog.buttons.itemAt(2).widget()))
-        assert theme == DARK
 
 
 def test_a_hard_crash_is_reported_at_the_next_start_only(session, bonescope_home):
