@@ -1,7 +1,6 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and its lists are the code's."""
 
 import doctest
-import json
 import re
 import shlex
 import shutil
@@ -10,18 +9,22 @@ import sys
 from pathlib import Path
 
 import pytest
+import reference_pages
+from art.manual_pictures import PANELS, TASKS
 from commands import without_display
-from equipment import block_file, open_addon
-from packs import image, pack_files, turning, write_files
+from packs import CLIPS_FILE, image, pack_files, turning, write_files
+from problem_codes import declared, names
 
 from bonescope import engine
-from bonescope.app.cli import COMMANDS, load_command
+from bonescope.app import panels
+from bonescope.app.cli import COMMANDS
 from bonescope.app.export.description import ExportError
 from bonescope.app.export.video import find_ffmpeg
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+RENEW = "run python tests/support/reference_pages.py"
 
 
 def name_of(page):
@@ -63,23 +66,41 @@ def test_the_python_page_lists_every_export():
     assert set(re.findall(r"`(\w+)`", introduction)) == set(engine.__all__)
 
 
-SHARED_OPTIONS = {
-    "What to open": set(COMMANDS) - {"eval", "test"},
-    "What to show": {"open", "pose", "render", "trace"},
-    "The picture": {"gallery", "render"},
-}
+@pytest.mark.parametrize("name", reference_pages.LISTS)
+def test_a_generated_list_is_current(name):
+    page, make = reference_pages.LISTS[name]
+    assert reference_pages.listed(page, name) == make(), RENEW
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_the_command_line_page_lists_exactly_the_options(name):
-    introduction, *parts = (ROOT / "docs/command-line.md").read_text("utf-8").split("\n## ")
-    sections = dict(part.split("\n", 1) for part in parts)
-    titles = [name, *(title for title, commands in SHARED_OPTIONS.items() if name in commands)]
-    # The first cell of a row, or the words "With `--json`".
-    places = re.findall(r"^\| `-.*? \||^With `--json`", "".join(sections.get(it, "") for it in titles), re.M)
-    options = {it for param in load_command(name).params for it in (*param.opts, *param.secondary_opts)}
-    assert f"| `bonescope {name} " in introduction
-    assert set(re.findall(r"`(-[\w-]+)", " ".join(places))) == {it for it in options if it.startswith("-")}
+def test_the_list_of_keys_is_current(make_window):
+    assert reference_pages.listed("window.md", "shortcuts") == reference_pages.shortcuts(make_window()), RENEW
+
+
+def test_every_code_is_listed():
+    """The console's remarks are shown without their codes."""
+    listed = re.findall(r"`([a-z-]+)`", reference_pages.listed("problems.md", "problem-codes"))
+    assert names(declared() - declared("analysis/")) <= set(listed)
+
+
+def test_the_pictures_are_those_that_the_script_makes_and_the_pages_show():
+    made = {f"{name}.png" for name in (*TASKS, *PANELS)}
+    shown = {name for page in PAGES for name in re.findall(r"images/([^)]+)\)", page.read_text("utf-8"))}
+    assert made == shown == {it.name for it in (ROOT / "docs/images").iterdir()}
+    assert set(PANELS) == {it.name for it in panels.PANELS}
+
+
+def test_the_readmes_have_the_same_sections_and_links():
+    def outline(name):
+        text = (ROOT / name).read_text("utf-8").replace(".zh-CN", "")
+        return [re.findall(r"\]\(([^)]+)\)", section) for section in text.split("\n## ")]
+
+    assert outline("README.md") == outline("README.zh-CN.md")
+
+
+def test_the_files_that_the_pages_name_exist():
+    text = BLOCK.sub("", "".join(it.read_text("utf-8") for it in PAGES if it.name != "CHANGELOG.md"))
+    named = re.findall(r"`((?:app|engine|resources|tests|packaging|\.ci)/[\w./-]+)`", text)
+    assert named and [it for it in named if not (ROOT / it).exists()] == []
 
 
 def command_lines():
@@ -107,31 +128,19 @@ def desk(tmp_path_factory, render_process):
             file.write_text(file.read_text("utf-8").replace('"bonescope:ember"', '"my:mob"'), "utf-8")
     for name, source in {
         "my_addon": examples / "netease/salute",
-        "my_server": examples / "fmm",
         "server": examples / "chaengine",
         ".minecraft": examples / "chaengine",
     }.items():
         shutil.copytree(source, folder / name)
-    for name in ("knight", "crystal", "table"):
+    for name in ("knight", "table"):
         shutil.copy(golem, folder / f"{name}.bbmodel")
 
-    lamp = block_file(
-        "lamp",
-        {"identifier": "my:lamp", "states": {"my:lit": [False, True]}},
-        material_instances={"*": {"texture": "red"}},
-    )
-    open_addon(folder / "my_blocks", behaviours=lamp)
+    write_files(folder, {"walk.animation.json": pack_files(clips={"walk": turning("arm", 5)})[CLIPS_FILE]})
+    write_files(folder / "bedrock-samples", pack_files(entity={"identifier": "minecraft:player"}))
 
-    game = {}
-    for mob in ("sheep", "spider", "player"):
-        files = pack_files(entity={"identifier": f"minecraft:{mob}"}, clips={"wave": turning("arm", 5)})
-        game |= {name.replace("mob.entity", f"{mob}.entity"): it for name, it in files.items()}
-    for name in ("bedrock-samples", "$VANILLA", "VANILLA"):
-        write_files(folder / name, game)
-
-    (scenario,), (expectations,) = (blocks(ROOT / f"docs/{it}.md", "json") for it in ("scenarios", "testing"))
+    (scenario,) = blocks(ROOT / "docs/scenarios.md", "json")
     write_files(folder, {"bug.bonescope": scenario.replace("../my_pack", "my_pack")})
-    write_files(folder, {"tests/a.bonescope": json.loads(scenario) | json.loads(f"{{{expectations}}}")})
+    write_files(folder, {"tests/a.bonescope": scenario})
     write_files(folder, {"textures/block/stove.png": image("red")})
     write_files(folder, {"stove.json": {"parent": "block/cube_all", "textures": {"all": "block/stove"}}})
     render_process.command("test", "tests", "--update", folder=folder)
@@ -150,7 +159,7 @@ def test_a_command_runs(words, desk, render_process):
             pytest.skip(str(error))
     small = ["--size=32x32"] if words[0] in ("render", "gallery") else []
     outcome = render_process.command(*words, *small, folder=desk)
-    assert outcome.status in ((0, 1) if words[0] in ("check", "test") else (0,)), outcome.stderr
+    assert outcome.status in ((0, 1) if words[0] == "check" else (0,)), outcome.stderr
     if "-o" in words:
         assert (desk / words[words.index("-o") + 1]).exists()
 

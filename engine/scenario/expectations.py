@@ -1,4 +1,4 @@
-"""What a scenario expects of its run, as plain data and as JSON. docs/testing.md describes them."""
+"""What a scenario expects of its run, as plain data and as JSON. docs/scenarios.md describes them."""
 
 import json
 from collections.abc import Mapping

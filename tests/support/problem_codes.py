@@ -1,11 +1,10 @@
-"""The problem codes that the engine declares, and those that the docs list.
+"""The problem codes that the engine declares.
 
 `python tests/support/problem_codes.py` writes their names to `resources/problem_codes.tsv`, for `--ignore`.
 """
 
 import ast
 import functools
-import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -13,15 +12,12 @@ ROOT = Path(__file__).parents[2]
 
 def declared(*places):
     """Each name with its severity, in the modules and packages whose paths from `engine` start so."""
-    return {(name, severity) for path, name, severity in _declarations() if path.startswith(places or "")}
+    return {(name, severity) for path, name, severity, _ in _declarations() if path.startswith(places or "")}
 
 
-def documented(page):
-    """Each name with its severity, in the tables of a page under `docs`."""
-    text = (ROOT / "docs" / page).read_text("utf-8")
-    rows = re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \| .+ \|.*\|$", text, re.M)
-    assert rows, f"{page} lists no code"
-    return set(rows)
+def messages():
+    """The template of each code's message."""
+    return {name: ast.literal_eval(text) for _, name, _, text in _declarations()}
 
 
 def names(codes):
@@ -31,7 +27,7 @@ def names(codes):
 @functools.cache
 def _declarations():
     return [
-        (path.relative_to(ROOT / "engine").as_posix(), node.args[0].value, node.args[1].value)
+        (path.relative_to(ROOT / "engine").as_posix(), node.args[0].value, node.args[1].value, node.args[2])
         for path in (ROOT / "engine").rglob("*.py")
         if b"Code(" in (source := path.read_bytes())
         for node in ast.walk(ast.parse(source))

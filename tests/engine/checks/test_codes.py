@@ -1,4 +1,4 @@
-"""Every code is raised by a planted mistake, on its line, and not by a near miss. Each is documented."""
+"""Every code is raised by a planted mistake, on its line, and not by a near miss."""
 
 # ruff: noqa: E501  (a case reads best on one line)
 
@@ -28,7 +28,7 @@ from packs import (
     zipped,
 )
 from particle_packs import EFFECT, EFFECT_FILE, effect_json, open_effect
-from problem_codes import declared, documented, names
+from problem_codes import declared, names
 
 from bonescope.engine import open_project
 from bonescope.engine.diagnostics import File, Problems
@@ -40,8 +40,14 @@ from bonescope.engine.runtime.client import program
 from bonescope.engine.runtime.particles.limits import MOST_PARTICLES
 from bonescope.engine.scene.spec import Outfit
 
-ELSEWHERE = ("platforms/", "analysis/")
-"""A platform has its own page and tests. The console shows its remarks as plain text, without codes."""
+WITH_THEIR_FEATURE = """
+    block-too-large endless-chain endless-loot-table missing-loot-table missing-texture-layer
+    mixed-render-methods no-item-bone render-offsets-ignored too-many-actors unknown-atlas-key
+    unknown-material-instance unknown-render-method unread-script unreadable-function
+"""
+MODEL_FILES = ("formats/bbmodel/", "formats/geckolib/", "formats/java/", "formats/obj/", "formats/mcmeta.py")
+ELSEWHERE = ("platforms/", "analysis/", "checks/java.py", *MODEL_FILES)
+"""Platforms and model files have their own tests. The console shows its remarks as plain text, without codes."""
 
 
 MEASURED = ("checks/surprises.py", "formats/bedrock/old_strings.py")
@@ -474,13 +480,9 @@ def test_unreadable_folder(tmp_path, monkeypatch):
     assert ("unreadable-folder", "error") in {(it.code, it.severity) for it in open_project(tmp_path).check()}
 
 
-def test_the_page_the_source_and_the_cases_agree():
-    listed = documented("problems.md")
-    assert listed <= declared()
-    assert names(listed) == {case.code for case in CASES} | TESTED_APART | names(declared(*MEASURED))
-    others = documented("model-problems.md") | documented("behaviour.md") | documented("items-and-blocks.md")
-    assert others <= declared()
-    assert names(declared() - declared(*ELSEWHERE)) <= names(listed | others)
+def test_every_code_has_a_case():
+    here = names(declared() - declared(*ELSEWHERE, *MEASURED))
+    assert here == {case.code for case in CASES} | TESTED_APART | set(WITH_THEIR_FEATURE.split())
 
 
 def test_a_file_of_a_pack_is_checked_as_in_its_pack_when_opened_alone(tmp_path):

@@ -1,4 +1,4 @@
-"""Each code is raised by a planted mistake, on its line, and is documented."""
+"""Each code is raised by a planted mistake, on its line."""
 
 import json
 from pathlib import Path
@@ -21,7 +21,7 @@ from chaengines import (
 from fmm_servers import model, write_server
 from loopback import HOST
 from packs import geometry_json, image, write_files
-from problem_codes import declared, documented, names
+from problem_codes import declared, names
 
 from bonescope.engine import open_project
 
@@ -149,9 +149,8 @@ def test_a_folder_in_the_wrong_case(tmp_path):
     assert found(open_project(tmp_path)) == [("chaengine-folder-case", 1)]
 
 
-def test_the_page_the_source_and_the_cases_agree():
+def test_every_code_has_a_case():
     codes = declared("platforms/chaengine/")
-    assert documented("platforms/chaengine.md") == codes
     assert names(codes) == {it.values[0] for it in CASES} | {f"chaengine-{it}" for it in TESTED_APART.split()}
 
 

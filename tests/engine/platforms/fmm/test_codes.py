@@ -1,4 +1,4 @@
-"""Every code is raised by a planted mistake, on its line, and not by a near miss. Each is documented."""
+"""Every code is raised by a planted mistake, on its line, and not by a near miss."""
 
 # ruff: noqa: E501  (a case reads best on one line)
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from bbmodels import GREEN, RED, animation, cube, element, group, key, texture, uuid
 from fmm_servers import BOW_STATES, DISPLAY, bow_files, model, server, states
-from problem_codes import declared, documented, names
+from problem_codes import declared, names
 
 STILL = (0, 0, 0)
 
@@ -222,7 +222,6 @@ def test_raised_by_the_mistake_and_not_by_its_near_miss(tmp_path, case):
     assert [it.message for it in server(tmp_path / "r", case.make(case.right)).check()] == []
 
 
-def test_the_page_the_source_and_the_cases_agree():
+def test_every_code_has_a_case():
     codes = declared("platforms/fmm/")
-    assert documented("platforms/fmm.md") == codes
     assert names(codes) == {case.code for case in CASES} | TESTED_APART

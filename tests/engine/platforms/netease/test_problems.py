@@ -1,4 +1,4 @@
-"""Each code is raised by a planted mistake, on its line, and not by a near miss. Each is documented."""
+"""Each code is raised by a planted mistake, on its line, and not by a near miss."""
 
 # ruff: noqa: E501  (a case reads best on one line)
 
@@ -17,7 +17,7 @@ from addons import (
     write_vanilla,
 )
 from packs import entity_json, geometry_json, line_of, turn, write_files
-from problem_codes import declared, documented, names
+from problem_codes import declared, names
 
 from bonescope.engine import open_project
 from bonescope.engine.platforms.netease.addon import REFERENCES, reference_twin
@@ -237,8 +237,7 @@ def test_the_twin_takes_the_same_pose_on_the_reference_player(tmp_path, vanilla)
     assert turn(twin, 0.1, "rightArm") == 40
 
 
-def test_the_page_the_source_and_the_cases_agree():
+def test_every_code_has_a_case():
     codes = declared("platforms/netease/")
-    assert documented("platforms/netease.md") == codes
     tests = "".join(it.read_text("utf-8") for it in Path(__file__).parent.glob("*.py"))
     assert [name for name in names(codes) if f'"{name}"' not in tests] == []
