@@ -102,10 +102,12 @@ class Panel(PanelWidget):
         self.follow(self._show_view, workspace.view.changed, self._stage.shown)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(1 if self.width() < _TWO_COLUMNS_LETTERS * self.fontMetrics().averageCharWidth() else 2)
+        is_wide = self.width() >= _TWO_COLUMNS_LETTERS * self.fontMetrics().averageCharWidth()
+        is_low = self.height() < len(self._fields) * self.holder.sizeHint().height()
+        self._arrange(2 if is_wide and is_low else 1)
 
     def _arrange(self, columns: int) -> None:
-        """Two columns are low enough to share a side with the inputs. One scrolls, with the hands on top."""
+        """Two columns show it all in a low panel. One leaves more room for names, and has the hands on top."""
         form = self._form
         if columns == self._columns:
             return

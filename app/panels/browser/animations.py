@@ -213,7 +213,9 @@ class _AnimationPainter(QStyledItemDelegate):
             words.adjust(0, 0, -_ICON - _GAP, 0)
         painter.drawText(words, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, summary.brief)
         painter.setPen("white" if is_selected else theme.text)
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self._label(row.title, cell.width()))
+        fits = option.fontMetrics.horizontalAdvance(f"{row.title} {summary.brief}") <= words.width()
+        title = row.title if fits else self._label(row.title, cell.width())
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, title)
         painter.restore()
 
     def helpEvent(

@@ -30,15 +30,20 @@ def bare(identifier: str) -> str:
 def shortened(texts: Iterable[str], metrics: QFontMetrics, room: int) -> dict[str, str]:
     """By text, what fits. Those that would look the same show the places where they differ."""
     labels = {it: _elided(it, metrics, room) for it in texts}
+    whole = [text for text, label in labels.items() if text == label]
     cuts: defaultdict[str, set[int]] = defaultdict(set)
     is_improved = True
     while is_improved:
         is_improved, alike = False, defaultdict(list)
         for text, label in labels.items():  # A difference in the last letters before the dots is overlooked.
             alike[label if text in cuts or label == text else label[:-3] + "…"].append(text)
-        for group in (it for it in alike.values() if it[1:]):
-            differs = next(at for at, it in enumerate(itertools.zip_longest(*group)) if len({*it}) > 1)
-            for text in group:
+        for label, group in alike.items():
+            is_cut = label.endswith("…") and group[0] not in cuts
+            rivals = {*group, *(it for it in whole if it.startswith(label[:-1]))} if is_cut else group
+            if len(rivals) == 1:
+                continue
+            differs = next(at for at, it in enumerate(itertools.zip_longest(*rivals)) if len({*it}) > 1)
+            for text in (it for it in group if labels[it] != it):
                 word = max((it.end() for it in _WORD_END.finditer(text, 0, differs)), default=0)
                 if cut := next((it for it in (word, differs) if it and it not in cuts[text]), 0):
                     cuts[text].add(cut)

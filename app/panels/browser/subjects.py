@@ -293,7 +293,7 @@ class _SubjectPainter(QStyledItemDelegate):
             picture = QRect(cell.left() + _GAP, cell.top(), _ROW_PICTURE, cell.height())
             words, side = cell.adjusted(_ROW_PICTURE + 3 * _GAP, _GAP + 1, 0, -_GAP - 1), _Align.AlignLeft
         backing = picture.adjusted(2, 0, -2, 0) if view.is_grid else picture.adjusted(0, 2, 0, -2)
-        painter.fillRect(backing, QColor(theme.raised))  # A black mob, or a white one, would not show.
+        painter.fillRect(backing, QColor(theme.line))  # A black mob, or a white one, would not show.
         if (thumbnail := view.item(row).icon()).isNull():
             name = view.icon_name_in(row)
             thumbnail = self._icons[name] = self._icons.get(name) or icon(name, theme.muted)

@@ -20,6 +20,13 @@ def test_long_identifiers_keep_their_front_and_show_where_they_differ(metrics):
         assert label.startswith("zoo:") and word in label and metrics.horizontalAdvance(label) <= room
 
 
+def test_a_text_that_is_cut_does_not_pass_for_a_whole_one(metrics):
+    labels = shortened(
+        ["wither_skull", "wither_skull_dangerous"], metrics, metrics.horizontalAdvance("wither_skull_d")
+    )
+    assert labels["wither_skull"] == "wither_skull" and "…" in labels["wither_skull_dangerous"][:-1]
+
+
 @given(
     st.sets(st.lists(st.sampled_from(["guard", "scp0491", "scp0492", "x", "僵尸"]), max_size=8).map("_".join))
 )
