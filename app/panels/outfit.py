@@ -107,7 +107,7 @@ class Panel(PanelWidget):
         self._arrange(2 if is_wide and is_low else 1)
 
     def _arrange(self, columns: int) -> None:
-        """Two columns show it all in a low panel. One leaves more room for names, and has the hands on top."""
+        """Two columns show it all in a low panel. One has more room for names, and the hands on top."""
         form = self._form
         if columns == self._columns:
             return

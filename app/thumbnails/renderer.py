@@ -35,14 +35,14 @@ _AROUND_A_HAND = (_USUAL, _USUAL.orbited(40, 0), _USUAL.orbited(-110, 0), _USUAL
 """A blade or a barrel points wherever the hand does, and shows little from most sides."""
 
 
-class Shot(NamedTuple):
+class ThumbnailShot(NamedTuple):
     """A shot is a frame and a camera that has all of it in the picture."""
 
     frame: Frame
     camera: Camera
 
 
-def shots_of(preview: Preview) -> Iterator[Shot]:
+def shots_of(preview: Preview) -> Iterator[ThumbnailShot]:
     """Those to choose a thumbnail from. This is the slow part, and any thread can do it."""
     if preview.is_effect:
         preview.pins = for_watching(preview, preview.pins)
@@ -63,8 +63,8 @@ def shots_of(preview: Preview) -> Iterator[Shot]:
         yield from (_shot(frame, outline(frame), it) for it in cameras)
 
 
-def _shot(frame: Frame, points: Floats, camera: Camera = _USUAL) -> Shot:
-    return Shot(frame, camera.framing(points, 1.0, margin=1.02))
+def _shot(frame: Frame, points: Floats, camera: Camera = _USUAL) -> ThumbnailShot:
+    return ThumbnailShot(frame, camera.framing(points, 1.0, margin=1.02))
 
 
 def icon_picture(icon: Pixels) -> Pixels:
@@ -81,7 +81,7 @@ class ThumbnailRenderer:
         self._context, self._surface = offscreen_context()
         self._renderer = Renderer()
 
-    def fullest(self, shots: list[Shot]) -> Pixels | None:
+    def fullest(self, shots: list[ThumbnailShot]) -> Pixels | None:
         """The picture that shows the most. None if that is next to nothing."""
         self._context.makeCurrent(self._surface)
         pictures = (capture(self._renderer, *it, Style(TRANSPARENT), (SIZE, SIZE), samples=1) for it in shots)

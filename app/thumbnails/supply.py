@@ -13,7 +13,15 @@ from ..export.picture import save_picture
 from ..jobs.threads import WorkerThread
 from ..render.errors import GraphicsError
 from ..workspace import Workspace
-from .renderer import Shot, ThumbnailRenderer, cache_root, file_for, folder_for, icon_picture, shots_of
+from .renderer import (
+    ThumbnailShot,
+    ThumbnailRenderer,
+    cache_root,
+    file_for,
+    folder_for,
+    icon_picture,
+    shots_of,
+)
 
 Who = tuple[str, str]
 """A subject's kind and identifier."""
@@ -59,7 +67,7 @@ class Thumbnails(QObject):
             project = self._project = self._project or self._loaded.project.apart()
             self._worker.start(lambda _: self._posed(project, who), lambda posed: self._draw(who, *posed))
 
-    def _posed(self, project: Project, who: Who) -> tuple[Path | None, list[Shot], Pixels | None]:
+    def _posed(self, project: Project, who: Who) -> tuple[Path | None, list[ThumbnailShot], Pixels | None]:
         """The thumbnail's file, what to draw into it, and the icon for an attachable that shows nothing.
 
         The window says what is wrong with a subject when it is picked.
@@ -73,7 +81,7 @@ class Thumbnails(QObject):
         except (OpenError, SubjectError, OSError):
             return None, [], None
 
-    def _draw(self, who: Who, file: Path | None, shots: list[Shot], icon: Pixels | None) -> None:
+    def _draw(self, who: Who, file: Path | None, shots: list[ThumbnailShot], icon: Pixels | None) -> None:
         with contextlib.suppress(GraphicsError, OSError):
             picture = self._renderer().fullest(shots) if shots else None
             picture = icon_picture(icon) if picture is None and icon is not None else picture

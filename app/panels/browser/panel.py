@@ -156,8 +156,8 @@ class Panel(PanelWidget):
 
 def _groups_of(project: Project) -> list[SubjectGroup]:
     def listed(subject: Subject) -> ListedSubject:
-        names = (project.items.names.of(subject.kind, subject.id, it) for it in (None, ENGLISH))
-        return ListedSubject(subject.kind, subject.id, *names, subject.file)
+        name, english = (project.items.names.of(subject.kind, subject.id, it) for it in (None, ENGLISH))
+        return ListedSubject(subject.kind, subject.id, name, english, subject.file)
 
     animated = animated_vanilla_subjects(project)
     own = in_listed_order(project, [*animated, *project.subjects])

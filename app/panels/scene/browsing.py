@@ -22,7 +22,7 @@ def offer_roles(view: QAbstractItemView, workspace: Workspace, actor_at: _ActorA
 
 def dragged_data(actor: ActorSpec) -> QMimeData:
     data = QMimeData()
-    fields = actor.subject, actor.kind, actor.animation or "", "base pose" * actor.base_pose
+    fields = actor.subject, actor.kind, actor.animation or "", "1" * actor.base_pose
     data.setData(SUBJECT_DATA, "\0".join(fields).encode(errors="replace"))
     return data
 

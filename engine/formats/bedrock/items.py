@@ -22,7 +22,7 @@ def list_items(document: Node) -> Iterator[Entry]:
 
 
 def read_display_name(node: Node) -> str:
-    """Of an item or a block. Listing reports nothing, so a wrong value is left to the checks."""
+    """Of an item or a block. It changes no look, so a wrong value is read as absent."""
     name = node.value
     for key in ("components", "minecraft:display_name"):
         name = name.get(key) if isinstance(name, dict) else None

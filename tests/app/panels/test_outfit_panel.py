@@ -1,9 +1,10 @@
 import pytest
 from browsing import pick_subject
-from driving import click, panel, seek, settle, texts, type_into
+from driving import click, panel, seek, settle, texts, type_into, wait_until
 from packs import channel, entity_json, image, mounted, turning, write_pack
 from PySide6.QtCore import QPoint, Qt
 
+from bonescope.app.panels.outfit import Panel
 from bonescope.app.render.camera import first_person_camera
 
 WAND = {"minecraft:attachable": entity_json(identifier="test:wand")["minecraft:client_entity"]}
@@ -99,3 +100,12 @@ def test_the_fields_stay_where_they_are(window):
     pick_subject(window, "test:wand", "attachable")
     panel(window, "outfit")
     assert places() == before and outfit.holder.isEnabled()
+
+
+def test_a_low_panel_takes_two_columns_if_it_is_wide(make_workspace, qtbot):
+    qtbot.addWidget(outfit := Panel(make_workspace()))
+    outfit.show()
+    hands = outfit.items["main_hand"], outfit.items["off_hand"]
+    for size, rows in (((600, 200), 1), ((300, 200), 2), ((600, 600), 2)):
+        outfit.resize(*size)
+        wait_until(lambda rows=rows: len({it.mapTo(outfit, QPoint()).y() for it in hands}) == rows)
