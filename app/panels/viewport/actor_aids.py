@@ -16,6 +16,8 @@ _SEAT: Colour = (0.4, 0.9, 1.0, 1.0)
 _HIT_BOX: Colour = (1.0, 1.0, 1.0, 0.8)
 _REACH: Colour = (1.0, 0.75, 0.25, 1.0)
 _HURT: Colour = (1.0, 0.25, 0.25, 1.0)
+_USUAL_BOX = (0.6, 1.8)
+"""What the server takes for an actor that has no box, when it decides whether that is in reach."""
 _CORNERS = np.array([(-3, 0, 3), (-3, 0, -3), (0, 0, -5), (3, 0, -3), (3, 0, 3)])
 _SEAT_OUTLINE = np.stack([_CORNERS, np.roll(_CORNERS, 1, axis=0)], axis=1)
 """It points ahead."""
@@ -74,5 +76,5 @@ def _gap(one: ActorFrame, other: ActorFrame) -> float:
 
 
 def _box(actor: ActorFrame, margin: float = 0.0) -> Floats:
-    width, height = actor.box or (0.0, 0.0)
+    width, height = actor.box or _USUAL_BOX
     return box_edges((width + 2 * margin, height, width + 2 * margin), actor.body.placement.position)
