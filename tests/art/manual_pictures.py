@@ -27,13 +27,15 @@ from bonescope.app.window.main_window import MainWindow
 from bonescope.app.workspace import Workspace
 from bonescope.app.workspace.aids import Aid
 from bonescope.engine.analysis.bones.rigs import BoneRef
+from bonescope.engine.formats.entry import Kind
+from bonescope.engine.model import Channel
 from bonescope.engine.scene import TARGET, ActorSpec, CommandKey, Key, Pins, SceneSpec
 from bonescope.resources import resource_path
 
 from .screen_film import ScreenFilm
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
-WINDOW_SIZE = (1280, 800)
+WINDOW_SIZE = (1366, 768)
 
 EMBER = ActorSpec("bonescope:ember", "entity")
 SWORD = ActorSpec("bonescope:ember_sword", "attachable")
@@ -121,8 +123,22 @@ def see_your_mob(window):
 
 
 def fit_a_weapon(window):
-    play(window, SWORD, 0.0, yaw=-60.0, zoom=1.3)
-    window.workspace.inspection.pick(BoneRef("sword", window.workspace.stage.frame.addressed))
+    play(window, SWORD, 0.0, yaw=-60.0, zoom=1.1)
+    window.workspace.inspection.pick(BoneRef("sword"))
+    (gizmo := window.viewport.gizmo).switch(Channel.POSITION, True)
+    window.workspace.trials.change(gizmo.offer.gizmo.target.changes([0, -2.5, -1.5]))
+
+
+def try_a_value(window):
+    workspace = window.workspace
+    play(window, WALKING, 3.3)
+    main = workspace.loaded.project.library.find(Kind.CONTROLLER, "controller.animation.ember.main")
+    roam = main.source.child("states", "roam")
+    condition = roam.child("transitions", 2, "sit"), "query.is_sitting && query.is_on_ground"
+    workspace.trials.change([(roam.child("blend_transition"), 0.45), condition])
+    settle(workspace)
+    workspace.trials.list_wanted.emit()
+    panel(window, "inspector").values.search.setText("blend")
 
 
 def debug_a_state(window):
@@ -141,19 +157,21 @@ def tune_a_motion(window):
 
 def time_an_attack(window):
     workspace = window.workspace
-    (editor := SceneEditor.of(workspace)).add(ActorSpec("bonescope:stand_in", "entity"), TARGET)
+    (editor := SceneEditor.of(workspace)).add(SWORD, TARGET)
     wait_until(lambda: len(editor.spec.actors) == 2)
     workspace.aids.switch(Aid.REACH, True)
-    aim(window, 0.65, yaw=80.0, zoom=1.2)
-    panel(window, "behaviour")
+    aim(window, 0.65, yaw=100.0, zoom=1.05)
+    panel(window, "inspector").show_trials()
+    panel(window, "inspector").values.search.setText("delayed_attack")
 
 
 TASKS = {
     "see-your-mob": ("preview", see_your_mob),
-    "fit-a-weapon": ("preview", fit_a_weapon),
+    "fit-a-weapon": ("fit", fit_a_weapon),
+    "try-a-value": ("debug", try_a_value),
     "debug-a-state": ("debug", debug_a_state),
     "tune-a-motion": ("debug", tune_a_motion),
-    "time-an-attack": ("preview", time_an_attack),
+    "time-an-attack": ("debug", time_an_attack),
 }
 """Pictures of the whole window, each with its layout."""
 
@@ -188,17 +206,17 @@ def open_a_server(window):
 
 
 PANELS = {
-    "start": ((300, 380), walk),
-    "browser": ((300, 520), walk),
+    "start": ((300, 300), walk),
+    "browser": ((320, 640), walk),
     "packs": ((340, 380), walk),
     "inputs": ((360, 420), walk),
     "timeline": ((900, 300), walk),
-    "states": ((620, 360), walk),
+    "states": ((620, 280), walk),
     "inspector": ((520, 460), select_the_head),
     "behaviour": ((360, 480), enrage),
     "outfit": ((340, 200), hold_the_sword),
     "problems": ((760, 230), open_a_faulty_copy),
-    "platform": ((440, 400), open_a_server),
+    "platform": ((440, 260), open_a_server),
 }
 """Pictures of one panel, each with its size. They share a window, so those that open other packs are last."""
 
