@@ -14,8 +14,8 @@ from ..jobs.threads import WorkerThread
 from ..render.errors import GraphicsError
 from ..workspace import Workspace
 from .renderer import (
-    ThumbnailShot,
     ThumbnailRenderer,
+    ThumbnailShot,
     cache_root,
     file_for,
     folder_for,

@@ -42,13 +42,21 @@ def shortened(texts: Iterable[str], metrics: QFontMetrics, room: int) -> dict[st
             rivals = {*group, *(it for it in whole if it.startswith(label[:-1]))} if is_cut else group
             if len(rivals) == 1:
                 continue
-            differs = next(at for at, it in enumerate(itertools.zip_longest(*rivals)) if len({*it}) > 1)
+            differs = _first_difference(rivals)
             for text in (it for it in group if labels[it] != it):
-                word = max((it.end() for it in _WORD_END.finditer(text, 0, differs)), default=0)
+                word = _word_start(text, differs)
                 if cut := next((it for it in (word, differs) if it and it not in cuts[text]), 0):
                     cuts[text].add(cut)
                     labels[text], is_improved = _pieces(text, sorted(cuts[text]), metrics, room), True
     return labels
+
+
+def _first_difference(texts: Iterable[str]) -> int:
+    return next((at for at, it in enumerate(itertools.zip_longest(*texts)) if len({*it}) > 1), 0)
+
+
+def _word_start(text: str, place: int) -> int:
+    return max((it.end() for it in _WORD_END.finditer(text, 0, place)), default=0)
 
 
 def _elided(text: str, metrics: QFontMetrics, room: int) -> str:
@@ -79,17 +87,30 @@ def row_captions(
 def tile_captions(named: Sequence[tuple[str, str]], metrics: QFontMetrics, room: int) -> list[Caption]:
     """As `row_captions`, but a long name takes both lines, unless another subject has the same."""
     titles = [name or bare(identifier) for name, identifier in named]
-    title_uses, bare_uses = Counter(titles), Counter(bare(it) for _, it in named)
+    bare_uses, namesakes = Counter(bare(it) for _, it in named), defaultdict(list)
+    for title, (_, identifier) in zip(titles, named, strict=True):
+        namesakes[title].append(identifier if bare_uses[bare(identifier)] > 1 else bare(identifier))
+    beneath = {title: iter(_endings(own, metrics, room)) for title, own in namesakes.items()}
     lines = []
-    for title, (name, identifier) in zip(titles, named, strict=True):
-        first, rest = _wrapped(title, metrics, room) if title_uses[title] == 1 else (title, "")
-        beneath = identifier if bare_uses[bare(identifier)] > 1 else bare(identifier) if name else ""
-        lines.append(Caption(first, rest or beneath, not rest))
+    for title in titles:
+        identifier = next(beneath[title])
+        is_needed = bool(identifier and namesakes[title][1:])
+        first, rest = (title, "") if is_needed else _wrapped(title, metrics, room)
+        lines.append(Caption(first, rest or identifier * (identifier != title), not rest))
     firsts, under = shortened((it.first for it in lines), metrics, room), defaultdict(list)
     for line in lines:
         under[line.first].append(line.second)
     seconds = {first: shortened(own, metrics, room) for first, own in under.items()}
     return [it._replace(first=firsts[it.first], second=seconds[it.first][it.second]) for it in lines]
+
+
+def _endings(identifiers: list[str], metrics: QFontMetrics, room: int) -> list[str]:
+    """Of subjects with one name, whose tiles have room only for the words in which they differ."""
+    if all(metrics.horizontalAdvance(it) < room for it in identifiers):
+        return identifiers
+    shared = _first_difference(f"{it}_".replace(".", "_") for it in identifiers)
+    start = _word_start(max(identifiers, key=len), shared)
+    return [it[start:] and "…" * bool(start) + it[start:] for it in identifiers]
 
 
 def _wrapped(text: str, metrics: QFontMetrics, room: int) -> tuple[str, str]:
@@ -99,7 +120,7 @@ def _wrapped(text: str, metrics: QFontMetrics, room: int) -> tuple[str, str]:
     )
     if fitting == len(text):
         return text, ""
-    end = max((it.end() for it in _WORD_END.finditer(text, 0, fitting)), default=0)
+    end = _word_start(text, fitting)
     if not end:  # One long word keeps a few letters for the second line.
         word_end = found.start() if (found := _WORD_END.search(text)) else len(text)
         end = max(min(fitting, word_end - 3), 1)

@@ -46,6 +46,8 @@ def test_a_tile_wraps_a_long_name_and_tells_namesakes_apart(metrics):
         ("Hammer Shark", "zoo:shark"): ("Hammer", "Shark"),
         ("Guard", "zoo:one"): ("Guard", "one"),
         ("Guard", "zoo:two"): ("Guard", "two"),
+        ("Boot", "zoo:seven_league_boot"): ("Boot", ""),
+        ("Boot", "zoo:seven_league_boot.kid"): ("Boot", "…kid"),
         ("", "a:ox"): ("ox", "a:ox"),
         ("", "b:ox"): ("ox", "b:ox"),
         ("", "zoo:wild_buffalo"): ("wild_", "buffalo"),
