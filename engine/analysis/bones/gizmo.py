@@ -87,7 +87,7 @@ def offer_for(
     clips = [*(node_key(it.node) for it in values.clips), *[MODEL] * bool(in_model)]
     if chosen in clips:
         ranked = [it for it in ranked if node_key(it.node) == chosen]
-    elif ranked and node_key(ranked[0].node) == selected:
+    elif ranked and node_key(ranked[0].node) == selected:  # Then no other takes its place.
         ranked = ranked[:1]
 
     remark, first = "", ranked and values.in_clip(ranked[0])

@@ -96,17 +96,14 @@ class BoneValues:
 
         def rank(layer: ClipLayer) -> tuple[bool, ...]:
             clip = layer.node.clip
-            tracks = tracks_on(clip, self._geometry, self._index)
-            is_selected = bool(tracks) and node_key(layer.node) == selected
-            # A bone that is added to an overriding clip would lose what the clips before it do.
-            is_harmless = bool(tracks) or not clip.overrides_previous
-            return (
-                is_selected,
-                bool(tracks),
-                self._files.is_own(clip.source),
-                self._channel in tracks,
-                is_harmless,
-            )
+            channels = tracks_on(clip, self._geometry, self._index).keys() - {Channel.SCALE}
+            is_own = self._files.is_own(clip.source)
+            if channels:
+                return True, node_key(layer.node) == selected, is_own, self._channel in channels
+            # A new bone is best off in a clip that overrides nothing, lasts, and poses other bones.
+            lasts = clip.loop is not Loop.ONCE or not clip.length
+            poses = any(it.channel is not Channel.SCALE for it in clip.tracks)
+            return False, is_own, not clip.overrides_previous, lasts, poses
 
         return sorted(self.clips, key=rank)[::-1]
 
@@ -160,7 +157,7 @@ def is_placed_by_the_game(frame: Frame, posed: Posed) -> bool:
 def holding_bone(frame: Frame, ref: BoneRef) -> BoneRef | None:
     """For a bone of an attachable in a hand, the one that places the whole item. None for any other.
 
-    That is the topmost above it that a playing clip moves, or else the one that hangs on the holder.
+    That is the topmost above it that a playing clip moves, or else the topmost that is the item's own.
     """
     if (found := find_bone(frame, ref)) is None:
         return None
@@ -173,7 +170,11 @@ def holding_bone(frame: Frame, ref: BoneRef) -> BoneRef | None:
         chain.append(it.parent)
     tracks = (track for layer, _ in _playing(frame, posed) for track in layer.node.clip.tracks)
     moved = {posed.geometry.find_bone(it.bone) for it in tracks if it.channel is not Channel.SCALE}
-    return BoneRef.of(posed, next((it for it in reversed(chain) if it in moved), chain[-1]))
+    top = bones[chain[-1]]
+    is_only_a_hook = (
+        len(chain) > 1 and holder.find_bone(top.name) is not None and not (top.binding or top.cubes)
+    )
+    return BoneRef.of(posed, next((it for it in reversed(chain) if it in moved), chain[-1 - is_only_a_hook]))
 
 
 def tried_bones(frame: Frame, places: Collection[Source]) -> set[BoneRef]:

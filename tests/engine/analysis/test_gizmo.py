@@ -351,6 +351,16 @@ def test_the_last_of_the_users_own_clips_that_moves_the_bone_is_changed_unless_o
     assert [name for name, _ in bench.offer(MOVE).clips] == [*clips, ""]
 
 
+def test_a_new_bone_goes_into_the_clip_that_holds_the_pose(tmp_path):
+    clips = {
+        "hold": turning("body", 5, loop=True),
+        "hide": clip(scale=0.5),
+        "draw": turning("body", {0: 0, 1: 5}),
+        "reset": turning("head", 5, loop=True, override_previous_animation=True),
+    }
+    assert Bench(open_pack(tmp_path, clips=clips)).target(MOVE).clip_key[0] == "hold"
+
+
 def test_a_clip_that_a_later_one_cancels_is_passed_over_unless_it_is_selected(tmp_path):
     clips = {"mine": turning("arm", 5), "fixed": clip(rotation=["-this", "-this", "-this"])}
     vanilla, own = (
