@@ -25,7 +25,7 @@ from .game_frame import GameFrame
 from .gizmo import GizmoTool
 from .gizmo_overlay import GizmoReadout, HandleLayer
 
-_MARGIN = 8
+_MARGIN, _GAP = 8, 4
 _MOST_NAMED = 3
 _MOST_LABELS = 60
 _BUTTON_STYLE = """
@@ -72,15 +72,10 @@ class Captions(QObject):
         self.ghost_button.clicked.connect(self.actions.ghost.trigger)
         self.warning = label()
         self.warning.setStyleSheet(_plate(theme.warning))
-        self._bar = QWidget(viewport)
-        self._bar.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
         drop_downs = self.aids_button, self.views_button, self.scene_button
-        tools = self.move_button, self.turn_button, self.trials_button
-        self._bar.setLayout(row(*drop_downs, *tools, self.ghost_button))
-        self._departures = QWidget(viewport)
-        self._departures.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
-        self._departures.setLayout(row(self.restore_button, self.warning))
-        self._bar.move(_MARGIN, _MARGIN)
+        self._bar = _strip(viewport, *drop_downs, self.move_button, self.turn_button)
+        self._signs = _strip(viewport, self.trials_button, self.ghost_button)
+        self._departures = _strip(viewport, self.restore_button, self.warning)
         self.recalled = RecalledInputs(workspace, viewport)
         self.readout = label()
         self.readout.setParent(viewport)
@@ -104,30 +99,37 @@ class Captions(QObject):
     def fit(self) -> None:
         for layer in (self.names, self.game_frame, self.handles):
             layer.resize(self._viewport.size())
-        room, top = self._viewport.width() - 2 * _MARGIN, self._bar.sizeHint().height() + 2 * _MARGIN
+        room, left, top, bottom = self._viewport.width() - 2 * _MARGIN, 0, _MARGIN, 0
+        self._bar.adjustSize()
+        self._signs.setVisible(not (self.trials_button.isHidden() and self.ghost_button.isHidden()))
+        self._signs.adjustSize()
         _fit_within(self._departures, self.warning, room)
         _fit_within(self.recalled, self.recalled.notice, room)
         _fit_within(self.readout, self.readout, room)
-        for banner in (self.actors, self._departures, self.recalled):
-            banner.move(_MARGIN, top)
-            top += 0 if banner.isHidden() else banner.height() + _MARGIN
+        for strip in (self._bar, self._signs, self._departures, self.actors, self.recalled):
+            if not strip.isHidden():
+                if left and (left + strip.width() > room or strip in (self.actors, self.recalled)):
+                    left, top = 0, bottom
+                strip.move(_MARGIN + left, top)
+                left, bottom = left + strip.width() + _GAP, max(bottom, top + strip.height() + _MARGIN)
         lowest = self._viewport.height() - self.readout.height() - _MARGIN
         # The hotbar lies at the foot of the picture.
-        self.readout.move(_MARGIN, top if self._driver.is_on else lowest)
-        self.gizmo_readout.keep_below(top)
+        self.readout.move(_MARGIN, bottom if self._driver.is_on else lowest)
+        self.gizmo_readout.keep_below(bottom)
 
     def _count_trials(self) -> None:
         count = len(self._workspace.trials.all)
-        self.trials_button.setText(tr("Trials: {count}", count=count))
-        self.trials_button.setVisible(count > 0)
-        self._bar.adjustSize()
+        if (text := tr("Trials: {count}", count=count)) != self.trials_button.text():
+            self.trials_button.setText(text)
+            self.trials_button.setVisible(count > 0)
+            self.fit()
 
     def _offer_ghost(self) -> None:
         """Also the sign that a save has been read."""
         live = self._workspace.live
         self.ghost_button.setText(tr("Hide the old pose") if live.shows_ghost else tr("Show the old pose"))
         self.ghost_button.setVisible(live.has_ghost)
-        self._bar.adjustSize()
+        self.fit()
 
     def _show_warning(self) -> None:
         """A picture that is not the game's always says so."""
@@ -265,6 +267,13 @@ def _button(text: str) -> QToolButton:
     button.setText(text)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def _strip(viewport: QWidget, *parts: QWidget) -> QWidget:
+    strip = QWidget(viewport)
+    strip.setStyleSheet(_BUTTON_STYLE.format(theme=theme))
+    strip.setLayout(row(*parts))
+    return strip
 
 
 def _action_button(switch: QAction) -> QToolButton:

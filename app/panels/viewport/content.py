@@ -72,14 +72,15 @@ def aid_projection(workspace: Workspace) -> Floats:
     return view_projection @ first_person_spaces(frame, viewer)[0] if frame and viewer else view_projection
 
 
-def content_of(workspace: Workspace, shows_axes: bool = True) -> tuple[Frame | None, list[Stroke]]:
-    """The selected bone's axes give way to a gizmo."""
+def content_of(workspace: Workspace, strength: float = 1.0) -> tuple[Frame | None, list[Stroke]]:
+    """`strength` is that of the selection's outline. Its axes show only at the full one."""
     if (frame := masked_frame(workspace)) is None:
         return None, []
     with np.errstate(all="ignore"):
         marked = marked_frame(frame)
-        strokes = [it for aid in (_shapes, _bone_marks, _trails, _joints) for it in aid(workspace, marked)]
-        if shows_axes and (bone := workspace.inspection.bone) is not None:
+        strokes = [*_shapes(workspace, marked), *_bone_marks(workspace, marked, strength)]
+        strokes += [*_trails(workspace, marked), *_joints(workspace, marked)]
+        if strength == 1 and (bone := workspace.inspection.bone) is not None:
             strokes += _axes(marked, bone, workspace.view.camera.extent * _AXIS_LENGTH)
         ghosts = tuple(_ghosts(workspace, frame))
     return replace(frame, draws=frame.draws + ghosts) if ghosts else frame, strokes
@@ -102,7 +103,7 @@ def _ghosts(workspace: Workspace, frame: Frame) -> Iterator[Draw]:
             yield draw._replace(material=_SEE_THROUGH, paint=paint, textures=draw.textures[:1])
 
 
-def _bone_marks(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
+def _bone_marks(workspace: Workspace, frame: Frame, strength: float) -> Iterator[Stroke]:
     """Outlines the selection, and in the colour of trials each bone that has one."""
     trials, selected, violet = workspace.trials, workspace.inspection.bone, QColor(theme.violet)
     tried = tried_bones(frame, [place for it in trials.all if (place := trials.files.place(it))])
@@ -111,10 +112,10 @@ def _bone_marks(workspace: Workspace, frame: Frame) -> Iterator[Stroke]:
         yield Stroke(bone_outline(frame, moved), (*_SELECTED[:3], 0.6), 1.2, on_top=False)
     for bone in tried - {selected}:
         yield Stroke(bone_outline(frame, bone), of_trials, 1.5, on_top=False)
-    if selected is not None:
+    if selected is not None and strength:
         edges, colour = bone_outline(frame, selected), of_trials if selected in tried else _SELECTED
-        yield Stroke(edges, (*colour[:3], 0.35), 1.2)
-        yield Stroke(edges, colour, 2.2, on_top=False)
+        yield Stroke(edges, (*colour[:3], 0.35 * strength**2), 1.2)
+        yield Stroke(edges, colour, 2.2 * strength, on_top=False)
     for bone in tried:
         yield from _rimmed(Stroke.dots(bone_axes(frame, bone, 0.0)[:1, 0], of_trials, 7))
 

@@ -1,5 +1,6 @@
 """The gizmo: moving and turning the selected bone with the mouse, as a trial of one value in a file."""
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
@@ -22,6 +23,7 @@ from ....engine.analysis.bones import (
     probe_of,
 )
 from ....engine.model import Channel, Floats
+from ....engine.project import OpenError, SubjectError
 from ....engine.runtime import Frame
 from ....engine.runtime.client import NodeKey
 from ...text import tr
@@ -45,6 +47,7 @@ class GizmoTool(QObject):
     """The handles, or the values that they change."""
     hovered = Signal()
     switched = Signal()
+    """It is on or off, or a drag has begun or ended."""
 
     def __init__(self, workspace: Workspace, driver: Driver, viewport: QWidget) -> None:
         super().__init__(viewport)
@@ -89,6 +92,11 @@ class GizmoTool(QObject):
             signal.connect(self._end_drag)
         workspace.closing.connect(self._still.stop)
         viewport.installEventFilter(self)
+
+    @property
+    def outline_strength(self) -> float:
+        """How much the selection is marked: less beside handles, and in a drag nothing hides the model."""
+        return 0.0 if self.drag else 0.55 if self.handles else 1.0
 
     @property
     def projection(self) -> Projection:
@@ -157,20 +165,22 @@ class GizmoTool(QObject):
 
     def _measure(self) -> None:
         if self.drag is None and not self.is_measured and not self._workspace.playhead.playing:
-            self._make_offer(measures=True)
+            with suppress(OpenError, SubjectError):  # The drag's own trial will say what is missing.
+                self._make_offer(measures=True)
 
     def _make_offer(self, measures: bool) -> None:
         frame, preview, trials = self._frame, self._stage.preview, self._workspace.trials
         bone, animation = self._inspection.bone, self._inspection.animation
         self._still.stop()
-        self.offer, self.is_measured = None, measures
-        if self.channel is not None and frame and preview and not self._driver.is_on:
-            if bone is None:
-                self.offer = GizmoOffer(None, tr("Click a bone or a held item."))
-            else:
-                probe = probe_of(preview, frame.time, trials.files, trials.all) if measures else None
-                selected = animation and animation.key
-                self.offer = offer_for(frame, bone, self.channel, trials.files, selected, self._chosen, probe)
+        if self.channel is None or frame is None or preview is None or self._driver.is_on:
+            self.offer = None
+        elif bone is None:
+            self.offer = GizmoOffer(None, tr("Click a bone or a held item."))
+        else:
+            probe = probe_of(preview, frame.time, trials.files, trials.all) if measures else None
+            selected = animation and animation.key
+            self.offer = offer_for(frame, bone, self.channel, trials.files, selected, self._chosen, probe)
+        self.is_measured = measures
         self.lay_out()
 
     # The mouse
@@ -232,6 +242,7 @@ class GizmoTool(QObject):
         self.dragged, self._pressed = gizmo.target.vector.axes, at
         self._edits_before = self._workspace.inputs.edits
         self.lay_out()
+        self.switched.emit()
         return True
 
     def _drag_to(self, drag: HandleDrag, at: QPointF, modifiers: Qt.KeyboardModifier) -> None:
@@ -253,7 +264,6 @@ class GizmoTool(QObject):
             else:
                 has_begun = inputs.edits.current != self._edits_before.current
                 self._workspace.trials.change(target.changes(values), continues=has_begun)
-        self.changed.emit()
 
     def _cancel_drag(self) -> None:
         if self.drag is not None and self.dragged != self.drag.gizmo.target.vector.axes:
@@ -264,3 +274,4 @@ class GizmoTool(QObject):
         if self.drag is not None:
             self.drag, self._swallows = None, True
             self._follow_frame()
+            self.switched.emit()

@@ -183,7 +183,6 @@ class GizmoReadout(QFrame):
         details.setSpacing(1)
         self.setLayout(column(self._details, self.remark, row(self.key_button, None), margin=5))
         tool.changed.connect(self._show)
-        workspace.trials.changed.connect(self._show)
         self.hide()
 
     @property
@@ -219,6 +218,7 @@ class GizmoReadout(QFrame):
         clip = node.clip.id.removeprefix("animation.") if node else tr("The model")
         self._set_text(self.clip_button, f"{clip} ▾")
         self._set_text(self.place_button, f"{vector.source.file.name}:{vector.source.locate()[0]}")
+        self.place_button.setToolTip(tooltip(vector.source.file.path, tr("Open it in the editor")))
         trials = self._trials()
         for shown, axis in zip(
             self.values, self._tool.dragged if self._tool.drag else vector.axes, strict=True

@@ -167,7 +167,7 @@ class Viewport(QOpenGLWidget):
 
     def _draw(self, renderer: Renderer) -> None:
         view, aids = self._view, self._workspace.aids
-        frame, strokes = content_of(self._workspace, shows_axes=self.gizmo.channel is None)
+        frame, strokes = content_of(self._workspace, self.gizmo.outline_strength)
         renderer.draw(frame, view.view_projection(), replace(view.style, floor=aids.floor))
         if strokes:
             self._strokes = self._strokes or StrokePainter()

@@ -64,7 +64,7 @@ class GizmoOffer(NamedTuple):
     remark: str = ""
     """Why there is no gizmo, or why it is not what might be expected."""
     clips: Sequence[NodeKey] = ()
-    """All that could be chosen, with `MODEL` if a file holds the bone."""
+    """All that could be chosen, the likeliest first, with `MODEL` if a file holds the bone."""
 
 
 def offer_for(
@@ -84,7 +84,7 @@ def offer_for(
         return GizmoOffer(None, tr("The game places this item itself. Only an attachable can be fitted."))
     values = BoneValues(frame, posed, bone, channel, files)
     in_model, ranked = values.in_model(), values.ranked(selected)
-    clips = [*(node_key(it.node) for it in values.clips), *[MODEL] * bool(in_model)]
+    clips = [*(node_key(it.node) for it in ranked), *[MODEL] * bool(in_model)]
     if chosen in clips:
         ranked = [it for it in ranked if node_key(it.node) == chosen]
     elif ranked and node_key(ranked[0].node) == selected:  # Then no other takes its place.
@@ -129,11 +129,12 @@ def probe_of(preview: Preview, time: float, files: TriableFiles, trials: tuple[T
 def _best_of_each(
     frame: Frame, ref: BoneRef, choices: Sequence[list[GizmoTarget]], probe: Probe
 ) -> Iterator[Gizmo]:
-    """For each clip its nearer key, unless the other has more say: a held key lasts up to the next."""
+    """For each clip its nearer key, unless another has more say: a held key lasts up to the next."""
     for nearer, *further in filter(None, choices):
         gizmo = _measured(frame, ref, nearer, probe)
-        if further and nearer.layer and gizmo.effects.max() < _WEAK_KEY * abs(nearer.layer.weight):
-            gizmo = max(gizmo, _measured(frame, ref, further[0], probe), key=lambda it: it.effects.max())
+        if nearer.layer and gizmo.effects.max() < _WEAK_KEY * abs(nearer.layer.weight):
+            others = (_measured(frame, ref, it, probe) for it in further)
+            gizmo = max((gizmo, *others), key=lambda it: it.effects.max())
         yield gizmo
 
 

@@ -97,8 +97,11 @@ def _pivots(posed: Posed) -> Floats:
 
 def _outline(posed: Posed, bones: np.ndarray) -> Floats:
     mesh = mesh_of(posed.geometry)
-    edges = _edges(mesh)
-    return transformed(posed.placement.matrix, posed.placed(mesh)[edges[bones[mesh.bones[edges[:, 0]]]]])
+    edges, wanted = _edges(mesh), bones[mesh.bones]
+    among_wanted = np.cumsum(wanted) - 1
+    return transformed(
+        posed.placement.matrix, posed.placed(mesh, wanted)[among_wanted[edges[wanted[edges[:, 0]]]]]
+    )
 
 
 @functools.lru_cache(maxsize=16)

@@ -17,7 +17,14 @@ from ...runtime.frame import Frame, Posed
 from ...scene.spec import HANDS, Trial
 from .contributions import tracks_on
 from .rigs import BoneRef, find_bone, rigs_of
-from .written import WrittenAxis, WrittenVector, keys_around, written_pivot, written_rest_rotation
+from .written import (
+    WrittenAxis,
+    WrittenVector,
+    keys_around,
+    written_keys,
+    written_pivot,
+    written_rest_rotation,
+)
 
 Changes = list[tuple[Source, Any]]
 
@@ -113,6 +120,9 @@ class BoneValues:
         x, y, z = (a * b for a, b in zip(_key_signs(clip, channel), _model_signs(channel), strict=True))
         if track := tracks_on(clip, self._geometry, self._index).get(channel):
             keys = sorted(keys_around(track, layer.time), key=lambda it: abs((it.time or 0.0) - layer.time))
+            # Which side of a jump shows at its very time depends on the format.
+            jumps = {it.time for it in keys if it.side}
+            keys += [it for it in written_keys(track) if it.time in jumps and it not in keys] if jumps else []
             return [GizmoTarget(channel, it, (x, y, z), layer) for it in keys]
         is_bedrock = clip.source.file.suffix == ".json"
         source, animator = (self._new_channel(clip), None) if is_bedrock else self._animator(clip)

@@ -348,7 +348,7 @@ def test_the_last_of_the_users_own_clips_that_moves_the_bone_is_changed_unless_o
     assert changed(MOVE, selected="body") == ("second", False)
     assert changed(MOVE, chosen="body", selected="first") == ("body", True)
     assert bench.target(MOVE, chosen=MODEL).field == "pivot"
-    assert [name for name, _ in bench.offer(MOVE).clips] == [*clips, ""]
+    assert [name for name, _ in bench.offer(MOVE).clips] == ["second", "first", "turns", "game", "body", ""]
 
 
 def test_a_new_bone_goes_into_the_clip_that_holds_the_pose(tmp_path):
@@ -389,6 +389,15 @@ def test_the_nearest_key_is_changed_and_the_playhead_can_go_to_it(tmp_path, time
 def test_a_held_key_is_changed_for_as_long_as_it_holds(tmp_path):
     keys = (bbmodels.key(time, (time, 0, 0), interpolation="step") for time in (0, 0.6))
     assert in_model("4.10", *keys)(tmp_path).target(TURN).vector.time == 0
+
+
+def test_on_a_jump_the_side_that_shows_is_changed(tmp_path):
+    model = in_model("4.10", bbmodels.key(0, (0, 0, 0)), bbmodels.key(0.5, (1, 1, 1), (9, 9, 9)))
+    pack = in_pack(clips={"a": clip(rotation={"0": 0, "0.5": {"pre": 1, "post": 9}, "1": 0})})
+    assert [it(tmp_path / name).target(TURN).vector.side for name, it in (("a", model), ("b", pack))] == [
+        "pre",
+        "post",
+    ]
 
 
 def test_a_list_of_turns_leaves_the_rest_rotation_and_says_so(tmp_path):
