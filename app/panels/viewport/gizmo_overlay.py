@@ -161,7 +161,7 @@ class GizmoReadout(QFrame):
         self.remark = paragraph(muted=True)
         self.copy_button = _flat(tr("Copy"), tr("Copy the JSON to paste into the file"), "content-copy")
         self.undo_button = _flat(tr("Undo"), tr("Undo the last trial"), "undo")
-        self.revert_button = _flat(tr("Revert"), tr("Go back to what the file says"), "restore")
+        self.revert_button = _flat(tr("Revert"), tr("Back to the file's value"), "restore")
         self.key_button = _flat(tr("Go to the key"), tr("Move the playhead to this key"), "rhombus-outline")
         self.place_button.clicked.connect(self._open_source)
         self.copy_button.clicked.connect(lambda: workspace.trials.copy(self._trials()[0]))
