@@ -157,10 +157,11 @@ def test_a_drag_is_one_step_that_can_be_cancelled_and_the_viewport_keeps_its_hab
     click(readout.key_button)
     assert workspace.playhead.time == approx(1)
 
-    corner = QPoint(15, viewport.height() - 15)
+    corners = (QPoint(x, viewport.height() - 15) for x in (15, viewport.width() - 15))
+    corner = next(it for it in corners if viewport.childAt(it) is None)
     drag(viewport, corner, corner + QPoint(50, 0))
     assert (workspace.view.camera.yaw, trials.all) == (approx(camera.yaw + 20), ())
-    click(viewport, corner)
+    click(viewport, QPoint(3, 3))
     assert (workspace.inspection.bone, viewport.gizmo.handles) == (None, [])
 
 
