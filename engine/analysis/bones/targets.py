@@ -72,7 +72,7 @@ class GizmoTarget(NamedTuple):
             return self.vector.changes(axes)
         point = dict(zip("xyz", axes, strict=True))
         key = {"channel": self.channel.key, "data_points": [point], "time": 0, "interpolation": "linear"}
-        keys = [*(self.animator.get("keyframes") or ()), key]
+        keys = [*old, key] if isinstance(old := self.animator.get("keyframes"), list) else [key]
         return [(self.vector.source, self.animator | {"keyframes": keys})]
 
     def seconds_to_key(self) -> float | None:

@@ -43,6 +43,12 @@ class FreeMinecraftModels(Platform):
 
         return Catalogue(self.opened)
 
+    def over(self, opened: Opened) -> Platform:
+        tried = type(self)(opened, self.options)
+        for identifier, model in tried.catalogue.models.items():
+            model.untried = self.catalogue.models.get(identifier)
+        return tried
+
     def stack(self) -> Stack:
         from .entities import stack_of
 

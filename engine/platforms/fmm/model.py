@@ -79,6 +79,8 @@ class Model:
     ) -> None:
         self.id, self.installed, self.file = identifier, installed, installed.file
         self.display_file, self.problems = display, problems
+        self.untried: Model | None = None
+        """Where trials lie over the files, the same model without them."""
         self._clips: dict[str, Clip] = {}
 
     @cached_property
@@ -88,11 +90,23 @@ class Model:
 
     @cached_property
     def rig(self) -> ServerRig | None:
+        if self.written and self._same_shape and (rig := self._same_shape.rig):
+            own = self.written.root
+            value = rig.document.root.value | {"animations": own["animations"].value}
+            return ServerRig(Document(Node(value, own.source, own.reading)))
         return self.written and ServerRig(as_the_server_reads(self.written, self.installed.converted))
 
     @cached_property
     def geometry(self) -> Geometry | None:
-        return self.rig and self.rig.geometry(self.id)
+        return self._same_shape.geometry if self._same_shape else self.rig and self.rig.geometry(self.id)
+
+    @cached_property
+    def _same_shape(self) -> "Model | None":
+        """The untried model, if only animations differ. So a drag of a key reads no cubes or images again."""
+        if not (self.written and self.untried and self.untried.written):
+            return None
+        own, other = (it.root.value | {"animations": None} for it in (self.written, self.untried.written))
+        return self.untried if own == other else None
 
     @cached_property
     def chains(self) -> list[Chain]:

@@ -282,6 +282,15 @@ def test_a_drag_is_one_trial_and_pasting_it_gives_the_same_frame(tmp_path, scene
     assert pasted.frame.to_dict() == bench.frame.to_dict() != plain
 
 
+def test_a_servers_model_is_read_again_only_for_a_trial_on_its_shape(tmp_path):
+    bench = SCENES["FreeMinecraftModels 5"](tmp_path)
+    geometry = bench.frame.body.geometry
+    bench.set(bench.target(MOVE), [1, 2, 3])
+    assert bench.frame.body.geometry is geometry
+    bench.set(bench.target(MOVE, chosen=MODEL), [1, 2, 3])
+    assert (1, 2, 3) in [it.pivot for it in bench.frame.body.geometry.bones]
+
+
 def test_handles_have_one_size_and_are_found_under_the_pointer(tmp_path):
     gizmo = SCENES["weight"](tmp_path).offer(MOVE).gizmo
     for extent in (30, 3000):
