@@ -56,6 +56,7 @@ class Project:
         self.scripts = ScriptCalls(library, servers)
         self.trial_files = TrialFiles(platform.opened, library)
         self._untried: Project | None = None
+        self._trials: tuple[Trial, ...] = ()
         self._last_tried: tuple[tuple[Trial, ...], Overlay, Project] | None = None
 
     @cached_property
@@ -116,7 +117,7 @@ class Project:
         actor = ActorSpec(
             subject or "", kind or "", animation, image, spawn_event=spawn_event, base_pose=base_pose
         )
-        return build(self, SceneSpec((actor,), seed, server))
+        return build(self, SceneSpec((actor,), seed, server, self._trials))
 
     def tried(self, trials: tuple[Trial, ...]) -> "Project":
         """The same project with these trials over its files, and no others. It only serves to play."""
@@ -130,7 +131,7 @@ class Project:
                 library = self.library.over(platform.stack(), opened.problems, platform.refuses)
             servers = self.servers.over(opened.servers, opened.problems, lambda _: False)
             project = Project(library, servers, platform, self.found)
-            project._untried, project.command_source = self, self.command_source
+            project._untried, project._trials, project.command_source = self, trials, self.command_source
             last = self._last_tried = trials, overlay, project
         return last[2]
 

@@ -21,8 +21,8 @@ _NUMBER = re.compile(r"(?:(?:^|(?<=[^\w)\s]))\s*-)?(?<![\w.])\d+(?:\.\d+)?")
 _NOTCH = 120
 
 
-class Field(NamedTuple):
-    """A field is a value that can be changed in its cell."""
+class EditableValue(NamedTuple):
+    """An editable value can be changed in the cell that shows it."""
 
     value: Any
     mistake: Callable[[Any], str | None]
@@ -37,7 +37,7 @@ def trial_field(
     value: Any,
     changes: Callable[[Any], Sequence[Change]] | None = None,
     takes_molang: bool = True,
-) -> Field | None:
+) -> EditableValue | None:
     """`changes` gives the JSON to try for a value, if more than that at `source`. None with no file."""
     trials, written = workspace.trials, changes or (lambda it: [(source, it)])
 
@@ -52,10 +52,10 @@ def trial_field(
     def change(new: Any, continues: bool) -> None:
         trials.change(written(new), continues)
 
-    return Field(value, mistake, change) if trials.can_try(source) else None
+    return EditableValue(value, mistake, change) if trials.can_try(source) else None
 
 
-def pin_field(workspace: Workspace, name: str, value: float) -> Field:
+def pin_field(workspace: Workspace, name: str, value: float) -> EditableValue:
     """For a variable, which no file gives a value of its own."""
 
     def change(new: Any, continues: bool) -> None:
@@ -64,7 +64,7 @@ def pin_field(workspace: Workspace, name: str, value: float) -> Field:
     def mistake(new: Any) -> str | None:
         return None if isinstance(new, float | bool) else tr("This takes no text or Molang.")
 
-    return Field(round(value, 4), mistake, change)
+    return EditableValue(round(value, 4), mistake, change)
 
 
 def text_of(value: Any) -> str:
@@ -101,7 +101,7 @@ class FieldEditor(QLineEdit):
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
-        self.field: Field | None = None
+        self.field: EditableValue | None = None
         self._workspace = workspace
         self._edits = workspace.inputs.edits
         self._mistake, self._turned = "", 0
@@ -109,7 +109,7 @@ class FieldEditor(QLineEdit):
         self.hide()
         self.textEdited.connect(self._try)
 
-    def begin(self, field: Field) -> None:
+    def begin(self, field: EditableValue) -> None:
         self.field, self._edits = field, self._workspace.inputs.edits
         self.setText(text_of(field.value))
         self._judge("")

@@ -26,7 +26,7 @@ from ....engine.runtime.client import ClipLayer, node_key
 from ...text import tr
 from ...theme import theme
 from ...workspace import Workspace
-from .editing import Field, text_of, trial_field
+from .editing import EditableValue, text_of, trial_field
 from .table import TableRow
 
 
@@ -190,7 +190,9 @@ def _vector(
     )
 
 
-def _axis_field(workspace: Workspace, vector: WrittenVector, axis: int, takes_molang: bool) -> Field | None:
+def _axis_field(
+    workspace: Workspace, vector: WrittenVector, axis: int, takes_molang: bool
+) -> EditableValue | None:
     def changes(value: Any) -> list[Change]:
         return vector.changes([*vector.axes[:axis], value, *vector.axes[axis + 1 :]])
 
@@ -203,7 +205,7 @@ def _expression(
     source: Source,
     found: list[Expression],
     layer: ClipLayer,
-    own: Field | None,
+    own: EditableValue | None,
 ) -> TableRow:
     def notes() -> list[str]:
         read = {name: value for it in found for name, value in readings(it, layer.scope).items()}

@@ -14,7 +14,7 @@ from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, paragraph, row
-from .editing import Field, FieldEditor
+from .editing import EditableValue, FieldEditor
 
 _SWITCH_WIDTH, _CELL_MARGINS, _WIDEST_NUMBER = 20, 10, 80
 _NARROWEST_NAMES, _NARROWEST_EDITOR = 80, 72
@@ -43,7 +43,7 @@ class TableRow:
     children: Sequence["TableRow"] = ()
     more: Callable[[], Sequence["TableRow"]] | None = None
     """In place of `children`: it starts folded, and these are made only once it is unfolded."""
-    fields: Mapping[int, Field | None] = field(default_factory=dict)
+    fields: Mapping[int, EditableValue | None] = field(default_factory=dict)
     """By column: the cells that can be changed."""
     tried: Source | None = None
     """The place whose trials it is marked with."""
