@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...engine.model import Pixels
 from ...engine.project import OpenError, Project, SubjectError, item_of
@@ -26,6 +26,9 @@ from .renderer import (
 Who = tuple[str, str]
 """A subject's kind and identifier."""
 
+_IDLE_MILLISECONDS = 5000
+"""The OpenGL context then goes. In software it takes about 20 MB."""
+
 
 class Thumbnails(QObject):
     """This makes one thumbnail at a time, so that what has just been scrolled into view is next."""
@@ -39,6 +42,8 @@ class Thumbnails(QObject):
         self._wanted: list[Who] = []
         self._worker = WorkerThread(self)
         self._renderer = functools.cache(ThumbnailRenderer)
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
+        self._idle.timeout.connect(lambda: self._renderer.cache_clear())
         workspace.loaded.opened.connect(self._start_over)
         workspace.closing.connect(self.close)
         self._start_over()
@@ -51,6 +56,7 @@ class Thumbnails(QObject):
     def close(self) -> None:
         self._wanted = []
         self._worker.close()
+        self._idle.stop()
         self._renderer.cache_clear()
 
     def _start_over(self) -> None:
@@ -87,5 +93,6 @@ class Thumbnails(QObject):
             picture = icon_picture(icon) if picture is None and icon is not None else picture
             if file and picture is not None:
                 save_picture(picture, file)
+        self._idle.start()
         self.made.emit(*who, file if file and file.exists() else None)
         self._make_next()
