@@ -206,7 +206,7 @@ def open_a_server(window):
 
 
 PANELS = {
-    "start": ((300, 300), walk),
+    "start": ((300, 320), walk),
     "browser": ((320, 640), walk),
     "packs": ((340, 380), walk),
     "inputs": ((360, 420), walk),
@@ -214,7 +214,7 @@ PANELS = {
     "states": ((620, 280), walk),
     "inspector": ((520, 460), select_the_head),
     "behaviour": ((360, 480), enrage),
-    "outfit": ((340, 200), hold_the_sword),
+    "outfit": ((340, 330), hold_the_sword),
     "problems": ((760, 230), open_a_faulty_copy),
     "platform": ((440, 260), open_a_server),
 }
@@ -236,7 +236,7 @@ def save_panels(names):
 def save_film(language, name):
     """Ember is enraged and sits down. The run is rewound, and a state is asked why it is active."""
     with opened_window("debug", language) as window:
-        play(window, ENRAGED, 0.0)
+        play(window, ENRAGED, 0.0, zoom=0.87)
         workspace, ruler = window.workspace, panel(window, "timeline").ruler
         film = ScreenFilm(lambda: picture_of(window))
 
