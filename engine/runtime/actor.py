@@ -13,6 +13,7 @@ from .events import ActorId
 from .inputs.discovery import OWNING_ENTITY, Inputs
 from .inputs.schedule import Answered, Setting
 from .linking import Part
+from .plan import Plan
 from .server.calls import CalledControllers, Calls
 from .server.state import ServerEntity, ServerState
 from .server.syntax import Plain
@@ -153,6 +154,19 @@ class Actor:
         twin.position, twin.yaw = self.position, self.yaw
         twin.calls, twin.entity = self.calls, self.entity.copy() if self.id == self.lead else _NO_ENTITY
         return twin
+
+    def pin(self, plan: Plan, moment: Moment) -> Setting:
+        """Bring a lead's clocks and pins to a step."""
+        client = self.client
+        schedule, time = plan.schedule(self.id, client.part.inputs), moment.time - self.entity.born
+        client.setting = schedule.pin(client.scope, client.setting, time, moment.delta_time)
+        return client.setting
+
+    def simulate(self, plan: Plan, moment: Moment) -> None:
+        """Give a lead the rest of its inputs. One that was just summoned or dressed gets its pins first."""
+        client = self.client
+        setting = client.setting or self.pin(plan, moment)
+        client.answered = setting.schedule.simulate(client.scope, setting, client.answered, self.entity.given)
 
     def mount_on(self, holder: ActorId) -> None:
         self.holder = holder

@@ -1,6 +1,7 @@
 """What happened in a step. A step returns these as values and calls nobody."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.action import Action
@@ -45,7 +46,8 @@ class Transitioned(NamedTuple):
 Event = Fired | Transitioned
 
 
-class Stepped(NamedTuple):
+@dataclass(slots=True)
+class Stepped:
     """This is what one step of the world returns."""
 
     time: float

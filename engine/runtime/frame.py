@@ -130,16 +130,21 @@ class ActorFrame(NamedTuple):
     """None unless its behaviour pack runs."""
     mount: ActorId | None = None
     """Whom it rides."""
-    box: tuple[float, float] | None = None
-    """An entity's collision box, as width and height in blocks with its scale."""
+    spawned: ServerState | None = None
+    """An entity has one even with the server off."""
     seats: Sequence[Seat] = ()
     """While it is ridden, those that its riders take."""
     items: Mapping[str, Item] = {}
     """What it holds and wears, by slot."""
 
     @property
+    def box(self) -> tuple[float, float] | None:
+        """An entity's collision box, as width and height in blocks with its scale."""
+        return self.spawned and self.spawned.box
+
+    @property
     def is_burning(self) -> bool:
-        return self.box is not None and bool(self.values.get("query.is_on_fire"))
+        return self.spawned is not None and bool(self.values.get("query.is_on_fire"))
 
     def flat_values(self, prefix: str = "") -> dict[str, float]:
         """Those of `values` whose names start so, with each struct as its members."""

@@ -4,7 +4,7 @@ Clocks, states and variables are the old run's. The frame is exact unless the tr
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from ..diagnostics import Source
 from ..model.action import Action
@@ -33,7 +33,7 @@ def reposed(world: World, stepped: Stepped, plan: Plan) -> tuple[World, Stepped]
         if part := next((it for it in parts if _who(it) == _who(own)), None):
             actor.client.part = part
             layers[actor.id] = _with_clips(layers[actor.id], {node_key(it): it for it in part.program.clips})
-    return world, stepped._replace(layers=layers)
+    return world, replace(stepped, layers=layers)
 
 
 def _parts(plan: Plan) -> Iterator[Part]:

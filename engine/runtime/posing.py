@@ -103,11 +103,10 @@ def _frame_of(
     items = program.entity_facts.equipment if holder is None else {}
     if items or program.entity_facts.cargo:
         draws += tuple(item_draws(program, body, scope, time))
-    server_states = actor.server.states() if actor.server else {}
-    box = actor.entity.state.box if program.entity.id and holder is None else None
-    served = actor.server_state, actor.entity.mount, box, actor.entity.seats_in_use()
-    states = actor.client.states()
-    return ActorFrame(body, draws, actor.holder, states, server_states, scope.values, layers, *served, items)
+    entity, states = actor.entity, (actor.client.states(), actor.server.states() if actor.server else {})
+    spawned = entity.state if program.entity.id and holder is None else None
+    served = actor.server_state, entity.mount, spawned, entity.seats_in_use()
+    return ActorFrame(body, draws, actor.holder, *states, scope.values, layers, *served, items)
 
 
 def answer_pose_queries(actor: Actor, root: Actor, layers: Mapping[ActorId, Sequence[Layer]]) -> None:
@@ -170,16 +169,19 @@ def _report_non_finite(geometry: Geometry, layers: Sequence[Layer], problems: Pr
 def _scale(entity: Entity, scope: Scope, model_scale: float | None) -> Vec3:
     """The scripts' scale, times the behaviour pack's, which reaches the client as `query.model_scale`."""
 
-    def factor(expression: Expression | None) -> float:
-        scope.this = 1.0
-        value = 1.0 if expression is None else float(expression.run(scope))
-        return value if abs(value) < 1e15 else 1.0
-
-    overall = factor(entity.scale)
+    overall = _factor(entity.scale, scope) if entity.scale else 1.0
     if entity.id and model_scale is not None and abs(model_scale) < 1e6:
         overall *= model_scale * UNITS_PER_BLOCK
-    x, y, z = (overall * factor(expression) for expression in entity.axis_scales)
+    if not any(entity.axis_scales):
+        return overall, overall, overall
+    x, y, z = (overall * (_factor(it, scope) if it else 1.0) for it in entity.axis_scales)
     return x, y, z
+
+
+def _factor(expression: Expression, scope: Scope) -> float:
+    scope.this = 1.0
+    value = float(expression.run(scope))
+    return value if abs(value) < 1e15 else 1.0
 
 
 _ITEM_BONES = ("rightitem", "leftitem")

@@ -314,7 +314,7 @@ class Preview:
             world, stepped = reposed(world, stepped, self._interim)
         if self.mixer.is_active:
             mixed = {it.id: self.mixer.applied(stepped.layers[it.id]) for it in world.group(self.name)}
-            stepped = stepped._replace(layers={**stepped.layers, **mixed})
+            stepped = replace(stepped, layers={**stepped.layers, **mixed})
         frame = build_frame(world.actors, stepped, time, self.name)
         if not replay.plan.has_effects:
             return frame

@@ -129,7 +129,7 @@ class Replay:
         is_whole = moment.time == moment.step / STEPS_PER_SECOND
         leaps = moment.step > 0 and self.plan.is_stateless
         if leaps:
-            moment = moment._replace(elapsed=moment.time)
+            moment.elapsed = moment.time
         world = self.world_before(1 if leaps else moment.step)
         is_watched = viewpoint is not None and world.look_from(viewpoint)
         stepped = world.step(moment, records=True)
@@ -164,10 +164,10 @@ class Replay:
 
     def _nearest(self, step: int, goal: Goal) -> World:
         """The latest known world that leads to `step`, as one that this replay may step."""
-        last, own = step if goal is None else goal, [self._cursors.get(goal is not None)]
+        last, best = step if goal is None else goal, self._cursors.get(goal is not None)
         if goal is None:
-            own, self._ahead = [self._ahead, *own], None
-        best = next((it for it in own if it and _leads_to(it, last, goal)), None)
+            best, self._ahead = self._ahead if self._ahead and self._ahead.last_step <= step else best, None
+        own = best = best if best and _leads_to(best, last, goal) else None
         if best and best.last_step >= step - 1:
             return best
         others = (self._cursors.get(True), self._snapshots.latest(last, goal))
@@ -175,7 +175,7 @@ class Replay:
             best = other if best is None or other.last_step > best.last_step else best
         if best is None:
             return World(self.plan, with_particles=goal is not None)
-        return best if best in own else self._copy_of(best, goal is not None)
+        return best if best is own else self._copy_of(best, goal is not None)
 
     def _copy_of(self, world: World, with_particles: bool) -> World:
         twin = world.copy(with_particles)

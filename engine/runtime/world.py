@@ -1,7 +1,7 @@
 """All that changes as a scene plays, and the order of a step."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..diagnostics import Problems
@@ -13,7 +13,6 @@ from .client.clip_player import ExitTest, StepLog
 from .client.program import Program
 from .events import ActorId, Stepped
 from .inputs.camera import Viewpoint
-from .inputs.schedule import Setting
 from .linking import HOLDER, SERVER, Part
 from .particles.system import ParticleSystem
 from .plan import Plan
@@ -71,13 +70,13 @@ class World:
         `records` asks for the layers that poses need. Particles that cannot live to step `goal` are left out.
         `exit_tests` is given every test of a controller's exits.
         """
-        plan, moment = self.plan, moment or whole_step(self.last_step + 1)
-        for name, key in plan.item_keys.get(moment.step, ()):
+        moment = moment or whole_step(self.last_step + 1)
+        for name, key in self.plan.item_keys.get(moment.step, ()):
             if key.time <= moment.time + INSTANT:
                 self.dress(name, self.actors[name].outfit.with_item(key.slot, key.item))
 
-        particles, log, served = self.particles, StepLog([], exit_tests), list[ServerEvent]()
-        self._serve(moment, log, served)
+        particles, log = self.particles, StepLog([], exit_tests)
+        served = self._serve(moment, log)
 
         actors = self.actors
         layers, asking = {}, [it for it in actors.values() if it.client.part.inputs.pose_queries]
@@ -188,41 +187,28 @@ class World:
         playing.carry_on_as(part, first)
         return playing
 
-    def _serve(self, moment: Moment, log: StepLog, served: list[ServerEvent]) -> None:
+    def _serve(self, moment: Moment, log: StepLog) -> Sequence[ServerEvent]:
         """Give every input its value for a step: pins first, then the server's answers, then simulations."""
-        plan, time = self.plan, moment.time
+        plan, step = self.plan, moment.step
         for actor in self.actors.values():
-            actor.client.scope.begin_step(plan.seed + actor.client.seed_offset, moment.step)
+            actor.client.scope.begin_step(plan.seed + actor.client.seed_offset, step)
         for actor in self.leads.values():
-            self._pin(actor, moment)
+            actor.pin(plan, moment)
         tick = None
-        if (plan.has_ticks and moment.is_server_tick) or moment.step == 0:
-            tick = ServerTick(self, moment.step // STEPS_PER_SERVER_TICK, log.events, served)
-            begin_tick(tick)
+        if step % STEPS_PER_SERVER_TICK == 0 and (step == 0 or (plan.has_ticks and moment.is_whole)):
+            begin_tick(tick := ServerTick(self, step // STEPS_PER_SERVER_TICK, log.events))
         for actor in self.leads.values():
-            if actor.entity.moves_until >= time:
-                move(actor, time)
-            self._simulate(actor, moment)
-        if tick:
-            end_tick(tick, moment, log)
-            # The server's controllers may have summoned or dressed an actor.
-            for actor in self.leads.values():
-                if actor.client.setting is None:
-                    self._simulate(actor, moment)
-
-    def _pin(self, actor: Actor, moment: Moment) -> Setting:
-        client = actor.client
-        schedule = self.plan.schedule(actor.id, client.part.inputs)
-        client.setting = schedule.pin(
-            client.scope, client.setting, moment.time - actor.entity.born, moment.delta_time
-        )
-        return client.setting
-
-    def _simulate(self, actor: Actor, moment: Moment) -> None:
-        client, entity = actor.client, actor.entity
-        setting = client.setting or self._pin(actor, moment)
-        schedule = self.plan.schedule(actor.id, client.part.inputs)
-        client.answered = schedule.simulate(client.scope, setting, client.answered, entity.given)
+            if actor.entity.moves_until >= moment.time:
+                move(actor, moment.time)
+            actor.simulate(plan, moment)
+        if tick is None:
+            return ()
+        end_tick(tick, moment, log)
+        # The server's controllers may have summoned or dressed an actor.
+        for actor in self.leads.values():
+            if actor.client.setting is None:
+                actor.simulate(plan, moment)
+        return tick.log
 
     def _seen_of(self, other: Actor, reader: Animator) -> dict[str, float]:
         """What `->` reads of an actor: its public variables, and the queries that the reader shares."""

@@ -1,7 +1,7 @@
 """The fixed steps in which a scene plays, and which of them a time falls in."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..model.clip import TICKS_PER_SECOND
 
@@ -12,7 +12,8 @@ INSTANT = 1e-7
 """Times closer than this are the same time. Sums of steps are off by less."""
 
 
-class Moment(NamedTuple):
+@dataclass(slots=True)
+class Moment:
     """A moment says when a step happens, and how long it is."""
 
     step: int
@@ -22,8 +23,8 @@ class Moment(NamedTuple):
     delta_time: float
 
     @property
-    def is_server_tick(self) -> bool:
-        return self.step % STEPS_PER_SERVER_TICK == 0 and abs(self.time - self.step * STEP) <= INSTANT
+    def is_whole(self) -> bool:
+        return abs(self.time - self.step * STEP) <= INSTANT
 
 
 def last_step_to(time: float) -> int:

@@ -77,8 +77,8 @@ def milliseconds_to_draw(folder, clock=seconds):
     with Framebuffer(SIZE).bound():
         GL.glViewport(0, 0, *SIZE)
         times = [clock(draw, preview.frame(count / 10)) for count in range(1 + PICTURES)]
-        pixels = GL.glReadPixels(0, 0, *SIZE, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-    assert (pixels != pixels[0, 0]).any(axis=2).mean() > 0.01, "next to nothing was drawn"
+        pixels = np.frombuffer(GL.glReadPixels(0, 0, *SIZE, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE), np.uint32)
+    assert (pixels != pixels[0]).mean() > 0.01, "next to nothing was drawn"
     return statistics.median(times[1:]) * 1000
 
 

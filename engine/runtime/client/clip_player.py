@@ -3,6 +3,7 @@
 import bisect
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,8 @@ class ExitTest(NamedTuple):
     is_forced: bool
 
 
-class StepLog(NamedTuple):
+@dataclass(slots=True)
+class StepLog:
     """A log collects what every animator does in one step."""
 
     events: list[Event]
@@ -54,7 +56,7 @@ class Tick:
         self.time, self.elapsed = moment.time, moment.elapsed
         self.geometry = geometry
         """What channels that assign variables are run on."""
-        self.events, self.exit_tests = log
+        self.events, self.exit_tests = log.events, log.exit_tests
         self.open_layers: list[list[Layer]] = [[]] if records else []
         """The root's layers, then those of each state being played. Empty when nobody will pose."""
         self.state_depth = 0
@@ -93,8 +95,9 @@ class ClipPlayer:
         """It has played through at least once."""
 
     def copy(self) -> "ClipPlayer":
-        twin = ClipPlayer(self.node)
-        twin.time, twin.lap, twin.rate, twin.wait = self.time, self.lap, self.rate, self.wait
+        twin = ClipPlayer.__new__(ClipPlayer)
+        twin.node, twin.time, twin.lap = self.node, self.time, self.lap
+        twin.rate, twin.wait = self.rate, self.wait
         twin.fired_until, twin.finished = self.fired_until, self.finished
         return twin
 
@@ -107,7 +110,7 @@ class ClipPlayer:
         clip, elapsed = self.node.clip, tick.elapsed
         if self.wait is None:
             self.wait, elapsed = _seconds(clip.start_delay, tick), 0.0
-        if self.wait > 0:
+        if self.wait:
             self.wait -= elapsed
             if self.wait > INSTANT:
                 if self.finished:
@@ -119,10 +122,11 @@ class ClipPlayer:
             now = self.time + elapsed
         else:
             now = self._updated(clip.time_update, tick, elapsed)
-        if clip.length == 0:
+        if not clip.length:
             self.time, self.finished = now, True
-            self._fire_until(tick, now)
-            self._show(tick, now, weight)
+            if tick.open_layers or not self.node.only_poses:
+                self._fire_until(tick, now)
+                self._show(tick, now, weight)
         elif clip.loop is _LOOP:
             self._show(tick, self._wrapped(tick, now), weight)
         else:
@@ -192,11 +196,10 @@ class ClipPlayer:
 
     def _show(self, tick: Tick, time: float, weight: float) -> None:
         node, scope = self.node, tick.scope
-        blend_weight = node.clip.blend_weight
-        if not (tick.open_layers or node.assigns or blend_weight):
+        if node.only_poses and not tick.open_layers:
             return
         scope.supply(ANIM_TIME, single(time))
-        if blend_weight is not None:
+        if (blend_weight := node.clip.blend_weight) is not None:
             weight *= blend_weight.run(scope)
         if weight:
             layer = ClipLayer(node, time, weight, scope.copy(), self.rate) if tick.open_layers else None

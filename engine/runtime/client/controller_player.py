@@ -1,12 +1,12 @@
 """Playing a list of slots, and the state machines that switch between such lists."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...model.controller import Polyline, State
 from ...molang import Scope, Text
 from ...molang.values import single
-from ...scene.pins import FORCED
 from ...scene.steps import INSTANT
 from ..events import FORCED_EXIT, Transitioned
 from .clip_player import ClipPlayer, ExitTest, Tick
@@ -33,8 +33,9 @@ class Playlist:
 
     def copy(self) -> "Playlist":
         twin = Playlist(self.slots)
-        twin.players = {place: player.copy() for place, player in self.players.items()}
         twin.playing = self.playing
+        for place, player in self.players.items():
+            twin.players[place] = player.copy()
         return twin
 
     def advance(self, tick: Tick, weight: float) -> None:
@@ -70,7 +71,8 @@ class Playlist:
                 yield from player.visit.playlist.controllers()
 
 
-class Visit(NamedTuple):
+@dataclass(slots=True)
+class Visit:
     """A visit is one stay in a state, in which its clips and controllers start afresh."""
 
     state: int
@@ -137,9 +139,10 @@ class ControllerPlayer:
         else:
             self.started = tick.time
             tick.perform(self.state.on_entry, self.node, self.state)
-        forced = self._forced_state(tick.scope) if tick.scope.pinned else None
-        if self.state.transitions or forced is not None or tick.exit_tests is not None:
-            self._try_transitions(tick, forced)
+        forced = self._forced_state(tick.scope) if self.node.forcing_pin in tick.scope.pinned else None
+        state = self.node.controller.states[self.visit.state]
+        if state.transitions or forced is not None or tick.exit_tests is not None:
+            self._try_transitions(tick, state, forced)
         if self.fade:
             tick.fading += len(self.fade.mix)
             if tick.fading > MOST_FADING_IN_ALL:
@@ -170,14 +173,14 @@ class ControllerPlayer:
         return Visit(state, Playlist(self.node.slots[state]), self.clock, cause)
 
     def _forced_state(self, scope: Scope) -> int | None:
-        controller = self.node.controller
-        if (pin := FORCED + controller.id) in scope.pinned and isinstance(name := scope.values[pin], Text):
-            return next((at for at, state in enumerate(controller.states) if state.name == name.text), None)
+        if isinstance(name := scope.values[self.node.forcing_pin], Text):
+            return next(
+                (at for at, it in enumerate(self.node.controller.states) if it.name == name.text), None
+            )
         return None
 
-    def _try_transitions(self, tick: Tick, forced: int | None) -> None:
-        visit, state, taken = self.visit, self.state, None
-        transitions = state.transitions
+    def _try_transitions(self, tick: Tick, state: State, forced: int | None) -> None:
+        visit, transitions, taken = self.visit, state.transitions, None
         # A state with no exits is only here to be looked at, and its variables must draw no random number.
         scope = tick.scope if transitions else tick.scope.copy()
         shadowed = self._step_inside(visit, scope) if state.variables or self.node.state_queries else {}

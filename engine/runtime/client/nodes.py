@@ -12,6 +12,7 @@ from ...model.controller import Controller
 from ...model.geometry import Geometry
 from ...molang import Expression
 from ...molang.expression import distinct_facts
+from ...scene.pins import FORCED
 from .binding import BoundClip
 
 ANIM_TIME, STATE_TIME = "query.anim_time", "query.state_time"
@@ -35,6 +36,8 @@ class ClipNode:
         self.assigns = any(fact.writes for fact in facts)
         """Its channels write variables, so they cannot be skipped in a replay."""
         self.needs_pose = self.assigns and any(fact.uses_this for fact in facts)
+        self.only_poses = not (self.cue_times or self.assigns or clip.blend_weight)
+        """A replay has nothing to do for it but move its clock."""
         self.absolute_clock = clip.time_update is not None and ANIM_TIME not in clip.time_update.facts.queries
         """Its time is read from something that never wraps, such as the distance walked."""
         self.size = 1
@@ -66,6 +69,10 @@ class ControllerNode:
     """The most players that it can have running at once."""
     depth: int
     """The longest chain of controllers that starts with it."""
+
+    @cached_property
+    def forcing_pin(self) -> str:
+        return FORCED + self.controller.id
 
     @cached_property
     def tests_clip_time(self) -> bool:

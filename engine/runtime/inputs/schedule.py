@@ -4,9 +4,9 @@ import bisect
 import functools
 import graphlib
 import itertools
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ...molang import Expression, Scope, Text, compile_expression, from_python
 from ...molang.rules import OPEN
@@ -23,13 +23,15 @@ _RESTLESS = frozenset(("query.life_time", "query.modified_move_speed", "query.gr
 class Setting:
     """A setting holds the pins that are in force between one key and the next."""
 
+    schedule: "Schedule"
     pinned: frozenset[str]
     values: dict[str, float]
     formulas: list[tuple[str, Expression]]
     simulations: list[tuple[str, Expression]]
 
 
-class Answered(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Answered:
     """This records what the server gave an actor under one setting, and what that left to simulate."""
 
     setting: Setting
@@ -133,6 +135,7 @@ class Schedule:
             keys = {name: self.pins.key_at(name, time) for name in self.pins}
             pinned = {name: key.value for name, key in keys.items() if key and key.value is not None}
             setting = self._settings[passed] = Setting(
+                schedule=self,
                 pinned=frozenset(pinned),
                 values={name: from_python(v) for name, v in pinned.items() if not isinstance(v, Formula)},
                 formulas=_readers_last(
@@ -193,17 +196,19 @@ class _Batch:
 
     def __init__(self, simulations: list[tuple[str, Expression]], can_rest: bool) -> None:
         self._simulations = simulations
-        read = (it for name, own in simulations for it in (name, *own.facts.queries, *own.facts.all_reads))
-        self._names = tuple(dict.fromkeys(read)) if can_rest else ()
-        self._at_rest: tuple[float | None, ...] | None = None
+        read = {it for name, own in simulations for it in (name, *own.facts.queries, *own.facts.all_reads)}
+        self._read = operator.itemgetter(*read) if can_rest else None
+        self._at_rest: object = None
         """Values that a run was seen to leave as they were. That holds in any world, so all share it."""
 
     def run(self, scope: Scope) -> None:
-        if not self._names:
-            return _run_each(self._simulations, scope)
-        if (found := tuple(map(scope.values.get, self._names))) != self._at_rest:
+        try:
+            found = self._read and self._read(scope.values)
+        except KeyError:
+            found = None
+        if found is None or found != self._at_rest:
             _run_each(self._simulations, scope)
-            if found == tuple(map(scope.values.get, self._names)):
+            if self._read and found is not None and found == self._read(scope.values):
                 self._at_rest = found
 
 

@@ -68,9 +68,10 @@ class ServedWorld(Protocol):
 class ServerTick:
     """A server tick carries what every part of the server needs while one tick is worked out."""
 
-    def __init__(self, world: ServedWorld, number: int, events: list[Event], log: list[ServerEvent]) -> None:
+    def __init__(self, world: ServedWorld, number: int, events: list[Event]) -> None:
         self.world, self.number, self.time = world, number, number / TICKS_PER_SECOND
-        self.events, self.log = events, log
+        self.events = events
+        self.log: list[ServerEvent] = []
         self.events_left, self.commands_left = MOST_EVENTS, MOST_COMMANDS
         self.spawning: Actor | None = None
         """The actor whose spawn event is being decided."""
