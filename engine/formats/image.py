@@ -3,22 +3,20 @@
 import io
 import warnings
 import weakref
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageFile
-from PIL.JpegImagePlugin import JpegImageFile
-from PIL.PngImagePlugin import PngImageFile
-from PIL.TgaImagePlugin import TgaImageFile
 
 from ..diagnostics import Code, File, Problems, Source, UnreadableFile
 from ..language import tr
 from ..model.texture import Pixels, Texture, missing_pixels
 
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
 IMAGE_SUFFIXES = (".tga", ".png", ".jpg", ".jpeg")
 """In the game's order of priority."""
 MOST_PIXELS = 8192 * 8192
-_FORMATS = tuple(str(it.format) for it in (PngImageFile, JpegImageFile, TgaImageFile))
-"""Asked for a format whose plug-in is not imported yet, Pillow would import all of its plug-ins."""
 
 BROKEN_IMAGE = Code("broken-image", "error", "the image cannot be read: {reason}")
 
@@ -43,9 +41,12 @@ def texture_from(file: File, path: str, problems: Problems) -> Texture:
 
 def decode_image(content: bytes) -> Pixels:
     """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
+    # Late, since most commands draw nothing. Asked for a plug-in that is not imported, Pillow imports them all.
+    from PIL import Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin  # noqa: F401
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content), formats=_FORMATS)
+            image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TGA"))
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             if image.info.get("compression") == "tga_rle":
@@ -61,8 +62,10 @@ def decode_image(content: bytes) -> Pixels:
         raise UnreadableFile(str(error)) from None
 
 
-def _unpacked(tga: bytes, image: ImageFile.ImageFile) -> bytes:
+def _unpacked(tga: bytes, image: "ImageFile") -> bytes:
     """The same TGA without its run lengths. Pillow refuses a run that crosses rows, so it gets one row."""
+    from PIL import Image
+
     start, depth = image.tile[0].offset, tga[16]
     size = image.width * image.height * (depth // 8), 1
     pixels = Image.frombytes("L", size, tga[start:], "tga_rle", "L", 1, depth).tobytes()

@@ -146,8 +146,9 @@ def _conditions(inputs: Inputs) -> Iterable[Expression]:
 @functools.lru_cache(maxsize=2048)
 def _reads_in(shape: Shape) -> list[tuple[str, tree.Node, tree.Node | None]]:
     """Each name that is read, with its node and the one that holds it. Every relink asks again."""
-    parts = ((part, parent) for parent in tree.walk(shape.root) for part in tree.children(parent))
-    return [(name, *pair) for pair in ((shape.root, None), *parts) if (name := name_read_by(pair[0]))]
+    parts = [(part, parent) for parent in tree.walk(shape.root) for part in tree.children(parent)]
+    every = (shape.root, None), *parts
+    return [(name, part, parent) for part, parent in every if (name := name_read_by(part))]
 
 
 def _note_use(usage: _Usage, part: tree.Node, parent: tree.Node, expression: Expression) -> None:
