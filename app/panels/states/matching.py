@@ -39,6 +39,7 @@ def _texts(machine: ControllerUse) -> Iterator[tuple[StateTarget, str]]:
             it.text for it in (*state.on_entry, *state.on_exit) if isinstance(it, Expression | Command)
         )
         yield StateTarget(machine, at), _shortened(" ".join([state.name, *played, *weights, *scripts]))
+    for at, state in enumerate(machine.node.controller.states):
         for transition in state.transitions:
             yield StateTarget(machine, transition.target, at), _shortened(transition.condition.text)
 

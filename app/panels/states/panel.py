@@ -78,7 +78,7 @@ class Panel(PanelWidget):
         self.view.unfolded.connect(self._unfold_by_hand)
         self.view.pointer_left.connect(self._light_diagrams)
         self.details.chosen.connect(self.choose)
-        self.search.textChanged.connect(lambda: self._draw(keeps_place=False))
+        self.search.textChanged.connect(self._show_matches)
         self.search.returnPressed.connect(self._choose_next_match)
         workspace.playhead.mode_changed.connect(lambda: self.is_seen and self._light_diagrams())
         workspace.breakpoints.paused.connect(self._on_paused)
@@ -115,7 +115,9 @@ class Panel(PanelWidget):
         if choice:
             inspection.select(_selected_by(choice))
         elif isinstance(inspection.latest, AnimationRef) and inspection.latest.state is not None:
+            bone = inspection.bone
             inspection.select(None)
+            inspection.select(bone)
 
     def _reveal_selection(self) -> None:
         """A state is explained. For a clip or a bone, the states that play it are marked."""
@@ -168,8 +170,15 @@ class Panel(PanelWidget):
         self.choose(None)
         self._draw(keeps_place=True)
 
+    def _show_matches(self) -> None:
+        self._draw(keeps_place=False)
+        if not self._is_searching:
+            self.view.reveal(self.view.choice)
+
     def _choose_next_match(self) -> None:
-        if found := self._found:
+        """Where only the names of controllers match, their initial states stand for them."""
+        firsts = [StateTarget(it.machine, it.node.controller.initial) for it in self.view.diagrams]
+        if found := self._found or firsts:
             choice = self.view.choice
             self.choose(found[(found.index(choice) + 1) % len(found)] if choice in found else found[0])
 

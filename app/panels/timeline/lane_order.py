@@ -14,7 +14,10 @@ MOST_UNFOLDED = 6
 
 _FOLDS = {
     "steady": (marked("Playing all along"), marked("States and clips that have not changed so far")),
-    "idle": (marked("Idle"), marked("Controllers that have played nothing so far, and clips with no weight")),
+    "idle": (
+        marked("Playing nothing"),
+        marked("Controllers that have played nothing so far, and clips with no weight"),
+    ),
 }
 _ABSENT = "absent"
 
@@ -52,7 +55,7 @@ class LaneOrder:
         self._values: dict[Hashable, set[Hashable]] = {}
         """What each lane has been seen to hold. With more than one value, it has changed."""
         self._idle: set[Hashable] = set()
-        self._has_baseline = self._starts_afresh = False
+        self._has_baseline = self._starts_afresh = self._is_crowded = False
 
     @property
     def lanes(self) -> Sequence[Lane]:
@@ -97,7 +100,8 @@ class LaneOrder:
                 folds["idle" if lane.key in self._idle else "steady"].append(lane)
             else:
                 rows.append(lane)
-        if len(self._lanes) - len(rows) <= MOST_UNFOLDED:
+        self._is_crowded |= len(self._lanes) - len(rows) > MOST_UNFOLDED
+        if not self._is_crowded:
             return list(self._lanes)
         for name, members in folds.items():
             if members:

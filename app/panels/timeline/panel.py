@@ -1,5 +1,6 @@
 """The timeline: the transport, and the lanes of the run, kept up to date in slices."""
 
+from collections.abc import Hashable
 from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QSignalBlocker, QSize, QStringListModel, Qt
@@ -207,19 +208,22 @@ class Panel(PanelWidget):
         if subject := lane.subject_at(self._playhead.time):
             self._workspace.inspection.select(subject)
 
-    def _select_lanes(self) -> None:
-        """Those of what was selected anywhere. A bone has its channels, or the clips that move it."""
-        inspection, sheet = self._workspace.inspection, self.ruler.sheet
+    def _keys_of_selection(self) -> set[Hashable]:
+        """A bone has the lanes of its channels, or of the clips that move it."""
+        inspection = self._workspace.inspection
         subject = inspection.latest
         if isinstance(subject, AnimationRef):
             subject = subject._replace(state=None)
-        keys = [it.key for it in self._order.lanes if subject and it.subject == subject]
-        if not keys:
-            clips = set(map(AnimationRef.of, inspection.related_clips()))
-            keys = [it.key for it in self._order.lanes if it.subject in clips]
-        self._wants_revealing = subject is not None and not keys and not sheet.is_complete
+        clips = set(map(AnimationRef.of, inspection.related_clips()))
+        own = {it.key for it in self._order.lanes if subject and it.subject == subject}
+        return own or {it.key for it in self._order.lanes if it.subject in clips}
+
+    def _select_lanes(self) -> None:
+        """What has not played yet has no lane, and is revealed once it gets one."""
+        sheet, keys = self.ruler.sheet, self._keys_of_selection()
+        self._wants_revealing = not keys
         if sheet.selected.isdisjoint(keys) or not self.ruler.hasFocus():
-            sheet.selected = set(keys)
+            sheet.selected = keys
             self._arrange()
             self._outdate()
             for lane in reversed(sheet.lanes):
@@ -269,7 +273,7 @@ class Panel(PanelWidget):
         if (playing := stage.actor and (stage.actor.who, stage.actor.animation)) != self._playing:
             self._playing, self._order = playing, LaneOrder()
             self._show_first_lanes()
-            self._wants_revealing = self._workspace.inspection.latest is not None
+            self._wants_revealing = True
         history, (start, end) = self._history, self.ruler.span
         start = max(start - self._workspace.audio.longest, 0.0)
         if self._workspace.aids.is_driven:
@@ -280,7 +284,7 @@ class Panel(PanelWidget):
         sheet.is_complete = history.work(start, end, _STEPS_BETWEEN_LOOKS) and self._find_emitters(history)
         if sheet.is_complete or self._drawn.hasExpired(_REDRAW_MILLISECONDS):
             self._show_lanes(history)
-        if sheet.is_complete and self._wants_revealing:
+        if sheet.is_complete and self._wants_revealing and not sheet.selected and self._keys_of_selection():
             self._select_lanes()
         # The new lanes may have asked for more.
         return sheet.is_complete and not self._is_outdated and history.work(start, end, 1)

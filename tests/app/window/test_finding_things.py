@@ -73,19 +73,19 @@ def hover(widget, is_over):
 
 def test_what_rests_is_folded_until_it_changes(window):
     workspace, steady = window.workspace, ["Playing all along (2)", "move", "stand"]
-    assert (rows(window), cards(window)) == ([*steady, "Idle (8)"], ["move"])
+    assert (rows(window), cards(window)) == ([*steady, "Playing nothing (8)"], ["move"])
     assert on_top(window) == [*(f"query.mod.weapon_{it}" for it in range(8)), "query.is_sneaking"]
 
     workspace.inputs.change(DRAW, 1.0)  # from the start, so that it changes by the edit and not in time
     seek(workspace, 1)
-    assert rows(window) == ["weapon5", "q.mod.weapon_5", "slash", *steady, "Idle (7)"]
+    assert rows(window) == ["weapon5", "q.mod.weapon_5", "slash", *steady, "Playing nothing (7)"]
     assert cards(window) == ["move", "weapon5"]
     assert DRAW not in on_top(window) and on_top(window)[-1] == "query.mod.sheath_5"
     assert panel(window, "inputs").rows[DRAW].isVisible()
 
     workspace.inputs.reset_all()
-    click_title(window, "Idle (8)")
-    assert rows(window) == [*steady, "Idle (8)", *(f"weapon{it}" for it in range(8))]
+    click_title(window, "Playing nothing (8)")
+    assert rows(window) == [*steady, "Playing nothing (8)", *(f"weapon{it}" for it in range(8))]
     view = panel(window, "states").view
     line = next(line for line, machine in view.folded.items() if machine.node.name == "weapon1")
     view.ensureVisible(line)
