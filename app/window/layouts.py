@@ -60,7 +60,7 @@ LAYOUTS = {
         marked("Check"),
         marked("Read the problems, and see what the platform makes of it"),
         "clipboard-check-outline",
-        ("browser", "packs", "start", "platform", "inputs", "problems", "timeline"),
+        ("browser", "packs", "start", "problems", "platform", "inputs", "timeline"),
         {"left": 0.21, "right": 0.33},
         {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
         tall_sides=("left", "right"),

@@ -177,7 +177,12 @@ class Panel(PanelWidget):
         )
         now = dict.fromkeys(found.exits, EXITS) | dict.fromkeys(found.weights if is_crowded else (), WEIGHTS)
         is_playing = self._workspace.playhead.playing
-        kept = {name: key for name, key in self._deciding.items() if is_playing or now.get(name) == key}
+        before = self._deciding.items()
+        kept = {
+            name: key
+            for name, key in before
+            if now.get(name) == key or (is_playing and now.get(name) != EXITS)
+        }
         deciding = kept | {name: key for name, key in now.items() if name not in kept}
         if deciding != self._deciding or not self._unfolded <= self._changed:
             self._deciding, self._unfolded = deciding, set()

@@ -1,5 +1,6 @@
 """The time axis, the lanes under it, the playhead and the loop's range. `Ruler` adds the mouse and keys."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -140,7 +141,9 @@ class Canvas(pg.PlotWidget):
         top = 0
         for lane in self.sheet.lanes:
             if lane.key == key:
-                least = top + lane.height - self.sheet.area.rect.height()
+                least = (
+                    math.ceil((top + lane.height - self.sheet.area.rect.height()) / Lane.height) * Lane.height
+                )
                 self.scroll_bar.setValue(round(min(max(self.scroll_bar.value(), least), top)))
             top += lane.height
         self.redraw()

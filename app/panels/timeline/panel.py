@@ -28,7 +28,7 @@ SNAPS = (60, 30, 24, 20, 10, 4)
 """In a second."""
 
 _REDRAW_MILLISECONDS = 120
-_STEPS_BETWEEN_LOOKS = 6
+_STEPS_BETWEEN_LOOKS, _MOST_TAKE_STEPS = 6, 30
 _SAME_STOP = 1e-4
 _ROOM_FOR_FRAMES = 840
 """Pixels of width, from which the clock also counts frames."""
@@ -46,8 +46,8 @@ class Panel(PanelWidget):
         self._playing: object = None
         self._order = LaneOrder()
         self._probes: list[Probe] = []
-        self._take_time: float | None = None
-        """During a take, the time up to which the lanes are being worked out."""
+        self._take: tuple[float, int] | None = None
+        """During a take, the time up to which the lanes are being worked out, and the steps of a slice."""
         self._is_outdated = True
         self._wants_revealing = False
         self._task = SlicedTask(self._work, self)
@@ -291,16 +291,17 @@ class Panel(PanelWidget):
 
     def _follow_take(self, history: History, start: float) -> bool:
         """The lanes are drawn up to the playhead, a few times a second. What lies ahead is still open."""
-        if self._take_time is None:
+        if self._take is None:
             if not self._drawn.hasExpired(_REDRAW_MILLISECONDS):
                 return True
-            self._take_time = self._playhead.step_time
+            # Where frames are slow it gets few slices, and must still keep up.
+            behind = self._drawn.elapsed() * STEPS_PER_SECOND // 1000
+            self._take = self._playhead.step_time, min(behind, _MOST_TAKE_STEPS)
             history.follow(self._probes)
-        if not history.knows(self._take_time) and not history.work(
-            start, self._take_time, _STEPS_BETWEEN_LOOKS
-        ):
+        time, steps = self._take
+        if not (history.work(start, time, steps) or history.knows(time)):
             return False
-        self._take_time = None
+        self._take = None
         self._show_lanes(history)
         return True
 
