@@ -108,6 +108,11 @@ class Inspection(QObject):
         self.masking = Masking()
         self._set_mixer(Mixer())
 
+    def forget(self) -> None:
+        """For the next subject that is shown. Another pack's player is another one, whatever its name."""
+        self.bone = self.animation = self.latest = None
+        self.masking, self.mixer = Masking(), Mixer()
+
     def _related(self) -> Iterator[tuple[str, ClipNode]]:
         """Each with the actor that plays it."""
         latest = self.latest
@@ -138,8 +143,7 @@ class Inspection(QObject):
     def _on_shown(self, before: ActorSpec | None) -> None:
         choice = self._stage.actor
         if self._stage.is_new_subject(before):
-            self.bone = self.animation = self.latest = None
-            self.masking, self.mixer = Masking(), Mixer()
+            self.forget()
         elif before and choice and (before.name, before.animation) != (choice.name, choice.animation):
             self.mixer = Mixer()  # a solo of what no longer plays would freeze the new clip
         self._set_mixer(self.mixer)

@@ -93,6 +93,7 @@ class Workspace(QObject):
 
         for part in (self.loaded, self.stage, self.trials, self.scenarios, self.scenarios.expectations):
             part.refused.connect(self.refused)
+        self.loaded.opened.connect(lambda again: again or self.inspection.forget())
         self.loaded.read_again.connect(self._show_again)
         self.stage.frame_changed.connect(self._on_frame)
         self.stage.edited.connect(self._fit_loop_to_pace)

@@ -82,6 +82,7 @@ class Panel(PanelWidget):
         self.search.returnPressed.connect(self._choose_next_match)
         workspace.playhead.mode_changed.connect(lambda: self.is_seen and self._light_diagrams())
         workspace.breakpoints.paused.connect(self._on_paused)
+        workspace.loaded.opened.connect(self._on_opened)
         workspace.playhead.moved.connect(self._on_moved)
         self.follow(self._take_controllers, self._stage.shown)
         self.follow(self._mark_pauses, workspace.breakpoints.changed)
@@ -124,17 +125,15 @@ class Panel(PanelWidget):
         latest, choice = self._workspace.inspection.latest, self.view.choice
         if choice and latest == _selected_by(choice):
             return
-        is_animation = isinstance(latest, AnimationRef)
-        if machine := next(
-            (it for it in self._machines if is_animation and node_key(it.node) == latest[:2]), None
-        ):
+        key = latest.key if isinstance(latest, AnimationRef) else None
+        if machine := next((it for it in self._machines if node_key(it.node) == key), None):
             states = (StateTarget(machine, state) for state in range(len(machine.node.slots)))
             self._bring_into_view(machine)
             self.view.choose(next((it for it in states if _selected_by(it) == latest), None))
             self._open_details()
             if self.view.choice is None:
                 self.view.reveal_card(machine)
-        elif is_animation and (players := self._players_of_selection()):
+        elif key and (players := self._players_of_selection()):
             now = self._states()
             best = max(players, key=lambda it: now.get(it.machine.node) == it.state)
             self._bring_into_view(best.machine)
@@ -179,8 +178,8 @@ class Panel(PanelWidget):
         """Where only the names of controllers match, their initial states stand for them."""
         firsts = [StateTarget(it.machine, it.node.controller.initial) for it in self.view.diagrams]
         if found := self._found or firsts:
-            choice = self.view.choice
-            self.choose(found[(found.index(choice) + 1) % len(found)] if choice in found else found[0])
+            place = next((at + 1 for at, it in enumerate(found) if it == self.view.choice), 0)
+            self.choose(found[place % len(found)])
 
     def _open_details(self) -> None:
         self._opening.stop()
@@ -205,6 +204,11 @@ class Panel(PanelWidget):
         if self.isVisible() and isinstance(hit.breakpoint, OnEntering):
             states = (StateTarget(it, state) for it in self._machines for state in range(len(it.node.slots)))
             self.choose(next((it for it in states if on_entering(it) == hit.breakpoint), None))
+
+    def _on_opened(self, again: bool) -> None:
+        """Another pack's entity of the same name starts afresh."""
+        if not again:
+            self._subject = None
 
     def _on_moved(self) -> None:
         if self._paused_at not in (None, self._workspace.playhead.time):

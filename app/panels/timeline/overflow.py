@@ -21,6 +21,7 @@ class OverflowRow(QWidget):
         self.popup.setLayout(self._spare)
         self.more = icon_button("dots-vertical", tr("More controls"), self._open)
         self._row = row(*controls, self.more, stretch=len(controls) - 1)
+        self._row.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(self.more.sizeHint().width())

@@ -92,7 +92,7 @@ class Panel(PanelWidget):
         self.ruler.lane_chosen.connect(self._share_selection)
         self.ruler.fold_toggled.connect(lambda: self._arrange(may_hold=False))
         self.ruler.let_go.connect(self._arrange)
-        workspace.loaded.opened.connect(lambda again: again or self.plot_box.clear())
+        workspace.loaded.opened.connect(self._on_opened)
 
     @property
     def settled(self) -> bool:
@@ -203,6 +203,11 @@ class Panel(PanelWidget):
         whole = tr("{seconds:7.3f} s  frame {frame:<5}", seconds=self._playhead.time, frame=frame)
         is_wide = self.width() >= _ROOM_FOR_FRAMES
         self.clock.setText(whole if is_wide else tr("{time:.3f} s", time=self._playhead.time).rjust(9))
+
+    def _on_opened(self, again: bool) -> None:
+        if not again:
+            self._playing = None
+            self.plot_box.clear()
 
     def _share_selection(self, lane: Lane) -> None:
         if subject := lane.subject_at(self._playhead.time):
@@ -349,4 +354,5 @@ def _choices(name: str, items: list[str]) -> QComboBox:
     box.setToolTip(name)
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.addItems(items)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return box

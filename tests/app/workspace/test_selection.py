@@ -37,13 +37,15 @@ def test_a_selection_leads_to_its_clips_and_bones(workspace, thing, clips, bones
     assert workspace.inspection.moved_bones() == set(map(BoneRef, bones))
 
 
-def test_a_bone_and_a_clip_stay_selected_through_a_reload_but_not_in_another_pack(workspace):
+def test_a_bone_and_a_clip_stay_selected_through_a_reload_but_not_in_another_pack(
+    workspace, tmp_path_factory
+):
     inspection = workspace.inspection
     inspection.select(BoneRef("arm"))
     inspection.select(WAVE)
     workspace.open(workspace.loaded.paths)
     settle(workspace)
     assert (inspection.bone, inspection.animation, inspection.latest) == (BoneRef("arm"), WAVE, WAVE)
-    workspace.open_demo()
+    workspace.open([write_pack(tmp_path_factory.mktemp("same_entity"), clips=CLIPS)])
     settle(workspace)
     assert (inspection.bone, inspection.animation, inspection.latest) == (None, None, None)
