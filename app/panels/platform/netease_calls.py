@@ -56,7 +56,7 @@ class Calls(PanelWidget):
         self._listed: list[ApiCall | str] = []
         """A text is one that was added by hand and cannot be read."""
         self._folded: set[str] = set()
-        self.search = search_box(tr("Search calls"))
+        self.search = search_box(tr("Search calls"), workspace.loaded.opened)
         self.rows = QTreeWidget()
         self.rows.setHeaderHidden(True)
         self.rows.setIndentation(10)

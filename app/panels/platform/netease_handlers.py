@@ -19,7 +19,7 @@ class Handlers(PanelWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.search, self.rows = search_box(tr("Search handlers")), QTreeWidget()
+        self.search, self.rows = search_box(tr("Search handlers"), workspace.loaded.opened), QTreeWidget()
         self.rows.setHeaderHidden(True)
         self.rows.setIndentation(12)
         self.rows.setExpandsOnDoubleClick(False)
