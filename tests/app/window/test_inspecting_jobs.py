@@ -70,7 +70,8 @@ def test_find_out_who_is_bending_the_head(make_window):
     workspace.source_wanted.connect(opened.append)
     workspace.plot_wanted.connect(plotted.append)
     expression = next(text for text in lines_of(movers) if "target_y_rotation" in text)
-    click_cell(movers, expression, 0, twice=True)
+    click_cell(movers, expression, 0)
+    click(movers.open_button)
     line = opened[0].locate()[0]
     assert expression[3:] in opened[0].file.text.split("\n")[line - 1]
     assert movers.place_label.text() == f"ember.animation.json:{line}"
