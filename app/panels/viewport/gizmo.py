@@ -37,7 +37,7 @@ STEPS = {Channel.POSITION: (0.01, 0.1, 1.0), Channel.ROTATION: (0.1, 1.0, 15.0)}
 
 _STILL_MILLISECONDS = 150
 """Measuring poses the frame several times, so it waits until the user has stopped scrubbing."""
-_Event, _LEFT = QEvent.Type, Qt.MouseButton.LeftButton
+_Event, _Modifier, _LEFT = QEvent.Type, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
 
 class GizmoTool(QObject):
@@ -137,10 +137,9 @@ class GizmoTool(QObject):
             self.handles = [] if self.grip is None else handles_of(gizmo, self.grip, projection)
         elif found := find_bone(frame, gizmo.bone):
             posed, bone = found
-            self.grip = drag.grip + (posed.placement.matrix @ posed.matrices[bone])[:3, 3] - gizmo.pivot
-            self.handles = [
-                it for it in handles_of(gizmo, self.grip, self.projection) if it.axes == drag.axes
-            ]
+            pivot = (posed.placement.matrix @ posed.matrices[bone])[:3, 3]
+            self.grip = grip = drag.grip + pivot - gizmo.pivot
+            self.handles = [it for it in handles_of(gizmo, grip, self.projection) if it.axes == drag.axes]
         self._hover()
         if self.channel is not None:
             self.changed.emit()
@@ -246,17 +245,13 @@ class GizmoTool(QObject):
         return True
 
     def _drag_to(self, drag: HandleDrag, at: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if (
-            self._pressed is not None
-            and (at - self._pressed).manhattanLength() < QApplication.startDragDistance() / 3
-        ):
+        slack = QApplication.startDragDistance() / 3
+        if self._pressed is not None and (at - self._pressed).manhattanLength() < slack:
             return
         self._pressed, target = None, drag.gizmo.target
-        is_fine, is_coarse = (
-            bool(modifiers & it)
-            for it in (Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier)
-        )
-        values = drag.values_at((at.x(), at.y()), STEPS[target.channel][1 - is_fine + is_coarse])
+        fine, usual, coarse = STEPS[target.channel]
+        step = fine if modifiers & _Modifier.ShiftModifier else usual
+        values = drag.values_at((at.x(), at.y()), coarse if modifiers & _Modifier.ControlModifier else step)
         if values != self.dragged:
             self.dragged, inputs = values, self._workspace.inputs
             if values == target.vector.axes:

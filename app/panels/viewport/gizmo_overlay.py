@@ -181,7 +181,7 @@ class GizmoReadout(QFrame):
             )
         )
         details.setSpacing(1)
-        self.setLayout(column(self._details, self.remark, row(self.key_button, None), margin=5))
+        self.setLayout(column(self._details, row(self.key_button, None), self.remark, margin=5))
         tool.changed.connect(self._show)
         self.hide()
 

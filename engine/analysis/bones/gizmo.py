@@ -90,7 +90,7 @@ def offer_for(
     elif ranked and node_key(ranked[0].node) == selected:  # Then no other takes its place.
         ranked = ranked[:1]
 
-    remark, first = "", ranked and values.in_clip(ranked[0])
+    remark, first = "", values.in_clip(ranked[0]) if ranked else []
     if ranked and not first:
         remark = tr(
             "{clip} has no three values for this bone, so the model is changed.", clip=ranked[0].node.name

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...model.clip import Channel
-from ...model.space import Floats, short_way, unit_rows
+from ...model.space import Flags, Floats, short_way, unit_rows
 from ...runtime.frame import Frame
 from .gizmo import Gizmo
 from .nudging import nudged
@@ -46,9 +46,9 @@ class Projection:
         seen = points @ self._matrix[:, :3].T + self._matrix[:, 3]
         return seen[..., :2] / np.where(seen[..., 3:] > 1e-6, seen[..., 3:], np.nan)
 
-    def shows(self, points: Floats, margin: float = 0.0) -> np.ndarray:
+    def shows(self, points: Floats, margin: float = 0.0) -> Flags:
         pixels = self.pixels(points)
-        return ((pixels >= margin) & (pixels <= self.size - margin)).all(axis=-1)
+        return np.asarray(((pixels >= margin) & (pixels <= self.size - margin)).all(axis=-1))
 
     def ray(self, pixel: ArrayLike) -> tuple[Floats, Floats]:
         """Where it starts, and its direction of length 1."""
@@ -69,7 +69,7 @@ class Handle(NamedTuple):
     """Those of the file that it changes."""
     points: Floats
     """(n, 2) pixels along it."""
-    is_near: np.ndarray | None = None
+    is_near: Flags | None = None
     """For each point of a ring, whether it is on the camera's side."""
 
     def distance(self, pixel: Floats) -> float:
@@ -162,7 +162,7 @@ class HandleDrag:
         way = self._point_under(pixel, ways) - self._point_under(self._start, ways)
         if not np.linalg.norm(way) < _FURTHEST:
             return np.full(len(ways), np.nan)
-        return np.linalg.lstsq(ways.T, way)[0]
+        return way @ np.linalg.pinv(ways)
 
     def _point_under(self, pixel: Floats, ways: Floats) -> Floats:
         projection, grip = self._projection, self.grip
