@@ -322,14 +322,24 @@ class GizmoReadout(QFrame):
         pixels = projection.pixels(marked_frame(frame).scene_vertices)
         model = handles.united(_bounds(pixels[np.isfinite(pixels).all(axis=1)]))
         crosshair = QRect(self._viewport.rect().center(), QSize(1, 1)).adjusted(-16, -16, 16, 16)
-        spared = (handles, crosshair, model) if self._workspace.view.is_first_person else (handles, model)
+        spared = (handles, crosshair) if self._workspace.view.is_first_person else (handles,)
         lefts = (x for it in (handles, model) for x in (it.right() + _MARGIN, it.left() - _MARGIN - width))
-        tops = handles.center().y() - self.height() // 2, room.top(), room.bottom()
+        tops = (
+            handles.center().y() - self.height() // 2,
+            handles.top() - self.height(),
+            room.top(),
+            room.bottom(),
+        )
         spots = (_inside(room, QRect(QPoint(*it), self.size())) for it in itertools.product(lefts, tops))
 
         def cost(spot: QRect) -> tuple[int, ...]:
             covered = (it.width() * it.height() for it in map(spot.intersected, spared))
-            return *covered, (spot.center() - handles.center()).manhattanLength()
+            corners = (pixels >= (spot.left(), spot.top())) & (pixels <= (spot.right(), spot.bottom()))
+            return (
+                *covered,
+                int(corners.all(axis=1).sum()),
+                (spot.center() - handles.center()).manhattanLength(),
+            )
 
         self.move(min(spots, key=cost).topLeft())
 
