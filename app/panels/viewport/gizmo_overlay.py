@@ -12,7 +12,16 @@ from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
-from ....engine.analysis.bones import FREE, HANDLE_REACH, MODEL, Gizmo, Handle, WrittenAxis, spelt_name
+from ....engine.analysis.bones import (
+    FREE,
+    HANDLE_REACH,
+    MODEL,
+    Gizmo,
+    Handle,
+    WrittenAxis,
+    bone_outline,
+    spelt_name,
+)
 from ....engine.model import Channel, Floats
 from ....engine.scene import Trial
 from ...text import literal, tooltip, tr
@@ -25,6 +34,7 @@ from .gizmo import STEPS, GizmoTool
 _AXES = "#ff5560", "#62dd55", "#5590ff"
 _HOT, _FREE, _RIM = "#ffe14d", "#ffffff", QColor(12, 12, 20, 190)
 _READOUT_WIDTH, _MARGIN = 264, 8
+_MOST_EDGES = 200
 _READOUT_STYLE = """
 #readout {{ background: {theme.base}; border: 1px solid {theme.line}; border-radius: 4px; }}
 QToolButton {{ border: none; border-radius: 3px; padding: 1px 3px; }}
@@ -319,7 +329,10 @@ class GizmoReadout(QFrame):
             self.setGeometry(_inside(room, self.geometry()))
             return
         self._placed_for = occasion
-        pixels = projection.pixels(marked_frame(frame).scene_vertices)
+        frame, bone = marked_frame(frame), self._workspace.inspection.bone
+        edges = bone_outline(frame, bone)[:_MOST_EDGES] if bone else np.empty((0, 2, 3))
+        along = np.linspace(edges[:, 0], edges[:, 1], 16).reshape(-1, 3)  # A shaft has few corners.
+        pixels = projection.pixels(np.vstack([frame.scene_vertices, along]))
         model = handles.united(_bounds(pixels[np.isfinite(pixels).all(axis=1)]))
         crosshair = QRect(self._viewport.rect().center(), QSize(1, 1)).adjusted(-16, -16, 16, 16)
         spared = (handles, crosshair) if self._workspace.view.is_first_person else (handles,)
