@@ -108,6 +108,7 @@ class GizmoTool(QObject):
             it.setChecked(own is self.channel)
         self._end_drag()
         self._follow_frame()
+        self._measure()
         self.changed.emit()
         self.switched.emit()
 
@@ -115,6 +116,7 @@ class GizmoTool(QObject):
         """Until something else is selected, drags change this clip, even one that does not move the bone."""
         self._chosen = clip
         self._follow_frame()
+        self._measure()
 
     def bone_for_click(self, clicked: BoneRef | None) -> BoneRef | None:
         """A click on a held item takes the whole of it to be fitted, and a second one the part."""
@@ -152,7 +154,8 @@ class GizmoTool(QObject):
         if (selection := (self._inspection.bone, self._inspection.animation)) != self._selection:
             self._selection, self._chosen = selection, None
             self._end_drag()
-        self._follow_frame()
+            self._follow_frame()
+            self._measure()
 
     def _follow_frame(self) -> None:
         if self.drag is not None:

@@ -155,6 +155,7 @@ class GizmoReadout(QFrame):
         self._top = 0
         """How far down the viewport's own buttons reach."""
         self._placed_for: object = None
+        self._handles = QRect()
         self.setObjectName("readout")
         self.setStyleSheet(_READOUT_STYLE.format(theme=theme))
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -325,7 +326,9 @@ class GizmoReadout(QFrame):
         projection = tool.projection
         handles = _bounds(projection.pixels(tool.grip) + np.array([[-1], [1]]) * (HANDLE_REACH + 20))
         occasion = self._workspace.inspection.bone, self._workspace.view.camera, room
-        if occasion == self._placed_for and (tool.drag or not handles.intersects(self.geometry())):
+        is_undisturbed = tool.drag or handles == self._handles or not handles.intersects(self.geometry())
+        self._handles = handles
+        if occasion == self._placed_for and is_undisturbed:
             self.setGeometry(_inside(room, self.geometry()))
             return
         self._placed_for = occasion
