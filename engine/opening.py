@@ -35,6 +35,9 @@ from .project.project import Project
 
 AnyPath = str | os.PathLike[str]
 
+_KEPT_BEHAVIOURS = 24
+"""Each takes ten times the memory of a resource pack's definition."""
+
 
 def open_project(
     paths: AnyPath | Iterable[AnyPath],
@@ -86,11 +89,10 @@ def open_project(
     recognised = (it for it in PLATFORMS.values() if it.recognises(plain))
     kind = PLATFORMS[platform] if platform else next(recognised, Platform)
     for pack in (*stack.all, *servers.all):
-        pack.added_queries, pack.any_fallback = kind.added_queries, kind.any_fallback
+        pack.set_dialect(kind.added_queries, kind.any_fallback)
     chosen = kind(plain, arrangement.platform_options.get(kind.name, {}))
-    return Project(
-        Library(chosen.stack(), problems, chosen.refuses), Library(servers, problems), chosen, found=opened
-    )
+    library = Library(chosen.stack(), problems, chosen.refuses)
+    return Project(library, Library(servers, problems, kept=_KEPT_BEHAVIOURS), chosen, found=opened)
 
 
 def _built_in(problems: Problems) -> Pack:
@@ -141,9 +143,14 @@ def _vanilla(path: Path, problems: Problems) -> FoundPacks:
     """What cannot be read of it is no fault of the user's pack, and must not fail its check."""
     found, unread = None, Problems()
     if not _is_lone_file(path):
-        found = vanilla_of_game(path, problems, unread) or _packs_in(_tree_at(path, unread), path, problems)
+        found = vanilla_of_game(path, problems, unread) or _vanilla_in(_tree_at(path, unread), path)
     problems.extend(DAMAGED_VANILLA.at(it.source, problem=it.message) for it in unread)
     packs = [pack for pack in found.resources if not isinstance(pack, LooseFiles)] if found else []
     if found is None or not packs:
         raise OpenError(tr("{path}: there is no resource pack here to use as the vanilla pack", path=path))
     return FoundPacks(packs, found.behaviours)
+
+
+def _vanilla_in(tree: Tree, path: Path) -> FoundPacks:
+    """The faults in its files are never shown, so a reload can take its packs as they are."""
+    return current_disk().made_of(str(path), tree, lambda: _packs_in(tree, path, Problems()))

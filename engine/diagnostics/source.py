@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,7 +34,12 @@ class File:
     read: Callable[[], bytes] = field(repr=False)
     """Raises `UnreadableFile`."""
 
-    @cached_property
+    def __post_init__(self) -> None:
+        _, dot, ending = self.name.rpartition(".")
+        self.suffix = sys.intern(dot + ending.lower()) if dot else ""
+        """The ending, with its dot, in lower case."""
+
+    @property
     def name(self) -> str:
         return name_in(self.path)
 
@@ -44,12 +50,6 @@ class File:
     @property
     def stem(self) -> str:
         return self.name.rpartition(".")[0]
-
-    @cached_property
-    def suffix(self) -> str:
-        """The ending, with its dot, in lower case."""
-        _, dot, ending = self.name.rpartition(".")
-        return dot + ending.lower() if dot else ""
 
     @cached_property
     def decoded(self) -> "DecodedText":
@@ -124,7 +124,8 @@ def decode(content: bytes) -> str:
 def decode_with_fault(content: bytes) -> DecodedText:
     encoding = json.detect_encoding(content)
     text = content.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
-    text = _LONE_RETURN.sub("\n", text)  # or a comment would run on past the end of its line
+    if text.count("\r") > text.count("\r\n"):
+        text = _LONE_RETURN.sub("\n", text)  # or a comment would run on past the end of its line
     if text.isascii() or (found := _ESCAPED_BYTE.search(text)) is None:
         return DecodedText(text, None)
     at = found.start()

@@ -46,6 +46,8 @@ class Reading(NamedTuple):
     rules: Rules
     problems: Problems
     neighbours: Neighbours = Neighbours()
+    has_manifest: bool = False
+    """The file is known to lie in a pack that has one."""
 
 
 Find = Callable[[Kind, str], "Entry | None"]

@@ -41,7 +41,7 @@ def texture_from(file: File, path: str, problems: Problems) -> Texture:
 
 def decode_image(content: bytes) -> Pixels:
     """Goes by the content, since files are often renamed. Raises `UnreadableFile`."""
-    # Late, since most commands draw nothing. Asked for a plug-in that is not imported, Pillow imports them all.
+    # Late, since most commands draw nothing. Without these plug-ins, Pillow would import all it has.
     from PIL import Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin  # noqa: F401
 
     try:

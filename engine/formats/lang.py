@@ -8,11 +8,11 @@ from .text import read_text
 
 _LINE = re.compile(r"^[^\S\n]*+\ufeff?([^\s#=][^=\n]*+)=([^\n]*)", re.MULTILINE)
 """A mark of byte order is left in the middle of a file that was joined from several."""
+_NAME_LINE = re.compile(r"^[^\S\n]*+\ufeff?((?i:entity|item|tile)\.[^=\n]*+)=([^\n]*)", re.MULTILINE)
 _COMMENT = re.compile(r"\t\s*#|##")
 _COLOUR = re.compile("§.?")
 _UNREADABLE = re.compile("[\u2880-\u28ff\ufffd]")
 """What decoding leaves of letters that were not saved as Unicode."""
-_NAMES = ("entity.", "item.", "tile.")
 
 _read: weakref.WeakKeyDictionary[File, dict[str, str]] = weakref.WeakKeyDictionary()
 
@@ -27,12 +27,8 @@ def read_lang(file: File, problems: Problems, only_names: bool = False) -> dict[
     except UnreadableFile:
         return {}
     if file not in _read:
-        lines = ((key.strip().lower(), value) for key, value in _LINE.findall(text))
-        _read[file] = {
-            key: _COMMENT.split(value, maxsplit=1)[0].strip()
-            for key, value in lines
-            if not only_names or key.startswith(_NAMES)
-        }
+        lines = (_NAME_LINE if only_names else _LINE).findall(text)
+        _read[file] = {key.strip().lower(): _COMMENT.split(it, maxsplit=1)[0].strip() for key, it in lines}
     return _read[file]
 
 

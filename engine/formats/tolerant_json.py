@@ -1,6 +1,7 @@
 """JSON as the game and its authors write it: comments, trailing commas, raw tabs in strings."""
 
 import copy
+import functools
 import json
 import re
 import weakref
@@ -51,8 +52,9 @@ _UNQUOTED = re.compile(r"[-!(]*[A-Za-z(]")
 _PYTHON_WORD = re.compile(r"(?:True|False|None)\b")
 _FULL_WIDTH = dict(zip("\uff0c\uff1a\u201c\u201d\uff5b\uff5d\u3010\u3011", ',:""{}[]', strict=True))
 
-# Whole numbers are read as floats too, so readers meet one type of number.
-_DECODER = json.JSONDecoder(strict=False, parse_int=float)
+# Whole numbers are read as floats too, so readers meet one type of number. Most are the same few.
+_number = functools.lru_cache(maxsize=4096)(float)
+_DECODER = json.JSONDecoder(strict=False, parse_int=_number, parse_float=_number)
 
 _documents: weakref.WeakKeyDictionary[File, tuple[Any, tuple[Code, tuple[int, int], int] | None]]
 _documents = weakref.WeakKeyDictionary()
@@ -131,6 +133,11 @@ def load_json(file: File, problems: Problems) -> Any:
     except RecursionError:
         problems.report(BROKEN_JSON, Source(file), reason=tr("it is nested too deeply"))
     return None
+
+
+def peek_json(file: File) -> Any:
+    """As `load_json`, for a file that is likely of no use: nothing is kept, and nothing is reported."""
+    return load_json(file if file in _documents else File(file.path, file.read), Problems())
 
 
 def with_document(file: File, value: Any) -> File:

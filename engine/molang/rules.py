@@ -59,14 +59,16 @@ NEWEST = Rules()
 OPEN = Rules(open_names=True)
 
 
+_VERSION = re.compile(r"(\d{1,6})(?:\.(\d{1,6}))?(?:\.(\d{1,6}))?(?:[.+-].*)?")
+
+
 def parse_version(written: object) -> Version | None:
     """Read "1.18.0" or [1, 18, 0]; None for anything else."""
     if isinstance(written, list | tuple):
         written = ".".join(f"{part:g}" if isinstance(part, float) else str(part) for part in written)
-    match = re.fullmatch(r"(\d{1,6})(?:\.(\d{1,6}))?(?:\.(\d{1,6}))?(?:[.+-].*)?", str(written).strip())
-    if match is None:
+    if (match := _VERSION.fullmatch(str(written).strip())) is None:
         return None
-    major, minor, patch = (int(part or 0) for part in match.groups())
+    major, minor, patch = map(int, match.groups(0))
     return major, minor, patch
 
 

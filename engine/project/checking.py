@@ -1,7 +1,7 @@
 """The work of `Project.check`: every file, definition and entity that was opened."""
 
 import re
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
@@ -26,7 +26,6 @@ from .library import Library
 from .outfits import OutfitLinker
 
 _SERVER_KINDS = (Kind.BEHAVIOUR, Kind.CLIP, Kind.CONTROLLER)
-_MOST_KEPT = 2000
 _JSON_FAULTS = ("broken-json", "text-after-end", "keys-after-end", "not-unicode")
 _KEY_OF_A_MODEL = re.compile(r"format_version|minecraft:|geometry|animation|bones|elements|parent|textures")
 _ACTORS = (Kind.ENTITY, Kind.ATTACHABLE, Kind.BEHAVIOUR)
@@ -39,7 +38,7 @@ def check_work(
     checker = _Checker(library, servers, outfits, commands)
     work: list[Callable[[], object]] = []
     documents: list[Callable[[], object]] = []
-    actors: list[Callable[[], object]] = []
+    actors = defaultdict[str, list[Callable[[], object]]](list)
     for side, kinds in ((library, tuple(Kind)), (servers, _SERVER_KINDS)):
         packs = [pack for pack in side.stack.own if pack.is_for_the_game]
         # A behaviour pack's file that is opened by itself lies among the resources.
@@ -53,11 +52,14 @@ def check_work(
         for kind in kinds:
             for entry in side.entries(kind, side.stack.own).values():
                 piece = partial(checker.check, side, entry, on_server.get(entry.source.file))
-                (actors if kind in _ACTORS else work).append(piece)
+                (actors[entry.id.lower()] if kind in _ACTORS else work).append(piece)
     documents += _resource_checks(library, servers)
-    loose = (file for pack in library.stack.own if not pack.is_for_the_game for file in pack.files.values())
+    others = (pack for pack in library.stack.own if not pack.is_for_the_game)
+    loose = (file for pack in others for file in pack.sources(Kind.GEOMETRY).values())
     documents += (partial(check_java_file, it, library.problems) for it in loose if it.suffix == ".json")
-    return [*work, *documents, *outfits.items.checks(), *actors, checker.check_functions]
+    # An entity's behaviour comes right after it, so it is built once and soon let go of.
+    by_entity = (piece for own in actors.values() for piece in own)
+    return [*work, *documents, *outfits.items.checks(), *by_entity, checker.check_functions]
 
 
 def without_strays(problems: list[Diagnostic], library: Library, servers: Library) -> list[Diagnostic]:
@@ -91,8 +93,6 @@ class _Checker:
     ) -> None:
         self._library, self._servers, self._outfits = library, servers, outfits
         self._own_controllers = {it: it.entries(Kind.CONTROLLER, it.stack.own) for it in (library, servers)}
-        self._kept: deque[object] = deque(maxlen=_MOST_KEPT)
-        """So that what was built to be checked is not built again for the entities that use it."""
         knows_all_clips = library.stack.has_vanilla and any(it.is_for_the_game for it in library.stack.own)
         self._commands = CommandChecker(commands, self._short_names, knows_all_clips, servers.problems)
         self.check_functions = self._commands.check_functions
@@ -103,8 +103,7 @@ class _Checker:
         for stored in entry.stored:
             check_linked_files(side.build(stored), side)
             check_definition(side.build(stored), side.problems, is_bedrock=False)
-        self._kept.append(built := side.build(entry))
-        match built:
+        match built := side.build(entry):
             case Entity():
                 rivals = (it for _, it in side.origins(entry.kind, entry.id))
                 check_override(entry, rivals, side.engine_version, side.problems)

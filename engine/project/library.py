@@ -49,15 +49,18 @@ NOT_IN_SAMPLES = Code(
 )
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 
-_KEPT_UNUSED = 200
-
 
 class Library:
     """The library looks definitions up through the stack of packs, and builds each once."""
 
     def __init__(
-        self, stack: Stack, problems: Problems, refuses: Callable[[Entry], bool] = lambda _: False
+        self,
+        stack: Stack,
+        problems: Problems,
+        refuses: Callable[[Entry], bool] = lambda _: False,
+        kept: int = 200,
     ) -> None:
+        """The last definitions and textures, so many as `kept`, stay although nothing uses them."""
         self._refuses = refuses
         self.stack = stack
         self.problems = problems
@@ -70,7 +73,7 @@ class Library:
         A key also has the entries that the definition is made of, so libraries with trials can share this.
         """
         self._lookups: weakref.WeakKeyDictionary[Entry, list[tuple[Kind, str]]] = weakref.WeakKeyDictionary()
-        self._latest: deque[object] = deque(maxlen=_KEPT_UNUSED)
+        self._latest: deque[object] = deque(maxlen=kept)
         self._unbuildable: set[Entry] = set()
         self._textures: weakref.WeakValueDictionary[str, Texture] = weakref.WeakValueDictionary()
         self._missing: set[tuple[Code, Reference]] = set()
@@ -80,7 +83,8 @@ class Library:
         """A library of packs that trials have changed, which shares all that they have not."""
         twin = copy.copy(self)
         twin.stack, twin.problems, twin._refuses = stack, problems, refuses
-        twin._latest, twin._unbuildable = deque(maxlen=_KEPT_UNUSED), set()
+        twin._latest, twin._unbuildable = deque(maxlen=self._latest.maxlen), set()
+        twin._missing = self._missing.copy()
         return twin
 
     @cached_property

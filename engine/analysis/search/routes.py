@@ -1,5 +1,6 @@
 """What the route down to a state asks for: the exits that lead there, and what must hold on the way."""
 
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -70,8 +71,13 @@ def to_settle(route: tuple[RouteStep, ...], level: int, state: int) -> list[Dema
     return wishes
 
 
+_hops: weakref.WeakKeyDictionary[ControllerNode, dict[int, dict[int, int]]] = weakref.WeakKeyDictionary()
+
+
 def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:
     """For each state that leads to `goal`, the fewest transitions that it takes."""
+    if goal in (known := _hops.setdefault(node, {})):
+        return known[goal]
     hops, pending = {goal: 0}, [goal]
     predecessors = defaultdict[int, set[int]](set)
     for at, state in enumerate(node.controller.states):
@@ -80,7 +86,7 @@ def _hops_to(node: ControllerNode, goal: int) -> dict[int, int]:
     for later in pending:
         pending += (found := [at for at in predecessors[later] if at not in hops])
         hops |= dict.fromkeys(found, hops[later] + 1)
-    return hops
+    return known.setdefault(goal, hops)
 
 
 def _waypoint(target: StateTarget, route: tuple[RouteStep, ...], level: int) -> int:

@@ -32,12 +32,18 @@ class BoneAnimator(NamedTuple):
 
     @property
     def is_effects(self) -> bool:
-        return self.uuid == "effects" or self.node["type"].value == "effect"
+        return _is_effects(self.uuid, self.node)
 
 
-def read_animators(animation: Node) -> Iterator[BoneAnimator]:
+def _is_effects(uuid: str, node: Node) -> bool:
+    return uuid == "effects" or node["type"].value == "effect"
+
+
+def read_animators(animation: Node, only_effects: bool = False) -> Iterator[BoneAnimator]:
     """Early versions call them `bones`, and give only the list of keyframes."""
     for uuid, node in animation["animators" if animation["animators"].present else "bones"].members():
+        if only_effects and not _is_effects(uuid, node):
+            continue
         if isinstance(node.value, list) or node.is_object():
             listed = node if isinstance(node.value, list) else node["keyframes"]
             keyframes = sorted(map(_keyframe, listed.objects()), key=lambda keyframe: keyframe.time)

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from ...diagnostics import Code, UnreadableFile
 from ...diagnostics.source import name_in
@@ -184,6 +183,8 @@ def pixels_of(texture: Node) -> Pixels:
 def stacked(images: Sequence[Pixels]) -> Pixels:
     """Each over those before it, at the size of the largest."""
     height, width, _ = max((image.shape for image in images), key=lambda shape: shape[0] * shape[1])
+    from PIL import Image
+
     result = Image.new("RGBA", (width, height))
     for image in images:
         result.alpha_composite(Image.fromarray(image).resize((width, height), Image.Resampling.NEAREST))

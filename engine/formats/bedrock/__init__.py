@@ -17,17 +17,18 @@ from .geometries import list_geometries
 from .items import list_items
 from .render_controllers import list_render_controllers
 
-_LISTERS = (
-    list_entities,
-    list_geometries,
-    list_clips,
-    list_controllers,
-    list_render_controllers,
-    list_effects,
-    list_behaviours,
-    list_items,
-    list_blocks,
-)
+_LISTERS = {
+    list_entities: ("minecraft:client_entity", "minecraft:attachable"),
+    list_geometries: ("minecraft:geometry", "geometry"),
+    list_clips: ("animations",),
+    list_controllers: ("animation_controllers",),
+    list_render_controllers: ("render_controllers",),
+    list_effects: ("particle_effect",),
+    list_behaviours: ("minecraft:entity",),
+    list_items: ("minecraft:item",),
+    list_blocks: ("minecraft:block",),
+}
+"""Each with the top-level keys that it reads, up to any dot."""
 
 
 def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
@@ -35,5 +36,6 @@ def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
     document = Node.load(file, reading)
     if isinstance(document.value, dict) and any(map(kind_of, document.value)):
         root = in_its_dialect(document).described_by(whole_file())
-        for lister in _LISTERS:
-            yield from lister(root)
+        keys = {key.partition(".")[0] for key in document.value}
+        for lister, read in _LISTERS.items():
+            yield from () if keys.isdisjoint(read) else lister(root)

@@ -26,7 +26,7 @@ _ASSIGNMENT = re.compile(r"\b(?:v|variable|t|temp)\.[\w.]+\s*=(?!=)", re.IGNOREC
 
 def in_its_dialect(document: Node) -> Node:
     """The document under a mod's rules, if it is a mod's. Inside a Bedrock pack the game's rules hold."""
-    if not (document["animations"].present or document["animation_controllers"].present):
+    if document.value.get("animations") is None and document.value.get("animation_controllers") is None:
         return document
     file, reading = document.source.file, document.reading
     if not _looks_like_a_mods(document):
@@ -75,7 +75,7 @@ def _is_in_pack(document: Node) -> bool:
     """A manifest lies beside the folder in which the game would look for this file."""
     file = document.source.file
     folders = reversed(file.posix_path.lower().split("/")[:-1])
-    return any(
+    return document.reading.has_manifest or any(
         document.reading.neighbours.at(file, "../" * depth + name)
         for depth, folder in enumerate(folders, 1)
         if folder in ("animations", "animation_controllers")

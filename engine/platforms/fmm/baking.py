@@ -93,7 +93,7 @@ def baked_clip(rig: ServerRig, chains: Sequence[Chain], name: str) -> Clip:
 
 def particle_cues(animation: Node) -> tuple[Cue, ...]:
     """The plug-in's notes promise them without giving rules, so they are taken to play as in the editor."""
-    cues = (cue for animator in read_animators(animation) if animator.is_effects for cue in cues_of(animator))
+    cues = (cue for animator in read_animators(animation, only_effects=True) for cue in cues_of(animator))
     return tuple(sorted((it for it in cues if isinstance(it.action, Particle)), key=lambda it: it.time))
 
 

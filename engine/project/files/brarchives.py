@@ -44,7 +44,7 @@ def without_encrypted_packs(tree: Tree, problems: Problems) -> Tree:
     """Each is reported, and keeps only its manifest."""
     roots = []
     for path, file in tree.items():
-        if file.name == "contents.json" and _is_encrypted(file):
+        if path.endswith("contents.json") and file.name == "contents.json" and _is_encrypted(file):
             problems.report(ENCRYPTED_PACK, Source(file))
             roots.append(path.removesuffix(file.name))
     closed = tuple(roots)

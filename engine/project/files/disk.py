@@ -9,13 +9,15 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...diagnostics import File, Problems, UnreadableFile
 from ...language import tr
 
 Tree = dict[str, File]
 """By path from a root, with `/`, in sort order."""
+
+Made = TypeVar("Made")
 
 LARGEST_FILE = 64 * 2**20
 MOST_FILES = 200_000
@@ -56,6 +58,10 @@ class Disk:
 
     def unpacked(self, archive: File, problems: Problems, unpack: Callable[[Problems], Tree]) -> Tree:
         return unpack(problems)
+
+    def made_of(self, path: str, tree: Tree, make: Callable[[], Made]) -> Made:
+        """What `make` makes of the files at a path. A cache keeps it until one of them changes."""
+        return make()
 
     @contextmanager
     def in_use(self) -> Iterator[None]:

@@ -10,12 +10,12 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...diagnostics import Diagnostic, File, Problems, UnreadableFile
 from ...formats.image import IMAGE_SUFFIXES
 from ...formats.tolerant_json import load_json
-from .disk import LARGEST_FILE, Disk, FolderEntry, Member, Tree, list_folder, read_file
+from .disk import LARGEST_FILE, Disk, FolderEntry, Made, Member, Tree, list_folder, read_file
 
 _JSON_SUFFIXES = (".json", ".material", ".bbmodel", ".fmmodel", ".mcmeta")
 _COARSEST_CLOCK = 2_000_000_000
@@ -77,6 +77,7 @@ class FileCache(Disk):
         self._files: dict[str, _Known] = {}
         self._listings: dict[str, _Listing] = {}
         self._archives: dict[str, _Unpacked] = {}
+        self._made: dict[str, tuple[Tree, Any]] = {}
         self._followed: dict[str, tuple[bool, bool]] = {}
         self._broken: dict[str, Diagnostic] = {}
         self._roots: set[str] = set()
@@ -135,6 +136,11 @@ class FileCache(Disk):
             self._archives[archive.path] = before = _Unpacked(archive, tree, found)
         problems.extend(before.problems)
         return before.tree.copy()
+
+    def made_of(self, path: str, tree: Tree, make: Callable[[], Made]) -> Made:
+        if path not in self._made or self._made[path][0] != tree:
+            self._made[path] = tree, make()
+        return self._made[path][1]
 
     def refresh(self, paths: Collection[str] | None = None) -> None:
         """Compare all that was read with the disk, or only `paths`, and forget what differs."""

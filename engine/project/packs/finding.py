@@ -13,13 +13,13 @@ from typing import NamedTuple
 from ...diagnostics import Code, File, Problems, Source
 from ...formats import FORMATS
 from ...formats.image import IMAGE_SUFFIXES
-from ...formats.tolerant_json import load_json, member, members
+from ...formats.tolerant_json import load_json, member, members, peek_json
 from ..files.archives import ARCHIVE_SUFFIXES
 from ..files.disk import OpenError, Tree, current_disk, disk_file
 from ..files.folders import MANIFEST_NAMES, folder_tree
 from ..files.neighbours import FARTHEST_ASSETS
 from .manifest import Manifest, read_manifest
-from .pack import FOLDERS, LooseFiles, Pack
+from .pack import FOLDERS, FilesBesidePacks, LooseFiles, Pack
 
 # A pack without a manifest is known by one of these folders, holding a file with that root key.
 _TELLTALES = {
@@ -42,8 +42,9 @@ class FoundPacks(NamedTuple):
 def find_packs(tree: Tree, path: str, problems: Problems) -> FoundPacks:
     """`path` is that of the folder or archive."""
     manifests = _manifests(tree, problems)
-    manifests |= _unmarked_packs(_split(tree, manifests)[None], problems)
     members = _split(tree, manifests)
+    if unmarked := _unmarked_packs(members[None]):
+        members = _split(tree, manifests := manifests | unmarked)
     found = FoundPacks([], [])
     for root, manifest in _top_first(manifests, tree):
         files = members.get(root, {})
@@ -52,7 +53,8 @@ def find_packs(tree: Tree, path: str, problems: Problems) -> FoundPacks:
         is_behaviour = manifest.is_behaviour or (has_entities and not manifest.is_resources)
         (found.behaviours if is_behaviour else found.resources).append(pack)
     if members[None]:
-        found.resources.append(LooseFiles(path, members[None].copy, Manifest(), problems))
+        layer = FilesBesidePacks if manifests else LooseFiles
+        found.resources.append(layer(path, members[None].copy, Manifest(), problems))
     return found
 
 
@@ -78,11 +80,15 @@ def _manifests(tree: Tree, problems: Problems) -> dict[str, Manifest]:
     manifests: dict[str, Manifest] = {}
     paths = sorted(tree)
     for path, file in tree.items():
-        if file.name.lower() in MANIFEST_NAMES and (root := path.removesuffix(file.name)) not in manifests:
+        if _is_manifest(file) and (root := path.removesuffix(file.name)) not in manifests:
             manifest = read_manifest(file, problems)
             if manifest.is_resources or manifest.is_behaviour or _holds_pack_folders(paths, root):
                 manifests[root] = manifest
     return manifests
+
+
+def _is_manifest(file: File) -> bool:
+    return file.suffix == ".json" and file.name.lower() in MANIFEST_NAMES
 
 
 def _holds_pack_folders(paths: list[str], root: str) -> bool:
@@ -91,7 +97,7 @@ def _holds_pack_folders(paths: list[str], root: str) -> bool:
     return any(folder in _PACK_FOLDERS or folder in _TELLTALES for folder in inside)
 
 
-def _unmarked_packs(tree: Tree, problems: Problems) -> dict[str, Manifest]:
+def _unmarked_packs(tree: Tree) -> dict[str, Manifest]:
     roots: dict[str, Manifest] = {}
     for path, file in tree.items():
         folders = path.split("/")[:-1]
@@ -99,7 +105,7 @@ def _unmarked_packs(tree: Tree, problems: Problems) -> dict[str, Manifest]:
             root = "".join(f"{above}/" for above in folders[:depth])
             if folder.lower() in _TELLTALES and not (root in roots and roots[root].is_resources):
                 key, module_type = _TELLTALES[folder.lower()]
-                if isinstance(document := load_json(file, problems), dict) and key in document:
+                if isinstance(document := peek_json(file), dict) and key in document:
                     roots[root] = Manifest(module_types=frozenset([module_type]))
     return roots
 
@@ -204,7 +210,7 @@ def without_copies(tree: Tree, problems: Problems) -> Tree:
     """Of packs that share a UUID, only the sources stay. Each copy is reported."""
     by_uuid: defaultdict[tuple[str, bool], dict[str, Source]] = defaultdict(dict)
     for path, file in tree.items():
-        if file.name.lower() in MANIFEST_NAMES and (manifest := read_manifest(file, Problems())).uuid:
+        if _is_manifest(file) and (manifest := read_manifest(file, Problems())).uuid:
             root = path.removesuffix(file.name)
             by_uuid[manifest.uuid, manifest.is_behaviour][root] = Source(file, ("header", "uuid"))
     groups = [group for group in by_uuid.values() if len(group) > 1]

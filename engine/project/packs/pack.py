@@ -2,6 +2,7 @@
 
 import copy
 import re
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -10,8 +11,10 @@ from functools import cached_property
 from ...diagnostics import Code, File, Problems
 from ...diagnostics.source import name_in
 from ...formats import FORMATS, Entry, Kind, Reading, list_file
+from ...formats.fields import kind_of
 from ...formats.image import IMAGE_SUFFIXES
 from ...formats.node import Node
+from ...formats.tolerant_json import peek_json
 from ...molang import Rules, Version
 from ...molang.queries import queries_lost_at
 from ..files.disk import Tree
@@ -36,6 +39,7 @@ FOLDERS = {
 """Where the game looks for each kind, at any depth."""
 
 _GAME_SUFFIXES = (".json", ".material")
+_JAVA_KEYS = ("parent", "elements", "loader")
 _TEXTURE_SET = ".texture_set.json"
 
 
@@ -61,13 +65,19 @@ class Pack:
         """The folder that lies over the root. Choose it before anything is read."""
         self._list_files = files
         self.added_queries: frozenset[str] = frozenset()
-        """The platform's own. Set them before anything is read."""
         self.any_fallback = False
         self._problems = problems
         self._listed: dict[File, list[Entry]] = {}
         self._replaced: Mapping[File, list[Entry]] = {}
         """What trials make of some files. All else that is listed is shared with the real pack."""
         self._indices: dict[tuple[Kind, Version | None], dict[str, Entry]] = {}
+
+    def set_dialect(self, added_queries: frozenset[str], any_fallback: bool) -> None:
+        """Read Molang as a platform does. What was listed for another platform is listed again."""
+        if (added_queries, any_fallback) != (self.added_queries, self.any_fallback):
+            self.added_queries, self.any_fallback = added_queries, any_fallback
+            self._listed, self._indices = {}, {}
+            vars(self).pop("_reading", None)
 
     @property
     def name(self) -> str:
@@ -87,7 +97,7 @@ class Pack:
             rules = rules._replace(
                 added_queries=self.added_queries, lost_queries=lost, any_fallback=self.any_fallback
             )
-        return Reading(rules, self._problems, Nearby(lambda: self.files))
+        return Reading(rules, self._problems, Nearby(lambda: self.files), bool(self.manifest.uuid))
 
     @cached_property
     def files(self) -> Tree:
@@ -132,19 +142,18 @@ class Pack:
 
     def sources(self, kind: Kind) -> dict[str, File]:
         """The files that may define something of a kind."""
-        folder = f"{FOLDERS[kind]}/"
-
-        def may_define(name: str, file: File) -> bool:
-            if file.suffix in _GAME_SUFFIXES:
-                return name[: len(folder)].lower() == folder
-            return kind is Kind.GEOMETRY
-
-        return {name: file for name, file in self._readable.items() if may_define(name, file)}
+        return self._sources.get(FOLDERS[kind], {})
 
     @cached_property
-    def _readable(self) -> dict[str, File]:
-        """Most of a pack is images and sounds, which each kind need not pass over again."""
-        return {name: file for name, file in self.files.items() if file.suffix in FORMATS}
+    def _sources(self) -> dict[str, Tree]:
+        """By the folder of their kind. A modeller's file counts as a geometry wherever it lies."""
+        found = defaultdict[str, Tree](dict)
+        for name, file in self.files.items():
+            if file.suffix in _GAME_SUFFIXES:
+                found[name.partition("/")[0].lower()][name] = file
+            elif file.suffix in FORMATS:
+                found[FOLDERS[Kind.GEOMETRY]][name] = file
+        return found
 
     def entries_in(self, file: File) -> list[Entry]:
         if file in self._replaced:
@@ -224,6 +233,24 @@ class LooseFiles(Pack):
             if identifier := _first_free(spellings, index):
                 index[identifier.lower()] = entry if identifier == entry.id else replace(entry, id=identifier)
         return index
+
+
+class FilesBesidePacks(LooseFiles):
+    """These files lie beside packs. Most are schemas and tools: those of Mojang's samples parse to 170 MB."""
+
+    def sources(self, kind: Kind) -> dict[str, File]:
+        return {name: it for name, it in super().sources(kind).items() if not _is_other_json(it)}
+
+
+_other_json: weakref.WeakKeyDictionary[File, bool] = weakref.WeakKeyDictionary()
+
+
+def _is_other_json(file: File) -> bool:
+    """Whether it is sound JSON with no key that makes a file of Bedrock or a model of Java."""
+    if file not in _other_json:
+        keys = file.suffix == ".json" and peek_json(file)
+        _other_json[file] = isinstance(keys, dict) and not any(kind_of(it) or it in _JAVA_KEYS for it in keys)
+    return _other_json[file]
 
 
 def _first_free(identifiers: Iterable[str], taken: dict[str, Entry]) -> str | None:

@@ -149,3 +149,14 @@ def test_nothing_is_written_to_a_pack(tmp_path):
     project = open_project(tmp_path)
     project.check(), project.preview().frame(1)
     assert state() == before and tmp_path / ENTITY_FILE in before
+
+
+def test_json_beside_a_pack_is_kept_only_if_it_may_define_something(tmp_path):
+    write_pack(tmp_path / "pack")
+    schema, model = {"properties": {"minecraft:entity": {}}}, geometry_json(identifier="geometry.loose")
+    write_files(tmp_path, {"schemas/entity/mob.json": schema, "loose.geo.json": model})
+    project = open_project(tmp_path)
+    project.check()
+    files = project.library.stack.opened[-1].files
+    assert {name for name, file in files.items() if "decoded" in vars(file)} == {"loose.geo.json"}
+    assert "geometry.loose" in [it.id for it in project.subjects]

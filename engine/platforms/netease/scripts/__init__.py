@@ -139,7 +139,8 @@ class _Search:
         self._calls: dict[tuple[object, ...], ApiCall] = {}
         self._unfinished: set[Script] = set()
         self._scripts = [it for it in scripts if not leads.isdisjoint(it.words)]
-        libraries = _libraries_among(scripts).intersection(self._scripts)
+        all_use_the_game = all(_GAME.search(it.content) for it in self._scripts)
+        libraries = () if all_use_the_game else _libraries_among(scripts).intersection(self._scripts)
         aside = {node for it in libraries for node in it.functions}
         self._matters = cache(lambda node: node not in aside and not leads.isdisjoint(words_in(node.text)))
         self._tracer = Tracer(scripts, self._note, self._matters)

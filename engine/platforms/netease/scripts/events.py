@@ -27,7 +27,8 @@ class ScriptEvents:
             text = script.content.decode()
             for event, function in _LISTENS.findall(text) if "Listen" in text else ():
                 self.of_function[function].add(event)
-            for node in script.functions if "@" in text or _SENDS.search(text) else ():
+            sends = any(it in text for it in ("Notify", "Broadcast", "Call", "send")) and _SENDS.search(text)
+            for node in script.functions if sends or "@" in text else ():
                 name, marks = text_of(part(node, "name")), script.decorators_of(node)
                 if _LISTENER_MARK.search(marks):
                     named = re.findall(r"[(,]\s*[\w.]*?['\"]?(\w+)['\"]?\s*(?=[,)])", marks)

@@ -29,6 +29,7 @@ from packs import (
 )
 
 from bonescope.engine import open_project
+from bonescope.engine.formats import Kind
 from bonescope.engine.project import OpenError
 from bonescope.engine.project.files import reloading
 from bonescope.engine.project.files.reloading import FileCache
@@ -196,3 +197,20 @@ def test_memory_does_not_grow(tmp_path):
     finally:
         tracemalloc.stop()
     assert end - start < 60_000
+
+
+def test_vanilla_is_listed_again_only_when_it_or_the_platform_changes(tmp_path):
+    vanilla, cache = write_files(tmp_path / "vanilla", FILES), FileCache()
+    own = write_files(tmp_path / "own", {"manifest.json": manifest_json(), ENTITY_FILE: FILES[ENTITY_FILE]})
+
+    def reopened(platform=None):
+        cache.refresh()
+        with cache.in_use():
+            project = open_project(own, vanilla, platform)
+        return project.library.find(Kind.CLIP, "animation.mob.wave"), turn(project.preview(), 0)
+
+    first, angle = reopened()
+    assert (reopened()[0], angle) == (first, 10)
+    assert reopened("netease")[0] is not first
+    write_files(vanilla, {CLIPS_FILE: waving(20)})
+    assert reopened("netease")[1] == 20
