@@ -169,7 +169,7 @@ def _brarchive(files: list[Path]) -> bytes:
 
 
 def _thumbnails(trial: Trial) -> set[str]:
-    """Each shows that a pack was opened, and that a worker process drew something of it."""
+    """Each shows that a pack was opened, and that something of it was drawn."""
     drawn = trial.home.glob("cache/thumbnails/*/[!.]*.png")
     return {it.name for it in drawn if it.stat().st_size > _LEAST_PICTURE_BYTES}
 

@@ -31,7 +31,6 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
-      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends npm
       - run: ${{ matrix.script }}
 
   # The tests have never run on these two, so a release does not wait for them.
