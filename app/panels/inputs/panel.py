@@ -102,7 +102,8 @@ class Panel(PanelWidget):
         self.follow(self._reveal_selection, workspace.inspection.selected)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._sort_afresh()
+        # Qt also sends this while a widget under the pointer is being replaced, when the rows are half made.
+        QTimer.singleShot(0, self, self._sort_afresh)
 
     def _list_inputs(self) -> None:
         self._hints = dict(self._inputs.hints)

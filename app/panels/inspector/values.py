@@ -2,14 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from ....engine.analysis.bones import BoneRef
-from ....engine.analysis.explain import ValueGroup, WrittenValue, value_groups
+from ....engine.analysis.explain import ValueGroup, ValueLeaf, WrittenValue, value_groups
 from ....engine.project import parse_trial
 from ....engine.runtime.client import NodeKey
 from ....engine.scene import VANILLA, Trial
@@ -37,7 +37,7 @@ class ValuesPage(QWidget):
         self._workspace, self._trials = workspace, workspace.trials
         self._shown: object = None
         self._groups: list[ValueGroup] = []
-        self._leaves: list[tuple[str, WrittenValue]] | None = None
+        self._leaves: list[ValueLeaf] | None = None
         self.search = search_box(tr("Search values: seat, blend, attack…"), workspace.loaded.opened)
         self.patch_button = icon_button("content-save-outline", tr("Save all trials as a patch…"), self._ask)
         self.clear_button = icon_button(
@@ -116,15 +116,17 @@ class ValuesPage(QWidget):
     def _found_rows(self, search: str) -> Iterator[TableRow]:
         """Under a heading for what holds them, since a whole trail would leave no room for the value."""
         if self._leaves is None:
-            roots = (it for group in self._groups for it, _ in group.definitions)
-            self._leaves = [leaf for root in roots for leaf in root.leaves()]
-        words = ((trail, it, "" if it.is_holder else str(it.value)) for trail, it in self._leaves)
-        found = [
-            *itertools.islice((it for it in words if matches(search, f"{it[0]} {it[2]}")), MOST_FOUND + 1)
-        ]
-        for trail, own in itertools.groupby(found[:MOST_FOUND], lambda it: it[0].removesuffix(it[1].label)):
-            rows = [self._row(it) for _, it, _ in own]
-            title = _short(trail.split(" › "))  # noqa: RUF001
+            # A clip may be listed under two names.
+            roots = {_key(it): it for group in self._groups for it, _ in group.definitions}
+            self._leaves = [leaf for root in roots.values() for leaf in root.leaves()]
+        wanted = search.casefold().split()
+        found = [it for it in self._leaves if matches(search, it.text)]
+        # Where its own name matches, it is more likely what is meant than one that only lies under a match.
+        found.sort(key=lambda it: not any(word in it.value.label.casefold() for word in wanted))
+        groups: dict[str, list[TableRow]] = {}
+        for it in found[:MOST_FOUND]:
+            groups.setdefault(_short(it.trail), []).append(self._row(it.value))
+        for title, rows in groups.items():
             yield TableRow(("found", rows[0].key), (title,), colour=theme.muted, children=rows)
         if len(found) > MOST_FOUND:
             yield TableRow("more", (tr("There are more. Add a word to the search."),), colour=theme.muted)
@@ -184,7 +186,7 @@ def _titles(trial: Trial) -> tuple[str, str]:
     return _short([*holders]) or Path(trial.file).name, _short(steps[start:]) or steps[-1]
 
 
-def _short(steps: list[str]) -> str:
+def _short(steps: Sequence[str]) -> str:
     said = (it.removeprefix("minecraft:") for it in steps if it and it not in _UNSAID)
     names = (it.removeprefix("controller.").removeprefix("animation.") for it, _ in itertools.groupby(said))
     return " › ".join(names)  # noqa: RUF001

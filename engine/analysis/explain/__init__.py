@@ -18,4 +18,4 @@ from .explain import (
 from .terms import Term, broken_part, number, readings, terms_in_force
 from .tracing import trace
 from .variables import Write, WriteTracer, ask, completions, last_write, mentions, place_in, variables_of
-from .written_values import ValueGroup, WrittenValue, value_groups
+from .written_values import ValueGroup, ValueLeaf, WrittenValue, value_groups

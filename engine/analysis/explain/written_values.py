@@ -47,15 +47,24 @@ class WrittenValue(NamedTuple):
         own = ((key, value.get(key)) for key in keys if key not in _NAMES)
         return [WrittenValue(_name(it) or key, source.child(key), it) for key, it in own]
 
-    def leaves(self, above: str = "") -> Iterator[tuple[str, "WrittenValue"]]:
-        """Each with the labels that lead to it. Keys and cubes may be thousands, and stay in their holder."""
-        trail = f"{above} › {self.label}" if above else self.label  # noqa: RUF001
+    def leaves(self, above: tuple[str, ...] = ()) -> Iterator["ValueLeaf"]:
+        """Keys and cubes may be thousands, and stay in their holder."""
         is_keyed = isinstance(self.value, dict) and as_number(next(iter(self.value), "")) is not None
         if not self.is_holder or self.label in _BULKY or (is_keyed and self.label != "timeline"):
-            yield trail, self
+            text = " ".join((*above, self.label, "" if self.is_holder else str(self.value)))
+            yield ValueLeaf(above, self, text)
         else:
             for child in self.children():
-                yield from child.leaves(trail)
+                yield from child.leaves((*above, self.label))
+
+
+class ValueLeaf(NamedTuple):
+    """A value leaf is a written value with the labels that lead to it."""
+
+    trail: tuple[str, ...]
+    value: WrittenValue
+    text: str
+    """All of that, to search."""
 
 
 class ValueGroup(NamedTuple):

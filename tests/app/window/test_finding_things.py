@@ -93,6 +93,16 @@ def test_what_rests_is_folded_until_it_changes(window):
     assert cards(window) == ["move", "weapon5", "weapon1"]
 
 
+def test_the_inputs_are_listed_anew_under_the_pointer(window, tmp_path, monkeypatch):
+    """Qt says that the pointer has left when the button under it goes."""
+    inputs = panel(window, "inputs")
+    monkeypatch.setattr(inputs.action_bar, "list_actions", lambda: inputs.leaveEvent(None))
+    write_pack(tmp_path / "pack", clips=CLIPS, controllers=CONTROLLERS | {"weapon9": weapon(9)})
+    window.workspace.loaded.reload()
+    settle(window.workspace)
+    assert "query.mod.weapon_9" in on_top(window)
+
+
 def test_nothing_moves_under_the_pointer_during_play(window):
     workspace, ruler = window.workspace, timeline_of(window).ruler
     view, inputs = panel(window, "states").view, panel(window, "inputs")
