@@ -17,11 +17,9 @@ from ...engine.project import Project
 from ...engine.runtime import Frame, Preview, for_watching
 from ...engine.scene import HANDS
 from ..render.camera import Camera, outline
-from ..render.capture import capture
-from ..render.qt_context import offscreen_context
-from ..render.renderer import Renderer
 from ..render.style import TRANSPARENT, Style
 from ..settings import cache_folder
+from ..workspace.view import Capture
 
 SIZE = 128
 
@@ -73,21 +71,10 @@ def icon_picture(icon: Pixels) -> Pixels:
     return np.asarray(image)
 
 
-class ThumbnailRenderer:
-    """This draws thumbnails on the window's thread, in an OpenGL context of its own."""
-
-    def __init__(self) -> None:
-        """Raises `GraphicsError`."""
-        self._context, self._surface = offscreen_context()
-        self._renderer = Renderer()
-
-    def fullest(self, shots: list[ThumbnailShot]) -> Pixels | None:
-        """The picture that shows the most. None if that is next to nothing."""
-        self._context.makeCurrent(self._surface)
-        pictures = (capture(self._renderer, *it, Style(TRANSPARENT), (SIZE, SIZE), samples=1) for it in shots)
-        best = max(pictures, key=_coverage)
-        self._context.doneCurrent()
-        return best if _coverage(best) >= _LEAST_COVERAGE else None
+def fullest(shots: list[ThumbnailShot], capture: Capture) -> Pixels | None:
+    """The picture that shows the most. None if that is next to nothing. Raises `GraphicsError`."""
+    best = max((capture(*it, Style(TRANSPARENT), (SIZE, SIZE), 1) for it in shots), key=_coverage)
+    return best if _coverage(best) >= _LEAST_COVERAGE else None
 
 
 def _around_particles(frame: Frame) -> Floats:

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from ...engine.model import Pixels
 from ...engine.project import OpenError, Project, SubjectError, item_of
@@ -14,20 +14,17 @@ from ..jobs.threads import WorkerThread
 from ..render.errors import GraphicsError
 from ..workspace import Workspace
 from .renderer import (
-    ThumbnailRenderer,
     ThumbnailShot,
     cache_root,
     file_for,
     folder_for,
+    fullest,
     icon_picture,
     shots_of,
 )
 
 Who = tuple[str, str]
 """A subject's kind and identifier."""
-
-_IDLE_MILLISECONDS = 5000
-"""The OpenGL context then goes. In software it takes about 20 MB."""
 
 
 class Thumbnails(QObject):
@@ -38,12 +35,9 @@ class Thumbnails(QObject):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._loaded = workspace.loaded
+        self._loaded, self._view = workspace.loaded, workspace.view
         self._wanted: list[Who] = []
         self._worker = WorkerThread(self)
-        self._renderer = functools.cache(ThumbnailRenderer)
-        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
-        self._idle.timeout.connect(lambda: self._renderer.cache_clear())
         workspace.loaded.opened.connect(self._start_over)
         workspace.closing.connect(self.close)
         self._start_over()
@@ -56,8 +50,6 @@ class Thumbnails(QObject):
     def close(self) -> None:
         self._wanted = []
         self._worker.close()
-        self._idle.stop()
-        self._renderer.cache_clear()
 
     def _start_over(self) -> None:
         self._worker.cancel()
@@ -89,10 +81,9 @@ class Thumbnails(QObject):
 
     def _draw(self, who: Who, file: Path | None, shots: list[ThumbnailShot], icon: Pixels | None) -> None:
         with contextlib.suppress(GraphicsError, OSError):
-            picture = self._renderer().fullest(shots) if shots else None
+            picture = fullest(shots, self._view.capture) if shots and self._view.capture else None
             picture = icon_picture(icon) if picture is None and icon is not None else picture
             if file and picture is not None:
                 save_picture(picture, file)
-        self._idle.start()
         self.made.emit(*who, file if file and file.exists() else None)
         self._make_next()

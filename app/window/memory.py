@@ -10,7 +10,8 @@ from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 _GROWTH_BEFORE_FULL_COLLECTION = 1.5
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LARGE_BLOCK = 2**20
 _PIXMAP_KILOBYTES = 2048
 
 
@@ -18,9 +19,10 @@ def collect_garbage_here(application: QApplication) -> None:
     """Python collects cycles on whichever thread is allocating, and Qt objects must die on their own."""
 
     kept = 2 * sys.getallocatedblocks()  # the window and its first pack are still to come
+    was_busy = False
 
     def collect() -> None:
-        nonlocal kept
+        nonlocal kept, was_busy
         linecache.clearcache()  # PySide reads the source of every module that is imported, which is 25 MB
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         # By the counts alone, several packs that were closed would pile up before a full collection.
@@ -30,6 +32,9 @@ def collect_garbage_here(application: QApplication) -> None:
             kept = sys.getallocatedblocks()
         elif due[0]:
             gc.collect(int(due[1]))
+        elif was_busy:
+            return_free_memory()
+        was_busy = due[0]
 
     gc.disable()
     gc.freeze()  # modules and classes: no collection need look through them again
@@ -41,6 +46,9 @@ def collect_garbage_here(application: QApplication) -> None:
 def share_one_heap() -> None:
     """glibc would give each worker thread a heap, and the gaps in those add up over many reloads."""
     _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+    # Left alone, it raises both limits to the largest picture that it has seen freed, and keeps such blocks.
+    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGE_BLOCK)
+    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * _LARGE_BLOCK)
 
 
 def limit_pixmap_cache() -> None:

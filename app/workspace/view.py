@@ -1,8 +1,10 @@
 """The camera, and how the viewport shows a frame."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
-from ...engine.model import Floats
+from ...engine.model import Floats, Pixels
 from ...engine.runtime import Frame
 from ..render.camera import Camera, first_person_camera, outline, viewer_of
 from ..render.style import Style
@@ -11,6 +13,10 @@ GAME_ASPECT = 16 / 9
 
 _MARGIN = 1.45
 """Leaves room for the subject to move."""
+
+
+Capture = Callable[[Frame, Camera, Style, tuple[int, int], int], Pixels]
+"""Draws a frame at a size, with so many samples. Raises `GraphicsError`."""
 
 
 class ViewState(QObject):
@@ -24,6 +30,8 @@ class ViewState(QObject):
         self.style = Style(grid=True)
         self.aspect = 4 / 3
         """The viewport's width over its height."""
+        self.capture: Capture | None = None
+        """The viewport lends its OpenGL context, since another would take 25 MB in software."""
         self._orbit: Camera | None = None
         """The camera to go back to, while the subject is seen through its own eyes."""
 

@@ -26,6 +26,8 @@ class Kind(enum.Enum):
     ITEM = "item"
     BLOCK = "block"
 
+    __hash__ = object.__hash__  # Every look-up hashes a kind, and an enum does that in Python.
+
 
 class Neighbours:
     """This finds the files that a file names, whatever their case and slashes. By itself it finds none."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ..diagnostics import Source
@@ -41,6 +42,12 @@ class RenderController:
     uv_scale: Channels = ()
     ignores_lighting: bool = False
     light_multiplier: Expression | None = None
+
+    @cached_property
+    def paints(self) -> bool:
+        """Whether it changes the colours, the light or the UVs of an entity at ease."""
+        changes = self.color, self.overlay_color, self.uv_offset, self.uv_scale
+        return any((*changes, self.ignores_lighting, self.light_multiplier))
 
     def expressions(self) -> Iterator[Expression]:
         colours = (*self.color, *self.overlay_color, *self.hurt_color, *self.fire_color)

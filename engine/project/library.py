@@ -101,8 +101,10 @@ class Library:
         return found
 
     def find(self, kind: Kind, identifier: str) -> Entry | None:
-        indices = (pack.index(kind, self.engine_version) for pack in self.stack.all)
-        return next((index[identifier.lower()] for index in indices if identifier.lower() in index), None)
+        for pack in self.stack.all:
+            if entry := pack.index(kind, self.engine_version).get(identifier.lower()):
+                return entry
+        return None
 
     def origins(self, kind: Kind, identifier: str) -> list[tuple[Pack, Entry]]:
         """The definition that wins, then each that it overrides."""

@@ -138,7 +138,7 @@ class Project:
     def apart(self) -> "Project":
         """A project on the same files, which keeps what it builds and its problems to itself."""
         library = Library(self.library.stack, problems := Problems(), self.platform.refuses)
-        return Project(library, Library(self.servers.stack, problems), self.platform, self.found)
+        return Project(library, Library(self.servers.stack, problems, kept=0), self.platform, self.found)
 
     def as_played(self, actor: ActorSpec) -> ActorSpec:
         return self.platform.as_played(actor)

@@ -10,9 +10,14 @@ from bonescope.app.thumbnails.supply import Thumbnails
 from bonescope.engine import open_project
 
 
-@pytest.mark.usefixtures("opengl")
-def test_they_are_drawn_anew_after_an_edit(make_workspace, tmp_path, bonescope_home):
-    workspace = make_workspace(write_pack(tmp_path, files={TEXTURE_FILE: image((255, 0, 0))}))
+@pytest.fixture
+def make_viewed(make_window):
+    """A workspace with a viewport, whose OpenGL context draws the thumbnails."""
+    return lambda path: make_window(path, layout="").workspace
+
+
+def test_they_are_drawn_anew_after_an_edit(make_viewed, tmp_path, bonescope_home):
+    workspace = make_viewed(write_pack(tmp_path, files={TEXTURE_FILE: image((255, 0, 0))}))
     thumbnails, made = Thumbnails(workspace), []
     thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
     thumbnails.want([("entity", "test:nobody"), ("entity", ENTITY)])
@@ -39,10 +44,9 @@ def test_the_cache_is_kept_until_an_archive_changes(tmp_path):
     assert folder_for(open_project([archive]), root) != first
 
 
-@pytest.mark.usefixtures("opengl")
-def test_an_effect_is_drawn_while_its_particles_live(make_workspace, tmp_path):
+def test_an_effect_is_drawn_while_its_particles_live(make_viewed, tmp_path):
     brief = effect_json(particle_lifetime_expression={"max_lifetime": 0.2})
-    workspace = make_workspace(write_pack(tmp_path, files={"particles/puff.json": brief}))
+    workspace = make_viewed(write_pack(tmp_path, files={"particles/puff.json": brief}))
     thumbnails, made = Thumbnails(workspace), []
     thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
     thumbnails.want([("particle", EFFECT)])
@@ -51,11 +55,10 @@ def test_an_effect_is_drawn_while_its_particles_live(make_workspace, tmp_path):
         assert picture.getpixel((64, 64))[3]
 
 
-@pytest.mark.usefixtures("opengl")
-def test_a_block_is_drawn_in_its_texture(make_workspace, tmp_path):
+def test_a_block_is_drawn_in_its_texture(make_viewed, tmp_path):
     instances = {"*": {"texture": "blue", "face_dimming": False}}
     open_addon(tmp_path, behaviours=block_file("brick", material_instances=instances))
-    thumbnails, made = Thumbnails(make_workspace(tmp_path)), []
+    thumbnails, made = Thumbnails(make_viewed(tmp_path)), []
     thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
     thumbnails.want([("block", "test:brick")])
     wait_until(lambda: made)
@@ -63,15 +66,14 @@ def test_a_block_is_drawn_in_its_texture(make_workspace, tmp_path):
         assert picture.getpixel((64, 64)) == BLUE
 
 
-@pytest.mark.usefixtures("opengl")
-def test_an_attachable_is_drawn_alone_or_as_its_icon_and_adds_no_problem(make_workspace, tmp_path):
+def test_an_attachable_is_drawn_alone_or_as_its_icon_and_adds_no_problem(make_viewed, tmp_path):
     def attachable(name, **fields):
         written = entity_json(identifier=f"test:{name}", **fields)["minecraft:client_entity"]
         return {f"attachables/{name}.json": {"format_version": "1.10.0", "minecraft:attachable": written}}
 
     files = attachable("wand", textures={"default": "textures/blue"}) | attachable("ghost", geometry={})
     open_addon(tmp_path, files, item_file("ghost", icon="red"))
-    thumbnails, made = Thumbnails(workspace := make_workspace(tmp_path)), []
+    thumbnails, made = Thumbnails(workspace := make_viewed(tmp_path)), []
     problems = len(workspace.loaded.project.library.problems)
     thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
     thumbnails.want([("attachable", "test:wand"), ("attachable", "test:ghost")])

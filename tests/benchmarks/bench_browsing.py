@@ -12,6 +12,8 @@ def figures(data):
     folder = data.scratch / "twice"
     for name in ("resource_pack", "behavior_pack"):
         multiplied(data.vanilla / name, folder / name, 2)
+    for copy in folder.glob("resource_pack/particles/c1_*"):  # which leaves about 1,040 subjects
+        copy.unlink()
     subjects, thumbnails, most, last = run(data, "browse", folder)
     what = (
         f"memory (PSS) after checking {subjects:,} subjects, {thumbnails:,} thumbnails, and showing a tenth"

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from ....engine.analysis.bones import BoneRef, pick
 from ....engine.model import UNITS_PER_BLOCK, Floats, Pixels
-from ....engine.runtime import lead_of
+from ....engine.runtime import Frame, lead_of
 from ...render.buffers import Framebuffer
 from ...render.camera import Camera
 from ...render.capture import capture
@@ -64,7 +64,7 @@ class Viewport(QOpenGLWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._stage, self._view = workspace.stage, workspace.view
-        self._workspace = workspace
+        self._workspace, self._view.capture = workspace, self._capture
         self._renderer: Renderer | None = None
         self._strokes: StrokePainter | None = None
         self._smooth: Framebuffer | None = None
@@ -100,11 +100,16 @@ class Viewport(QOpenGLWidget):
 
     def picture(self, camera: Camera, style: Style, size: tuple[int, int]) -> Pixels:
         """The current frame at any size, without any aid. Raises `GraphicsError`."""
+        return self._capture(masked_frame(self._workspace), camera, style, size, SAMPLES)
+
+    def _capture(
+        self, frame: Frame | None, camera: Camera, style: Style, size: tuple[int, int], samples: int
+    ) -> Pixels:
         if self._renderer is None:
             raise GraphicsError(tr("OpenGL did not start"))
         self.makeCurrent()
         try:
-            return capture(self._renderer, masked_frame(self._workspace), camera, style, size, SAMPLES)
+            return capture(self._renderer, frame, camera, style, size, samples)
         finally:
             self.doneCurrent()
 

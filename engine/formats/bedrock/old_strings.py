@@ -19,6 +19,8 @@ LOWERCASED_STRING = Code(
 
 # The names of bones and locators ignore case, so they are passed over.
 _STRING = re.compile(r"((?:bone|locator)\w*\s*\(\s*)?('[^']*')", re.IGNORECASE)
+_DEEPEST = 8
+"""No Molang lies deeper in a file."""
 _CAPITAL = re.compile("[A-Z]")
 
 
@@ -39,14 +41,20 @@ def with_lowercase_strings(node: Node, fixed_in: Version) -> Node:
         node.reading.problems.report(LOWERCASED_STRING, at, version=version, string=string, lowered=read)
         return read
 
+    if not _has_string(node.value, _DEEPEST - len(node.source.path)):
+        return node
     if isinstance(node.value, str):
         return Node(_STRING.sub(lowered, node.value), node.source, node.reading)
-    if len(node.source.path) > 8:  # No Molang lies this deep.
-        return node
     if isinstance(node.value, list):
         items = [with_lowercase_strings(it, fixed_in).value for it in node.items()]
         return Node(items, node.source, node.reading)
-    if isinstance(node.value, dict):
-        members = {key: with_lowercase_strings(it, fixed_in).value for key, it in node.members()}
-        return Node(members, node.source, node.reading)
-    return node
+    members = {key: with_lowercase_strings(it, fixed_in).value for key, it in node.members()}
+    return Node(members, node.source, node.reading)
+
+
+def _has_string(value: object, depth: int) -> bool:
+    if isinstance(value, list | dict) and depth >= 0:
+        return any(
+            _has_string(it, depth - 1) for it in (value.values() if isinstance(value, dict) else value)
+        )
+    return isinstance(value, str) and "'" in value

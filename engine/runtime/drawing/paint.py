@@ -43,6 +43,10 @@ class Paint(NamedTuple):
     """From 0 to 1. A darker scene counts as this bright."""
 
 
+_UNPAINTED = Paint()
+_PAINTING = IS_HURT, DYING_TIME, _IS_BURNING, DYE, SECOND_DYE
+
+
 @functools.cache
 def dyes() -> dict[str, Colour]:
     return {row["name"]: hex_colour(row["colour"]) or WHITE for row in read_table("dyes.tsv")}
@@ -69,6 +73,8 @@ def expressions_for(materials: Iterable[Material]) -> Iterator[Expression]:
 
 def paint_of(controller: RenderController, scope: Scope) -> Paint:
     values = scope.values
+    if not (controller.paints or any(map(values.get, _PAINTING))):
+        return _UNPAINTED
     if values.get(IS_HURT, 0.0) > 0 or values.get(DYING_TIME, 0.0) > 0:
         overlay = _evaluated(controller.hurt_color, HURT, scope)
     elif values.get(_IS_BURNING):
