@@ -66,7 +66,7 @@ def _unpacked(tga: bytes, image: "ImageFile") -> bytes:
     """The same TGA without its run lengths. Pillow refuses a run that crosses rows, so it gets one row."""
     from PIL import Image
 
-    start, depth = image.tile[0].offset, tga[16]
+    (_, _, start, _), depth = image.tile[0], tga[16]
     size = image.width * image.height * (depth // 8), 1
     pixels = Image.frombytes("L", size, tga[start:], "tga_rle", "L", 1, depth).tobytes()
     return tga[:2] + bytes([tga[2] & ~8]) + tga[3:start] + pixels
