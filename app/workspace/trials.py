@@ -73,9 +73,10 @@ class Trials(QObject):
 
     def mistake(self, changes: Sequence[Change]) -> str | None:
         """Why a file could not have these values."""
-        trials = self.files.changed(self.all, changes)
-        found = (self.files.mistake(trials, source) for source, _ in changes)
-        return next((it.message for it in found if it), None)
+        project, trials = self._loaded.project, self.files.changed(self.all, changes)
+        found = (project and project.mistake(trials, source) for source, _ in changes)
+        # The value is only refused, so what the game would lose by it is beside the point.
+        return next((replace(it, kind=it.kind.losing(None)).message for it in found if it), None)
 
     def change(self, changes: Iterable[Change], continues: bool = False) -> bool:
         """With `continues`, this and the last edit are undone as one. Returns whether anything changed."""

@@ -131,7 +131,9 @@ class Library:
 
     def build(self, entry: Entry) -> Any:
         """The model of the entry's kind, or None."""
-        if (built := self._built.get(self._made_of(entry))) is not None or entry in self._unbuildable:
+        if entry in self._unbuildable:
+            return None
+        if (built := self._built.get(self._made_of(entry))) is not None and not self._refuses(entry):
             return built
         lookups: list[tuple[Kind, str]] = []
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from ..diagnostics import SEVERITIES, Diagnostic, Problems, UnreadableFile
+from ..diagnostics import SEVERITIES, Diagnostic, Problems, Source, UnreadableFile
 from ..formats import Entry, Kind
 from ..formats.entry import without_collecting
 from ..formats.image import decode_image
@@ -134,6 +134,16 @@ class Project:
             project._untried, project._trials, project.command_source = self, trials, self.command_source
             last = self._last_tried = trials, overlay, project
         return last[2]
+
+    def mistake(self, trials: tuple[Trial, ...], source: Source) -> Diagnostic | None:
+        """What the file's reader or the platform would say against the value that trials leave at a place."""
+        if found := self.trial_files.mistake(trials, source):
+            return found
+        entry, tried = self.trial_files.definition_at(source), self.tried(trials)
+        if entry is None or self.platform.refuses(entry) or not tried.platform.refuses(entry):
+            return None
+        errors = (it for it in tried.library.problems if it.severity == "error")
+        return next((it for it in errors if it.file == source.file.path), None)
 
     def apart(self) -> "Project":
         """A project on the same files, which keeps what it builds and its problems to itself."""

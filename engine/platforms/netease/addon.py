@@ -76,6 +76,7 @@ class AddOn:
         twin, old = copy.copy(self), self.library
         stack = replace(opened.stack, built_in=old.stack.built_in)
         twin.problems, twin.library = opened.problems, old.over(stack, opened.problems, lambda _: False)
+        twin.refusals = self.refusals.over(twin.library)
         patched = Kind.ENTITY, Kind.CONTROLLER
         if any(twin.library.entries(it, stack.all) != old.entries(it, old.stack.all) for it in patched):
             twin._patcher, twin._layer = Patcher(twin.library), None

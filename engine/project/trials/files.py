@@ -113,6 +113,11 @@ class TrialFiles:
         faults = (it for it in problems if it.severity != "note" and it.source.file is tried)
         return next((it for it in faults if it.source.path[: len(source.path)] == source.path), None)
 
+    def definition_at(self, source: Source) -> Entry | None:
+        """The one that holds a place, as its file has it."""
+        held = self._held(source.file)
+        return innermost(held.pack.entries_in(held.file), source.path) if held and held.pack else None
+
     def _places_of(self, trial: Trial) -> list[Source]:
         """Every row of a panel asks, and so does every picture."""
         if (key := trial[:2]) not in self._places:

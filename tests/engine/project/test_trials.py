@@ -279,6 +279,23 @@ def test_every_platform_plays_a_trial_as_its_pasted_file(tmp_path, write):
     assert frames(open_project(path), spec) == with_trial
 
 
+def test_netease_refuses_the_whole_file_for_a_trial_as_it_would_after_the_paste(tmp_path):
+    clips = {"wave": turning("rightArm", 40), "nod": turning("head", 1)}
+    project, spec = (
+        addons.open_addon(tmp_path, addons.WAVE, clips=clips),
+        SceneSpec((ActorSpec(addons.PLAYER),)),
+    )
+    axis = place(project, Kind.CLIP, clip_id("nod"), "bones", "head", "rotation", 0)
+    plain = frames(project, spec)
+    sound, eased = (project.trial_files.changed((), [(axis, it)]) for it in (2, "math.ease_in_quad(0, 1, 1)"))
+    assert project.mistake(sound, axis) is None
+    assert project.mistake(eased, axis).code == "netease-refused-file"
+    with_trial = frames(project, spec, eased)
+    assert with_trial != plain == frames(project, spec)
+    paste(project, *eased)
+    assert frames(open_project(tmp_path), spec) == with_trial
+
+
 def test_a_condition_is_tried_in_a_controller_that_a_script_has_changed(tmp_path):
     states = {"default": {"transitions": [{"up": "0"}]}, "up": {}}
     script = """
