@@ -97,10 +97,12 @@ def test_the_inputs_are_listed_anew_under_the_pointer(window, tmp_path, monkeypa
     """Qt says that the pointer has left when the button under it goes."""
     inputs = panel(window, "inputs")
     monkeypatch.setattr(inputs.action_bar, "list_actions", lambda: inputs.leaveEvent(None))
-    write_pack(tmp_path / "pack", clips=CLIPS, controllers=CONTROLLERS | {"weapon9": weapon(9)})
+    scripts = {"animate": [{"nod": f"query.mod.nod_{it}"} for it in range(30)]}
+    write_pack(tmp_path / "pack", clips=CLIPS, scripts=scripts)
     window.workspace.loaded.reload()
     settle(window.workspace)
-    assert "query.mod.weapon_9" in on_top(window)
+    type_into(inputs.search, "nod_29")
+    assert inputs.rows["query.mod.nod_29"].isVisible()
 
 
 def test_nothing_moves_under_the_pointer_during_play(window):
