@@ -50,6 +50,7 @@ class ValuesPage(QWidget):
         self.setLayout(layout := column(tools, self.table, stretch=1))
         layout.setSpacing(0)
         self.search.textChanged.connect(self.refresh)
+        self.search.textChanged.connect(self.table.tree.scrollToTop)
         self.table.activated.connect(self._select)
 
     def refresh(self) -> None:
