@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from ...engine.diagnostics import Source
-from ...engine.project import Change, Paste, TrialFiles, paste_for, patch_for
+from ...engine.project import Change, TrialFiles, paste_for, patch_for
 from ...engine.scene import SceneSpec, Trial
 from ..files import replacing
 from ..outputs import guard_outputs, not_written
@@ -90,12 +90,9 @@ class Trials(QObject):
             self._show(replace(self._drafts.shown.spec, trials=trials), continues)
         return is_new
 
-    def paste(self, trial: Trial) -> Paste | None:
-        return paste_for(self.files, trial)
-
-    def copy(self, trial: Trial) -> None:
-        """Puts its JSON on the clipboard, and says where that goes."""
-        if (paste := self.paste(trial)) is None:
+    def copy(self, trials: Sequence[Trial]) -> None:
+        """Puts the JSON for some trials of one file on the clipboard, and says where that goes."""
+        if (paste := paste_for(self.files, *trials)) is None:
             return
         QGuiApplication.clipboard().setText(paste.text)
         (line, column), file = paste.source.locate(), paste.file.name
@@ -105,6 +102,14 @@ class Trials(QObject):
                 file=file,
                 line=line,
                 column=column - 1,
+            )
+        elif paste.last_line == line and paste.shares_its_line:
+            text = tr(
+                "Copied. Paste it into {file} on line {line}, over columns {column} to {last}.",
+                file=file,
+                line=line,
+                column=column,
+                last=column + paste.end - paste.start - 1,
             )
         elif paste.last_line == line:
             text = tr(

@@ -19,6 +19,7 @@ from ...workspace import Workspace
 _NUMBER = re.compile(r"(?:(?:^|(?<=[^\w)\s]))\s*-)?(?<![\w.])\d+(?:\.\d+)?")
 """A minus belongs to it only where it cannot be a subtraction."""
 _NOTCH = 120
+_LOOKALIKES = str.maketrans("\N{IDEOGRAPHIC FULL STOP}\N{MINUS SIGN}", ".-")
 
 
 class EditableValue(NamedTuple):
@@ -45,6 +46,10 @@ def trial_field(
         if isinstance(value, list) and not (isinstance(new, list) and len(new) == len(value)):
             return tr("This takes a list of {count}.", count=len(value))
         items = new if isinstance(new, list) else [new]
+        if isinstance(value, bool) and not takes_molang and not isinstance(new, bool):
+            return tr("This takes true or false.")
+        if _is_numeric(value) and not all(isinstance(it, float | str) for it in items):
+            return tr("This takes numbers.")
         if not takes_molang and any(isinstance(it, str) for it in items) != isinstance(value, str):
             return tr("This takes text.") if isinstance(value, str) else tr("This takes no text or Molang.")
         return trials.mistake(written(new))
@@ -65,6 +70,10 @@ def pin_field(workspace: Workspace, name: str, value: float) -> EditableValue:
         return None if isinstance(new, float | bool) else tr("This takes no text or Molang.")
 
     return EditableValue(round(value, 4), mistake, change)
+
+
+def _is_numeric(value: Any) -> bool:
+    return all(isinstance(it, float) for it in (value if isinstance(value, list) else [value]))
 
 
 def text_of(value: Any) -> str:
@@ -102,6 +111,8 @@ class FieldEditor(QLineEdit):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.field: EditableValue | None = None
+        self.value: Any = None
+        """What the field has come to, also once the editor has closed."""
         self._workspace = workspace
         self._edits = workspace.inputs.edits
         self._mistake, self._turned = "", 0
@@ -111,6 +122,7 @@ class FieldEditor(QLineEdit):
 
     def begin(self, field: EditableValue) -> None:
         self.field, self._edits = field, self._workspace.inputs.edits
+        self.value = field.value
         self.setText(text_of(field.value))
         self._judge("")
         self.show()
@@ -120,10 +132,11 @@ class FieldEditor(QLineEdit):
             self.selectAll()
 
     def end(self, keeps: bool = True, onward: int = 0) -> None:
-        if self.field is None:
+        if (field := self.field) is None:
             return
         self.field = None
         if self._mistake or not keeps:
+            self.value = field.value
             self._workspace.inputs.go_to(self._edits)
         self._judge("")
         if self.hasFocus() and (parent := self.parentWidget()):
@@ -174,7 +187,11 @@ class FieldEditor(QLineEdit):
             return
         # A Chinese keyboard gives full-width digits and commas, which belong only inside Molang's strings.
         parts = enumerate(self.text().split("'"))
-        text = "'".join(it if at % 2 else unicodedata.normalize("NFKC", it) for at, it in parts)
+        text = "'".join(
+            it if at % 2 else unicodedata.normalize("NFKC", it).translate(_LOOKALIKES) for at, it in parts
+        )
+        if isinstance(field.value, list) and "[" not in text and "]" not in text:
+            text = f"[{text}]"
         try:
             value = typed_value(text)
         except ValueError as error:
@@ -182,6 +199,7 @@ class FieldEditor(QLineEdit):
             return
         self._judge(field.mistake(value) or "")
         if not self._mistake:
+            self.value = value
             field.change(value, self._workspace.inputs.edits.undoable != self._edits.undoable)
 
     def _judge(self, mistake: str) -> None:

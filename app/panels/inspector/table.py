@@ -1,10 +1,18 @@
 """A tree of live values, in which every line knows where it was written, and many can be changed."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QGuiApplication,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QHeaderView, QMenu, QToolTip, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ....engine.diagnostics import Source
@@ -14,7 +22,7 @@ from ...text import tooltip, tr
 from ...theme import theme
 from ...workspace import Workspace
 from ..widgets import ElidedLabel, action, column, icon_button, paragraph, row
-from .editing import EditableValue, FieldEditor
+from .editing import EditableValue, FieldEditor, text_of
 
 _SWITCH_WIDTH, _CELL_MARGINS, _WIDEST_NUMBER = 20, 10, 80
 _NARROWEST_NAMES, _NARROWEST_EDITOR = 80, 72
@@ -107,6 +115,7 @@ class Table(QWidget):
 
         tree.currentItemChanged.connect(self._on_current)
         tree.edit_wanted.connect(self._edit_current)
+        tree.released.connect(self._show_lines_soon)
         tree.verticalScrollBar().valueChanged.connect(self._place_editor)
         self.editor.judged.connect(self._show_mistake)
         self.editor.ended.connect(self._on_edited)
@@ -127,8 +136,9 @@ class Table(QWidget):
         """Items stay while the lines' keys do, and with them the selection and the scroll position."""
         self._lines, flat = lines, list(self._flattened(lines))
         shape = [(depth, line.key) for depth, line in flat]
-        # The cell that is being changed must not move, nor in play come to stand for the next key.
-        if self._edited and (shape != self._shape or self._workspace.playhead.playing):
+        # A cell that is being clicked or changed must not move, nor in play come to stand for the next key.
+        is_in_use = self._edited or self.tree.is_pressed
+        if is_in_use and (shape != self._shape or self._workspace.playhead.playing):
             return
         if shape != self._shape:
             self._shape = list(shape)
@@ -174,11 +184,11 @@ class Table(QWidget):
         (self._folded.add if is_folded else self._folded.discard)(line.key)
         if line.more:
             (self._unfolded.discard if is_folded else self._unfolded.add)(line.key)
-            QTimer.singleShot(0, self, lambda: self.show_lines(self._lines))  # Qt still holds the item.
+            self._show_lines_soon()
 
     def _rebuild(self, flat: Sequence[tuple[int, TableRow]]) -> None:
         tree, current = self.tree, self.current
-        scrolled = tree.verticalScrollBar().value()
+        scrolled, was = tree.verticalScrollBar().value(), tree.visualRect(tree.currentIndex())
         tree.lines.clear()
         tree.clear()
         self._items, parents = [], [tree.invisibleRootItem()]
@@ -201,6 +211,9 @@ class Table(QWidget):
                 tree.setCurrentItem(item)
         tree.doItemsLayout()
         tree.verticalScrollBar().setValue(scrolled)
+        # A new trial is listed above the row in which it was made, which must not leave the view.
+        if (now := tree.visualRect(tree.currentIndex())).isValid() and was.intersects(tree.viewport().rect()):
+            tree.verticalScrollBar().setValue(scrolled + (now.top() - was.top()) // now.height())
 
     def _fill(self, item: QTreeWidgetItem, line: TableRow) -> None:
         is_tried = bool(self._trials_of(line))
@@ -232,7 +245,7 @@ class Table(QWidget):
         self.plot_button.setVisible(not self.tree.is_halved)
         self.edit_button.setVisible(bool(line and any(line.fields.values())))
         trials = self._trials_of(line)
-        self.copy_button.setVisible(len(trials) == 1 and line is not None and line.trial is None)
+        self.copy_button.setVisible(bool(trials) and line is not None and line.trial is None)
         self.revert_button.setVisible(bool(trials))
 
     def _trials_of(self, line: TableRow | None) -> list[Trial]:
@@ -265,18 +278,23 @@ class Table(QWidget):
         self.mistake.setVisible(bool(text))
 
     def _on_edited(self, onward: int) -> None:
-        (_, index), self._edited = self._edited or (None, 0), None
-        # The click that has ended it may be on its way to an item.
-        QTimer.singleShot(0, self, lambda: self._go_on(index + onward if onward else None))
+        """The row stays for the next cell's edit. In play a fresh one might stand for another key."""
+        (key, index), self._edited = self._edited or (None, 0), None
+        for item, line in [it for it in self.tree.lines.items() if it[1].key == key]:
+            if (own := line.fields.get(index)) and own.value != self.editor.value:
+                fields = {**line.fields, index: own._replace(value=self.editor.value)}
+                self.tree.lines[item] = replace(line, fields=fields)
+                item.setText(index, text_of(self.editor.value))
+            if onward:
+                self.edit(item, index + onward)
+        self._show_lines_soon()
 
-    def _go_on(self, index: int | None) -> None:
-        self.show_lines(self._lines)
-        if index is not None and (item := self.tree.currentItem()) is not None:
-            self.edit(item, index)
+    def _show_lines_soon(self) -> None:
+        """Qt may still hold an item, as for a click that is on its way."""
+        QTimer.singleShot(0, self, lambda: self.show_lines(self._lines))
 
     def _copy(self) -> None:
-        for trial in self._trials_of(self.current)[:1]:
-            self._workspace.trials.copy(trial)
+        self._workspace.trials.copy(self._trials_of(self.current))
 
     def _revert(self) -> None:
         self.editor.end()
@@ -327,10 +345,11 @@ class Table(QWidget):
 
 class _Tree(QTreeWidget):
     edit_wanted = Signal()
+    released = Signal()
 
     def __init__(self, is_halved: bool) -> None:
         super().__init__()
-        self.is_halved = is_halved
+        self.is_halved, self._was_pressed = is_halved, False
         self.lines: dict[QTreeWidgetItem, TableRow] = {}
         self.setIndentation(11)
         self.setUniformRowHeights(True)
@@ -338,6 +357,19 @@ class _Tree(QTreeWidget):
         self.setStyleSheet("QTreeView::item { padding: 0 1px; }")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header().sectionResized.connect(self._fit_names)
+
+    @property
+    def is_pressed(self) -> bool:
+        return self._was_pressed and QGuiApplication.mouseButtons() == Qt.MouseButton.LeftButton
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._was_pressed = True
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._was_pressed = False
+        super().mouseReleaseEvent(event)
+        self.released.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -175,7 +175,7 @@ class GizmoReadout(QFrame):
         self.revert_button = _flat(tr("Revert"), tr("Back to the file's value"), "restore")
         self.key_button = _flat(tr("Go to the key"), tr("Move the playhead to this key"), "rhombus-outline")
         self.place_button.clicked.connect(self._open_source)
-        self.copy_button.clicked.connect(lambda: workspace.trials.copy(self._trials()[0]))
+        self.copy_button.clicked.connect(lambda: workspace.trials.copy(self._trials()))
         self.undo_button.clicked.connect(lambda: workspace.inputs.undo())
         self.revert_button.clicked.connect(lambda: workspace.trials.remove(self._trials()))
         self.key_button.clicked.connect(self._go_to_key)
@@ -203,7 +203,8 @@ class GizmoReadout(QFrame):
     def _trials(self) -> list[Trial]:
         if (gizmo := self._gizmo) is None or gizmo.target.is_new:
             return []
-        return self._workspace.trials.at(gizmo.target.vector.source)
+        vectors = filter(None, (gizmo.target.vector, gizmo.target.other_end))
+        return [*dict.fromkeys(trial for it in vectors for trial in self._workspace.trials.at(it.source))]
 
     def _show(self) -> None:
         tool, gizmo = self._tool, self._gizmo
@@ -267,6 +268,8 @@ class GizmoReadout(QFrame):
             yield tr("Changing {axes} does nothing at this time.", axes=", ".join(dead))
         elif tool.is_measured and abs((share := gizmo.effects.mean()) - 1) > 0.02 and target.layer:
             yield tr("The bone gets {share:.0%} of a change at this time.", share=share)
+        if other := target.other_end:
+            yield tr("The key at {time:g} s changes with it, so that the loop stays closed.", time=other.time)
         if target.is_new:
             yield tr("A drag adds this channel to the clip.")
         if target.layer is None and target.channel is Channel.POSITION:

@@ -1,5 +1,6 @@
 """Which value of which file a drag of a bone changes, and which bones have a trial already."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -16,6 +17,7 @@ from ...runtime.client.layers import ClipLayer, NodeKey, clip_layers, node_key
 from ...runtime.frame import Frame, Posed
 from ...scene.spec import HANDS, Trial
 from .contributions import tracks_on
+from .nudging import nudged
 from .rigs import BoneRef, find_bone, rigs_of
 from .written import (
     WrittenAxis,
@@ -57,6 +59,8 @@ class GizmoTarget(NamedTuple):
     """The clip has no such channel yet."""
     animator: dict[str, Any] | None = None
     """For a new channel of a Blockbench project: what holds the bone's keys, as it is so far."""
+    other_end: WrittenVector | None = None
+    """For the first or last key of a closed loop: the other, which changes with it."""
 
     @property
     def clip_key(self) -> NodeKey:
@@ -68,6 +72,10 @@ class GizmoTarget(NamedTuple):
         return self.channel.key if self.layer else str(self.vector.source.path[-1])
 
     def changes(self, axes: Sequence[WrittenAxis]) -> Changes:
+        if (other := self.other_end) is not None:
+            moved = zip(axes, self.vector.axes, other.axes, strict=True)
+            own = [new if it == old else nudged(new, float(it) - float(old)) for new, old, it in moved]
+            return [*self.vector.changes(axes), *other.changes(own)]
         if self.animator is None:
             return self.vector.changes(axes)
         point = dict(zip("xyz", axes, strict=True))
@@ -121,9 +129,10 @@ class BoneValues:
         if track := tracks_on(clip, self._geometry, self._index).get(channel):
             keys = sorted(keys_around(track, layer.time), key=lambda it: abs((it.time or 0.0) - layer.time))
             # Which side of a jump shows at its very time depends on the format.
-            jumps = {it.time for it in keys if it.side}
-            keys += [it for it in written_keys(track) if it.time in jumps and it not in keys] if jumps else []
-            return [GizmoTarget(channel, it, (x, y, z), layer) for it in keys]
+            jumps, every = {it.time for it in keys if it.side}, written_keys(track)
+            keys += [it for it in every if it.time in jumps and it not in keys]
+            ends = _ends_of_loop(every, channel) if clip.loop is Loop.LOOP else {}
+            return [GizmoTarget(channel, it, (x, y, z), layer, other_end=ends.get(it)) for it in keys]
         is_bedrock = clip.source.file.suffix == ".json"
         source, animator = (self._new_channel(clip), None) if is_bedrock else self._animator(clip)
         return (
@@ -205,6 +214,19 @@ def tried_bones(frame: Frame, places: Collection[Source]) -> set[BoneRef]:
             if track.source.path and is_tried(Source(track.source.file, track.source.path[:-1]), 9):
                 found.add(BoneRef(track.bone.lower(), posed.actor))
     return found
+
+
+def _ends_of_loop(keys: Sequence[WrittenVector], channel: Channel) -> dict[WrittenVector, WrittenVector]:
+    """The first and the last key by each other, if they give one pose. Angles may differ by whole turns."""
+
+    def is_same(one: WrittenAxis, other: WrittenAxis) -> bool:
+        if channel is not Channel.ROTATION or isinstance(one, str) or isinstance(other, str):
+            return one == other
+        return abs(math.remainder(one - other, 360)) < 1e-6
+
+    if not keys or (first := keys[0]).time == (last := keys[-1]).time or first.side or last.side:
+        return {}
+    return {first: last, last: first} if all(map(is_same, first.axes, last.axes)) else {}
 
 
 def _playing(frame: Frame, posed: Posed) -> list[tuple[ClipLayer, float]]:

@@ -1,6 +1,7 @@
 """Trials as text for the user to put into the files: one to paste, or all as a patch."""
 
 import difflib
+import itertools
 import json
 import os
 from collections import defaultdict
@@ -35,6 +36,12 @@ class Paste(NamedTuple):
     def last_line(self) -> int:
         return self.file.text.count("\n", 0, self.end) + 1
 
+    @property
+    def shares_its_line(self) -> bool:
+        """Other values come before it, as in a list of three or in a file that is all one line."""
+        text = self.file.text
+        return bool(text[text.rfind("\n", 0, self.start) + 1 : self.start].strip())
+
 
 class Patch(NamedTuple):
     """A patch is a unified diff, with the trials that it cannot hold."""
@@ -44,12 +51,24 @@ class Patch(NamedTuple):
     """Those whose place is gone, or is in vanilla, in an archive or in a file that is not UTF-8."""
 
 
-def paste_for(files: TrialFiles, trial: Trial) -> Paste | None:
-    """None once its place is gone."""
-    if (place := files.place(trial)) is None:
+def paste_for(files: TrialFiles, *trials: Trial) -> Paste | None:
+    """For several trials in one file, it is what holds them all, laid out as the file has it.
+
+    None once a place is gone.
+    """
+    places = [*filter(None, map(files.place, trials))]
+    if len(places) < len(trials):
         return None
-    text, start, end = pasted_member(place.file.text, place.path, json.loads(trial.value))
-    return Paste(text, place.file, start, end)
+    file, values = places[0].file, [json.loads(it.value) for it in trials]
+    if len(places) == 1:
+        text, start, end = pasted_member(file.text, places[0].path, values[0])
+        return Paste(text, file, start, end)
+    steps = zip(*(it.path for it in places), strict=False)
+    holder = tuple(it[0] for it in itertools.takewhile(lambda it: len(set(it)) == 1, steps))
+    _, start, end = pasted_member(edited := file.text, holder, None)
+    for place, value in zip(places, values, strict=True):
+        edited = set_value(edited, place.path, value)
+    return Paste(edited[start : end + len(edited) - len(file.text)], file, start, end)
 
 
 def patch_for(files: TrialFiles, trials: Iterable[Trial], root: Path) -> Patch:

@@ -1,5 +1,6 @@
 """A dragged bone stays under the pointer, and the value that changes is the one that a user expects."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -393,6 +394,32 @@ def test_the_nearest_key_is_changed_and_the_playhead_can_go_to_it(tmp_path, time
     assert (there.target.vector.time, there.target.seconds_to_key(), *there.effects) == approx(
         (key, None, 1, 1, 1)
     )
+
+
+@pytest.mark.parametrize(
+    ("last", "loop", "moved"),
+    [
+        ([0, 10, 0], True, [5, 30, 0]),
+        ([0, 370, 0], True, [5, 390, 0]),
+        ([0, 9, 0], True, None),
+        ([0, 10, 0], False, None),
+    ],
+)
+def test_both_ends_of_a_closed_loop_change_together_and_are_one_paste(tmp_path, last, loop, moved):
+    keys = {"0": [0, 10, 0], "1": [40, 0, 0], "2": last}
+    bench = in_pack(clips={"a": clip(rotation=keys) | {"loop": loop}}, time=0.1)(tmp_path)
+    file = tmp_path / CLIPS_FILE
+    file.write_text(file.read_text().replace('"1":', '/* top */ "1":'))
+    bench = Bench(open_project(tmp_path), time=0.1)
+    for axes in ([1, 1, 1], [5, 30, 0]):
+        bench.set(bench.target(TURN), axes)
+    text, _, start, end = paste_for(bench.files, *bench.spec.trials)
+    file.write_bytes(
+        ((old := bench.target(TURN).vector.source.file.text)[:start] + text + old[end:]).encode()
+    )
+    written = json.loads(file.read_text().replace("/* top */", ""))["animations"][clip_id("a")]
+    assert written["bones"]["arm"]["rotation"] == keys | {"0": [5, 30, 0], "2": moved or last}
+    assert "/* top */" in file.read_text()
 
 
 def test_a_held_key_is_changed_for_as_long_as_it_holds(tmp_path):
