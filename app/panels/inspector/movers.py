@@ -194,7 +194,7 @@ def _axis_field(
     workspace: Workspace, vector: WrittenVector, axis: int, takes_molang: bool
 ) -> EditableValue | None:
     def changes(value: Any) -> list[Change]:
-        return vector.changes([*vector.axes[:axis], value, *vector.axes[axis + 1 :]])
+        return vector.changes_of_axis(axis, value, workspace.trials.value)
 
     return trial_field(workspace, vector.source, vector.axes[axis], changes, takes_molang)
 

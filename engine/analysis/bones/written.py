@@ -3,7 +3,7 @@
 The files are read, and not the model, because a platform may play a resampled copy of a clip.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...diagnostics import Source
@@ -29,9 +29,18 @@ class WrittenVector(NamedTuple):
     twins: tuple[Source, ...] = ()
     """Where the same key has the same values again, which must change with it."""
 
-    def changes(self, axes: Sequence[WrittenAxis]) -> list[tuple[Source, Any]]:
+    def changes_of_axis(
+        self, axis: int, value: WrittenAxis, read: Callable[[Source], Any]
+    ) -> list[tuple[Source, Any]]:
+        """`read` gives the JSON in force, in which a later trial may have changed the other axes."""
+        now = self._replace(axes=_axes(read(self.source), self.axes) or self.axes)
+        return now.changes([*now.axes[:axis], value, *now.axes[axis + 1 :]], read)
+
+    def changes(
+        self, axes: Sequence[WrittenAxis], read: Callable[[Source], Any] = value_at
+    ) -> list[tuple[Source, Any]]:
         """The JSON that gives it other values, in the spelling that it has."""
-        old = value_at(self.source)
+        old = read(self.source)
         if isinstance(old, dict):  # Blockbench writes a number as text or as it is, by its version.
             changed = ((name, it) for name, it, was in zip("xyz", axes, self.axes, strict=True) if it != was)
             new = old | {name: _text(it) if isinstance(old.get(name), str) else it for name, it in changed}
@@ -41,7 +50,7 @@ class WrittenVector(NamedTuple):
             return [(self.source, new)]
         # Both sides change as one, so that there is one thing to paste.
         shared = next(at for at, it in enumerate(self.source.path) if it != self.twins[0].path[at])
-        whole = value_at(key := Source(self.source.file, self.source.path[:shared]))
+        whole = read(key := Source(self.source.file, self.source.path[:shared]))
         for place in (self.source, *self.twins):
             whole = _with_inner(whole, place.path[shared:], new)
         return [(key, whole)]
@@ -107,7 +116,7 @@ def _sides(key: Source) -> list[Source]:
 
 
 def _vectors(time: float | None, sides: list[Source], absent: float) -> Iterator[WrittenVector]:
-    values = [_axes(value_at(it), absent) for it in sides]
+    values = [_axes(value_at(it), (absent,) * 3) for it in sides]
     if len(set(values)) == 1 and values[0]:
         yield WrittenVector(sides[0], values[0], time, twins=tuple(sides[1:]))
         return
@@ -116,16 +125,16 @@ def _vectors(time: float | None, sides: list[Source], absent: float) -> Iterator
             yield WrittenVector(source, axes, time, side)
 
 
-def _axes(value: Any, absent: float) -> tuple[WrittenAxis, WrittenAxis, WrittenAxis] | None:
+def _axes(value: Any, absent: Sequence[WrittenAxis]) -> tuple[WrittenAxis, WrittenAxis, WrittenAxis] | None:
     items = [value.get(it) for it in "xyz"] if isinstance(value, dict) else value
     items = items if isinstance(items, list) else [items]
     if len(items) not in (1, 3) or any(isinstance(it, list | dict) for it in items):
         return None
-    x, y, z = (_axis(it, absent) for it in (items * 3)[:3])
+    x, y, z = map(_axis, items * 3, absent)
     return x, y, z
 
 
-def _axis(value: Any, absent: float) -> WrittenAxis:
+def _axis(value: Any, absent: WrittenAxis) -> WrittenAxis:
     if (number := as_number(value)) is not None:
         return number
     return (value.strip() or 0.0) if isinstance(value, str) else absent if value is None else float(value)

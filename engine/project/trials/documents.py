@@ -1,6 +1,7 @@
 """Finding, comparing and replacing values in parsed JSON, which is shared and so never changed in place."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,8 @@ from ...formats.node import as_number
 from ...formats.tolerant_json import child, member, parse_json
 from ...language import tr
 from ...scene.spec import Trial
+
+_EXPONENT = re.compile(r"[+-]?\d+\.?\d*[eE]\+?\d+")
 
 
 def named_path(document: Any, path: JsonPath) -> JsonPath:
@@ -93,6 +96,8 @@ def typed_value(text: str) -> Any:
     text = text.strip().removesuffix(",")
     if (number := as_number(text)) is not None:
         return number
+    if _EXPONENT.fullmatch(text):
+        raise ValueError(tr("This number is too large."))
     if text not in ("true", "false") and not text.startswith(("[", '"')):
         if not text:
             raise ValueError(tr("Type a value, or press Esc."))

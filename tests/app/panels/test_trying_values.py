@@ -5,14 +5,15 @@ from decimal import Decimal
 
 import pytest
 from click.testing import CliRunner
-from driving import click, panel, press, seek, settle, type_into, wait_until
+from driving import LEFT, PLAIN, click, panel, press, seek, settle, type_into, wait_until
 from inspecting import click_cell, click_tab, lines_of
 from packs import CLIPS_FILE, ENTITY, channel, clip_id, entity_json, turning, write_pack
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bonescope.app.cli import main
-from bonescope.app.panels.inspector.editing import stepped
+from bonescope.app.panels.inspector.editing import FieldEditor, stepped, trial_field
 from bonescope.app.workspace.inspection import AnimationRef
 from bonescope.engine.analysis.bones import BoneRef
 from bonescope.engine.formats import Kind
@@ -106,6 +107,69 @@ def test_conditions_blends_and_variables_are_found_and_changed(make_window, pack
     click_cell(inspector.variables.table, "v.size", 1)
     type_keys(window, "7", then="Return")
     assert workspace.inputs.key_in_force("variable.size").value == 7
+
+
+def test_tab_in_play_stays_on_its_key_and_keeps_the_axis_before(make_window, tmp_path):
+    window = make_window(write_pack(tmp_path, clips={"wave": turning("arm", {0: 0, 1: 10, 2: 20, 3: 30})}))
+    workspace, bones = window.workspace, panel(window, "inspector").bones
+    seek(workspace, 0.5)
+    workspace.inspection.pick(BoneRef("arm", "subject"))
+    workspace.playhead.set_speed(1e-9)
+    workspace.playhead.set_playing(True)
+    click_cell(bones.movers, "1 s", 2)
+    type_keys(window, "60")
+    workspace.playhead.seek(2.5)
+    wait_until(lambda: workspace.stage.frame.time >= 2.5)
+    bones.refresh()
+    assert workspace.playhead.playing and bones.movers.editor.isVisible()
+    press(window, "Tab")
+    type_keys(window, "7", then="Backtab")
+    press(window, "Up", "Return")
+    assert [(it.path[-1], it.value) for it in workspace.trials.all] == [("1", "[61, 7, 0]")]
+
+
+def test_a_row_keeps_its_place_when_a_trial_is_listed_above_it(make_window, tmp_path):
+    scripts = {"pre_animation": [f"v.a{it} = {it};" for it in range(80)]}
+    window = make_window(write_pack(tmp_path, clips=CLIPS, scripts=scripts))
+    inspector = panel(window, "inspector")
+    click_tab(inspector.tabs, values := inspector.values)
+    type_into(values.search, "pre_animation")
+    table, tree = values.table, values.table.tree
+    click_cell(table, "60", 1)
+    was = tree.visualRect(tree.currentIndex())
+    type_keys(window, " v.b = 1;")
+    wait_until(lambda: values.clear_button.isEnabled())
+
+    above = tree.viewport().mapTo(window, was.center() - QPoint(0, 2 * was.height()))
+    QTest.mousePress(window.windowHandle(), LEFT, PLAIN, above)
+    settle(window.workspace)
+    QTest.mouseRelease(window.windowHandle(), LEFT, PLAIN, above)
+    assert table.editor.text() == "v.a57 = 57;"
+    press(window, "Escape")
+    wait_until(lambda: "Trials (1)" in lines_of(table))
+    assert tree.visualRect(tree.currentIndex()).top() == was.top() - 2 * was.height()
+
+
+def test_slips_are_named_and_other_spellings_are_taken(make_window, pack):
+    window = make_window(pack)
+    workspace, said = window.workspace, []
+    editor = FieldEditor(workspace, window)
+    editor.judged.connect(said.append)
+    pivot = workspace.stage.preview.program.geometry.bones[0].source.child("pivot")
+
+    def typed(text, value):
+        editor.begin(trial_field(workspace, pivot if isinstance(value, list) else pivot.child(0), value))
+        editor.setText(text)
+        editor.textEdited.emit(text)
+        result = said[-1] or workspace.trials.value(pivot)
+        editor.end(keeps=False)
+        return result
+
+    assert typed("1, 2, 3", [0.0] * 3) == [1, 2, 3]
+    assert typed("\N{MINUS SIGN}1\N{IDEOGRAPHIC FULL STOP}5", 0.0)[0] == -1.5
+    assert typed("[1, null, 3]", [0.0] * 3) == typed("true", 0.0) == "This takes numbers."
+    assert typed("1e999", 0.0) == "This number is too large."
+    assert "lost" not in typed("up", 0.0)
 
 
 def test_a_trial_reaches_every_subject_and_comes_back_after_a_restart(make_workspace, pack, tmp_path):
