@@ -59,9 +59,11 @@ class Stage(QObject):
         """The last one that was finished. It lags the playhead while a long replay runs."""
         self.builder = WorkerThread(self)
         self._wanted: SceneSpec | None = None
-        self._start_building: Callable[[], None] = lambda: None
+        self._unstarted: Callable[[], None] | None = None
+        """It starts building the scene of a trial, which is in the picture already."""
+        self.is_dragging = False
         self._building_due = QTimer(self, singleShot=True, interval=_TRIAL_DELAY_MILLISECONDS)
-        self._building_due.timeout.connect(lambda: self._start_building())
+        self._building_due.timeout.connect(self._start_building)
         self._tried: Preview | None = None
         """It gives the frames until the panels have been given a preview with its trials."""
         self._playhead = playhead
@@ -123,18 +125,26 @@ class Stage(QObject):
             )
 
         self.cancel_building()
-        self._wanted, self._start_building = spec, lambda: self.builder.start(prepare, done)
+        self._wanted = spec
         if tried and self.preview:
             self._tried = None if self.preview.pose_as(tried) else tried
             self.refresh()
+            self._unstarted = lambda: self.builder.start(prepare, done)
             self._building_due.start()
         else:
-            self._start_building()
+            self.builder.start(prepare, done)
         self.building.emit()
 
     def cancel_building(self) -> None:
         self._building_due.stop()
+        self._unstarted = None
         self.builder.cancel()
+
+    def set_dragging(self, is_dragging: bool) -> None:
+        """The panels get a trial's run only after a drag, since rebuilding them would stall the pointer."""
+        self.is_dragging = is_dragging
+        if self._unstarted and not is_dragging:
+            self._building_due.start()
 
     def put(self, built: BuiltScene) -> None:
         self.project, self.spec = built.project, built.spec
@@ -180,8 +190,13 @@ class Stage(QObject):
 
     def close(self) -> None:
         self._replay.stop()
-        self._building_due.stop()
+        self.cancel_building()
         self.builder.close()
+
+    def _start_building(self) -> None:
+        if (start := self._unstarted) and not self.is_dragging:
+            self._unstarted = None
+            start()
 
     def _with_trials(self, spec: SceneSpec) -> Preview | None:
         """A fork of the running preview, if a description differs from it in its trials alone."""

@@ -13,7 +13,7 @@ from .values import ValuesPage
 from .variables import VariablesPage
 
 _MILLISECONDS_BETWEEN_UPDATES = 100
-"""During play. Nobody reads numbers faster."""
+"""During play and drags. Nobody reads numbers faster."""
 
 
 class Panel(PanelWidget):
@@ -21,7 +21,7 @@ class Panel(PanelWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._playhead = workspace.playhead
+        self._playhead, self._stage = workspace.playhead, workspace.stage
         self.bones, self.clips = BonesPage(workspace), ClipsPage(workspace)
         self.variables, self.console = VariablesPage(workspace), ConsolePage(workspace)
         self.values = ValuesPage(workspace)
@@ -62,7 +62,7 @@ class Panel(PanelWidget):
             self.tabs.tabBar().setFocus()
 
     def _on_frame(self) -> None:
-        if not self._playhead.playing:
+        if not (self._playhead.playing or self._stage.is_dragging):
             self._refresh()
         elif not self._due.isActive():
             self._due.start()

@@ -65,6 +65,8 @@ class GizmoTool(QObject):
         self.dragged: tuple[WrittenAxis, ...] = ()
         """The values that the drag has come to."""
         self._chosen: NodeKey | None = None
+        self._last_click: tuple[BoneRef, bool] | None = None
+        """The held item that was clicked last, and whether that was in first person."""
         self._selection = self._inspection.bone, self._inspection.animation
         self._edits_before = workspace.inputs.edits
         self._pressed: QPointF | None = None
@@ -119,11 +121,12 @@ class GizmoTool(QObject):
         self._measure()
 
     def bone_for_click(self, clicked: BoneRef | None) -> BoneRef | None:
-        """A click on a held item takes the whole of it to be fitted, and a second one the part."""
+        """A click on a held item takes the whole of it to be fitted, and a second in that view the part."""
         frame, selected = self._frame, self._inspection.bone
         if frame is None or clicked is None or (whole := holding_bone(frame, clicked)) is None:
             return clicked
-        if selected == whole and self.channel is not None:
+        before, self._last_click = self._last_click, (whole, self._workspace.view.is_first_person)
+        if selected == whole and before == self._last_click and self.channel is not None:
             return clicked
         if self.channel is None:
             self.switch(Channel.POSITION, True)
@@ -243,6 +246,7 @@ class GizmoTool(QObject):
         self.drag = HandleDrag(gizmo, axes, self.grip, self.projection, (at.x(), at.y()))
         self.dragged, self._pressed = gizmo.target.vector.axes, at
         self._edits_before = self._workspace.inputs.edits
+        self._stage.set_dragging(True)
         self.lay_out()
         self.switched.emit()
         return True
@@ -271,5 +275,6 @@ class GizmoTool(QObject):
     def _end_drag(self) -> None:
         if self.drag is not None:
             self.drag, self._swallows = None, True
+            self._stage.set_dragging(False)
             self._follow_frame()
             self.switched.emit()

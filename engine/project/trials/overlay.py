@@ -46,9 +46,8 @@ class Overlay:
         return self._versions.get(file.path, file)
 
     def _tree(self, tree: Tree) -> Tree:
-        return tree | {
-            name: self._versions[it.path] for name, it in tree.items() if it.path in self._versions
-        }
+        tried = {name: self._versions[it.path] for name, it in tree.items() if it.path in self._versions}
+        return tree | tried if tried else tree
 
     def _stack(self, stack: Stack) -> Stack:
         return Stack(*([self._pack(pack) for pack in getattr(stack, it.name)] for it in fields(stack)))

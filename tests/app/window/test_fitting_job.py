@@ -1,5 +1,6 @@
 """Fitting a weapon to the hand by dragging it, and taking the numbers back to the file."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -63,10 +64,13 @@ def test_a_sword_is_fitted_by_dragging_and_pasting_what_is_copied_gives_the_same
     assert (workspace.inspection.bone, readout.title.text()) == (sword, "sword · position")
     assert readout.clip_button.text().endswith(f"sword.{view} ▾")
     before, start = gizmo.projection.pixels(gizmo.grip), handle(window, *FREE)
+    preview = workspace.stage.preview
     pointer(window, "Press", start)
     pointer(window, "Move", start + QPoint(-30, -20))
     assert gizmo.projection.pixels(gizmo.grip) - before == approx([-30, -20], abs=2.5)
+    assert workspace.stage.preview is preview  # However long the pointer rests.
     pointer(window, "Release", start + QPoint(-30, -20))
+    assert workspace.stage.preview.spec.trials == workspace.trials.all
     pasted, lines = [], written.splitlines()
 
     def copy():
@@ -98,6 +102,23 @@ def test_a_sword_is_fitted_by_dragging_and_pasting_what_is_copied_gives_the_same
     assert (workspace.trials.all, viewport.captions.trials_button.isVisible()) == ((), False)
     assert workspace.stage.frame.to_dict() == tried
     assert np.array_equal(viewport.picture(workspace.view.camera, Style(), (200, 150)), picture)
+
+
+def test_the_first_click_in_each_view_takes_the_whole_item(make_window, tmp_path):
+    demo = Path(shutil.copytree(resource_path("demo"), tmp_path / "demo"))
+    model = json.loads((file := next(demo.rglob("ember_sword.geo.json"))).read_text())
+    model["minecraft:geometry"][0]["bones"].append({"name": "gem", "parent": "sword"})
+    file.write_text(json.dumps(model))
+    window = make_window(demo)
+    workspace, gizmo, taken = window.workspace, window.viewport.gizmo, []
+    workspace.choose(ActorSpec(SWORD, "attachable"))
+    settle(workspace)
+    for is_first_person in (0.0, 1.0, 1.0):
+        workspace.inputs.change(FIRST_PERSON_SWITCH, is_first_person)
+        settle(workspace)
+        workspace.inspection.pick(gizmo.bone_for_click(BoneRef("gem")))
+        taken.append(workspace.inspection.bone.name)
+    assert taken == ["sword", "sword", "gem"]
 
 
 def test_a_drag_is_one_step_that_can_be_cancelled_and_the_viewport_keeps_its_habits(make_window, tmp_path):
