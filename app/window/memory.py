@@ -13,6 +13,8 @@ _GROWTH_BEFORE_FULL_COLLECTION = 1.5
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 2**20
 _PIXMAP_KILOBYTES = 2048
+_FIRST_COLLECTION_MILLISECONDS = 700
+"""It looks through all that start-up has made, which would hold up the first picture."""
 
 
 def collect_garbage_here(application: QApplication) -> None:
@@ -40,7 +42,7 @@ def collect_garbage_here(application: QApplication) -> None:
     gc.freeze()  # modules and classes: no collection need look through them again
     timer = QTimer(application, interval=500)
     timer.timeout.connect(collect)
-    timer.start()
+    QTimer.singleShot(_FIRST_COLLECTION_MILLISECONDS, timer, timer.start)
 
 
 def share_one_heap() -> None:
