@@ -236,6 +236,12 @@ def _members(value: Node) -> dict[str | int, tuple[Node, Node]]:
     return members
 
 
+def forget_syntax_trees() -> None:
+    """After a check. The tree of a large file takes many times its size."""
+    _parsed.cache_clear()
+    _members.cache_clear()
+
+
 def _unescaped(text: str) -> str:
     try:
         return json.loads(text, strict=False)

@@ -18,7 +18,7 @@ from .parser import parse
 from .queries import refused_queries
 from .rules import NEWEST, Rules
 from .scope import Scope
-from .tree import Node, Number, Query, Unary, literal, walk
+from .tree import Node, Number, Query, Unary, children, literal, walk
 
 # Strings stay whole, and so do a query's literal arguments, since they name its input.
 _KEPT_OR_NUMBER = re.compile(
@@ -27,9 +27,8 @@ _KEPT_OR_NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _MOST_SHAPES = 20_000
-_SURELY_SHORT = 200
 _SURELY_SHALLOW = 16
-"""Brackets and branches. Python allows 20 nested blocks."""
+"""Braces and branches. Python allows 20 nested blocks."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -151,9 +150,16 @@ def _shape_of(text: str, rules: Rules) -> Shape:
         factory = factory or compile_tree(root, rules, lifted)
         return factory
 
-    if len(text) > _SURELY_SHORT or sum(map(text.count, "({?")) > _SURELY_SHALLOW:
+    if sum(map(text.count, "{?")) > _SURELY_SHALLOW or _depth_of(root) > 2 * _SURELY_SHALLOW:
         make()  # One that is too deep for Python must be refused when it is read.
     return Shape(text, root, lifted, rules, facts_of(root), make, refused_queries(root, rules))
+
+
+def _depth_of(root: Node) -> int:
+    depth, level = 0, [root]
+    while level:
+        depth, level = depth + 1, [part for node in level for part in children(node)]
+    return depth
 
 
 def _names_an_input_by_a_lifted_number(shape: Shape) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ..diagnostics import SEVERITIES, Diagnostic, Problems, Source, UnreadableFile
+from ..diagnostics.source import forget_syntax_trees
 from ..formats import Entry, Kind
 from ..formats.entry import without_collecting
 from ..formats.image import decode_image
@@ -208,7 +209,9 @@ class Project:
         work = check_work(self.library, self.servers, self._outfits, self.command_source)
         for piece in counted([*work, *self.platform.checks(self.library)], progress):
             piece()
-        return self.problems()
+        found = self.problems()
+        forget_syntax_trees()
+        return found
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
