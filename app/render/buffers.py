@@ -14,7 +14,7 @@ from ...engine.model import Flags, Floats, Mesh, Texture
 from .errors import GraphicsError
 from .gl import GL
 
-MOST_IDLE = 24
+MOST_IDLE = 64
 
 
 class VertexArray:
