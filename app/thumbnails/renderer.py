@@ -28,6 +28,8 @@ _POSED_AT = 0.5
 _EFFECT_TIMES = (0.05, 0.2, 0.5, 1.0)
 _LEAST_COVERAGE = 0.004
 """Of a picture. With less, an icon says more."""
+_LEAST_ZOOM, _MOST_ZOOM = 1.25, 4.0
+"""Cubes with clear texels are framed too, so a hat on a whole body's model is drawn again, larger."""
 _USUAL = Camera(ortho=True)
 _AROUND_A_HAND = (_USUAL, _USUAL.orbited(40, 0), _USUAL.orbited(-110, 0), _USUAL.orbited(40, 55))
 """A blade or a barrel points wherever the hand does, and shows little from most sides."""
@@ -73,7 +75,16 @@ def icon_picture(icon: Pixels) -> Pixels:
 
 def fullest(shots: list[ThumbnailShot], capture: Capture) -> Pixels | None:
     """The picture that shows the most. None if that is next to nothing. Raises `GraphicsError`."""
-    best = max((capture(*it, Style(TRANSPARENT), (SIZE, SIZE), 1) for it in shots), key=_coverage)
+
+    def drawn(shot: ThumbnailShot, side: int) -> Pixels:
+        return capture(*shot, Style(TRANSPARENT), (side, side), 1)
+
+    shot, best = max(((it, drawn(it, SIZE)) for it in shots), key=lambda it: _coverage(it[1]))
+    left, top, right, bottom = Image.fromarray(best).getbbox() or (0, 0, SIZE, SIZE)
+    if (zoom := min(SIZE / (max(right - left, bottom - top) + 2), _MOST_ZOOM)) >= _LEAST_ZOOM:
+        larger = Image.fromarray(drawn(shot, round(SIZE * zoom)))
+        x, y = (round((it * zoom - SIZE) / 2) for it in (left + right, top + bottom))
+        best = np.asarray(larger.crop((x, y, x + SIZE, y + SIZE)))
     return best if _coverage(best) >= _LEAST_COVERAGE else None
 
 
@@ -89,7 +100,7 @@ def _coverage(picture: Pixels) -> float:
     return float(picture[..., 3].mean()) / 255
 
 
-_EDITION = 4
+_EDITION = 5
 """Raise it when the same files are to give other pictures."""
 _MOST_FOLDERS = 24
 

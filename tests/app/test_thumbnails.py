@@ -1,7 +1,18 @@
 import pytest
 from driving import settle, wait_until
 from equipment import BLUE, RED, block_file, item_file, open_addon
-from packs import ENTITY, TEXTURE_FILE, entity_json, image, pack_files, write_files, write_pack, zipped
+from packs import (
+    ENTITY,
+    TEXTURE_FILE,
+    bone,
+    cube,
+    entity_json,
+    image,
+    pack_files,
+    write_files,
+    write_pack,
+    zipped,
+)
 from particle_packs import EFFECT, effect_json
 from PIL import Image
 
@@ -33,6 +44,20 @@ def test_they_are_drawn_anew_after_an_edit(make_viewed, tmp_path, bonescope_home
     with Image.open(made[1]) as before, Image.open(made[-1]) as after:
         middles = [[bool(part) for part in it.getpixel((64, 64))] for it in (before, after)]
     assert middles == [[True, False, False, True], [False, False, True, True]]
+
+
+def test_what_can_be_seen_fills_the_picture_whatever_clear_cubes_surround_it(make_viewed, tmp_path):
+    texture = Image.new("RGBA", (64, 64))
+    texture.paste(RED, (0, 0, 16, 8))
+    cubes = [cube((0, 12, 0), (4, 4, 4)), cube((-4, 0, -4), (8, 16, 8), uv=[16, 16])]
+    texture.save(write_pack(tmp_path, bones=[bone("hat", cubes=cubes)]) / TEXTURE_FILE)
+    thumbnails, made = Thumbnails(make_viewed(tmp_path)), []
+    thumbnails.made.connect(lambda _kind, _subject, file: made.append(file))
+    thumbnails.want([("entity", ENTITY)])
+    wait_until(lambda: made)
+    with Image.open(made[0]) as picture:
+        left, top, right, bottom = picture.getbbox()
+    assert min(right - left, bottom - top) > 90
 
 
 def test_the_cache_is_kept_until_an_archive_changes(tmp_path):
