@@ -85,17 +85,17 @@ def row_captions(
 
 
 def tile_captions(named: Sequence[tuple[str, str]], metrics: QFontMetrics, room: int) -> list[Caption]:
-    """As `row_captions`, but a long name takes both lines, unless another subject has the same."""
+    """As `row_captions`, but several words can take both lines, unless another subject has that name."""
     titles = [name or bare(identifier) for name, identifier in named]
     bare_uses, namesakes = Counter(bare(it) for _, it in named), defaultdict(list)
     for title, (_, identifier) in zip(titles, named, strict=True):
         namesakes[title].append(identifier if bare_uses[bare(identifier)] > 1 else bare(identifier))
     beneath = {title: iter(_endings(own, metrics, room)) for title, own in namesakes.items()}
     lines = []
-    for title in titles:
+    for title, (name, _) in zip(titles, named, strict=True):
         identifier = next(beneath[title])
         is_needed = bool(identifier and namesakes[title][1:])
-        first, rest = (title, "") if is_needed else _wrapped(title, metrics, room)
+        first, rest = (title, "") if is_needed else _wrapped(title, metrics, room, bool(name))
         lines.append(Caption(first, rest or identifier * (identifier != title), not rest))
     firsts, under = shortened((it.first for it in lines), metrics, room), defaultdict(list)
     for line in lines:
@@ -113,17 +113,18 @@ def _endings(identifiers: list[str], metrics: QFontMetrics, room: int) -> list[s
     return [it[start:] and "…" * bool(start) + it[start:] for it in identifiers]
 
 
-def _wrapped(text: str, metrics: QFontMetrics, room: int) -> tuple[str, str]:
-    """Two lines, broken after the last word that fits. An identifier is broken anywhere to show more."""
+def _wrapped(text: str, metrics: QFontMetrics, room: int, is_name: bool) -> tuple[str, str]:
+    """Two lines, broken after the last word that fits. Only an identifier is broken within a word."""
     fitting = bisect.bisect(
         range(1, len(text) + 1), room - 1, key=lambda end: metrics.horizontalAdvance(text[:end].rstrip())
     )
     if fitting == len(text):
         return text, ""
-    end = _word_start(text, fitting)
-    if not end:  # One long word keeps a few letters for the second line.
-        word_end = found.start() if (found := _WORD_END.search(text)) else len(text)
-        end = max(min(fitting, word_end - 3), 1)
-    elif " " not in text and metrics.horizontalAdvance(text[end:]) >= room:
+    end, first_word = _word_start(text, fitting + text[fitting].isspace()), _WORD_END.search(text)
+    if is_name:
+        end = end or (first_word.end() if first_word else len(text))
+    elif not end:  # One long word keeps a few letters for the second line.
+        end = max(min(fitting, (first_word.start() if first_word else len(text)) - 3), 1)
+    elif metrics.horizontalAdvance(text[end:]) >= room:
         end = fitting
     return text[:end].rstrip(), text[end:]

@@ -34,7 +34,7 @@ from ..widgets import EmptyHint
 from .captions import Caption, bare, row_captions, tile_captions
 
 _TILE_PICTURE, _ROW_PICTURE, _KIND_PICTURE = 48, 30, 18
-_NARROWEST_TILE = 66
+_NARROWEST_TILE, _TILE_LETTERS = 66, 10
 _GAP = 3
 _Align = Qt.AlignmentFlag
 
@@ -240,9 +240,10 @@ class SubjectList(QListWidget):
 
     def _fit(self) -> None:
         """Tiles share the width, and a heading or a row has it all."""
-        room, small = self._room(), QFontMetrics(self.small_font()).height()
+        room, metrics = self._room(), QFontMetrics(self.small_font())
+        small = metrics.height()
         if self.is_grid:
-            columns = max(room // max(_NARROWEST_TILE, 5 * small), 1)
+            columns = max(room // max(_NARROWEST_TILE, metrics.horizontalAdvance("x" * _TILE_LETTERS)), 1)
             cell = QSize(room // columns, _TILE_PICTURE + 2 * small + 2 * _GAP)
         else:
             cell = QSize(room, max(self.fontMetrics().height() + small, _ROW_PICTURE) + 2 * _GAP)

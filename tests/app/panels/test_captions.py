@@ -40,6 +40,15 @@ def test_a_row_has_the_name_above_the_identifier(metrics):
     assert [it[:2] for it in captions] == [("Pig", "zoo:pig"), ("cow", "geometry.cow")]
 
 
+def test_a_tile_never_breaks_a_word_of_a_name(metrics):
+    named = [("Ankylosaurus", "zoo:anky"), ("Brachiosaurus Egg", "zoo:egg")]
+    captions = tile_captions(named, metrics, metrics.horizontalAdvance("Ankylosau"))
+    assert [(it.first[:4], it.first[-1], it.second) for it in captions] == [
+        ("Anky", "…", "anky"),
+        ("Brac", "…", "Egg"),
+    ]
+
+
 def test_a_tile_wraps_a_long_name_and_tells_namesakes_apart(metrics):
     named = {
         ("Pig", "zoo:pig"): ("Pig", "pig"),
