@@ -1,6 +1,6 @@
 """Ready arrangements of the panels. Each remembers what the user has changed in it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
@@ -63,6 +63,7 @@ LAYOUTS = {
         ("browser", "packs", "start", "problems", "platform", "inputs", "timeline"),
         {"left": 0.21, "right": 0.33},
         {"right": 0.42, "lower right": 0.46, "bottom": 0.17},
+        {"inputs": "left"},
         tall_sides=("left", "right"),
         stacks_from=620,
     ),
@@ -105,7 +106,7 @@ class Layouts(QObject):
         self._window, self._docks, self._settings = window, docks, settings
         window.setDockNestingEnabled(True)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        self._is_stacked = True
+        self._is_stacked, self._has_platform_page = True, False
         self.has_geometry = window.restoreGeometry(_decoded(settings.get(_GEOMETRY, "")))
         stored = settings.get(_CURRENT, "")
         self.current = stored if stored in LAYOUTS else next(iter(LAYOUTS))
@@ -140,6 +141,13 @@ class Layouts(QObject):
         window.resizeDocks([fronts[side] for side in layout.widths], widths, Qt.Orientation.Horizontal)
         self._share_height({fronts[place]: it for place, it in layout.heights.items() if place in fronts})
         self._hide_spare_tab_bars()
+        self._fit_platform()
+
+    def show_platform_page(self, has_page: bool) -> None:
+        """With the game's own rules the Platform panel has only its choice, and needs no more room."""
+        if has_page != self._has_platform_page:
+            self._has_platform_page = has_page
+            self._fit_platform()
 
     def reveal(self, dock: Dock) -> None:
         """A panel that was closed gets the larger part of its side, where Qt would give it the least."""
@@ -158,6 +166,17 @@ class Layouts(QObject):
         place = LAYOUTS[self.current].moved.get(dock.spec.name, dock.spec.place)
         return place if self._is_stacked else _side_of(place)
 
+    def _fit_platform(self) -> None:
+        """In the Check layout, Problems gets the room that an empty Platform panel would take."""
+        platform, problems = self._docks["platform"], self._docks["problems"]
+        if self.current != "check" or self._open_in("right") != [platform]:
+            return
+        ready = LAYOUTS["check"].heights
+        if not self._has_platform_page:
+            self._share_height({platform: 0.0, problems: 1.0})
+        elif platform.height() < problems.height() / 2:
+            self._share_height({platform: ready["right"], problems: ready["lower right"]})
+
     def _share_height(self, shares: Mapping[Dock, float]) -> None:
         heights = [max(round(share * self._window.height()), _LOWEST_PLACE) for share in shares.values()]
         self._window.resizeDocks(list(shares), heights, Qt.Orientation.Vertical)
@@ -174,6 +193,7 @@ class Layouts(QObject):
         if state := self._settings.get(_CHANGED, {}).get(self.current):
             self._window.restoreState(_decoded(str(state)))
             self._hide_spare_tab_bars()
+            self._fit_platform()
 
     def _hide_spare_tab_bars(self) -> None:
         """Qt leaves spare ones, and shows again those that it uses."""
@@ -196,23 +216,21 @@ def _decoded(text: str) -> QByteArray:
 class PanelRaiser(QObject):
     """This brings a panel to the front when something happens that only it shows."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        docks: Mapping[str, Dock],
-        show_panel: Callable[[str], None],
-        parent: QObject,
-    ) -> None:
-        super().__init__(parent)
-        self._workspace, self._docks, self._show_panel = workspace, docks, show_panel
-        workspace.plot_wanted.connect(lambda: show_panel("timeline"))
-        workspace.inspection.picked.connect(lambda: show_panel("inspector"))
+    def __init__(self, workspace: Workspace, docks: Mapping[str, Dock], layouts: Layouts) -> None:
+        super().__init__(layouts)
+        self._workspace, self._docks, self._layouts = workspace, docks, layouts
+        workspace.plot_wanted.connect(lambda: self._show_panel("timeline"))
+        workspace.inspection.picked.connect(lambda: self._show_panel("inspector"))
         workspace.trials.list_wanted.connect(self._show_trials)
         Transport.of(workspace).timeline_wanted.connect(self._build_timeline)
         # A pack may open just before the window is shown, when no tab is in front or can be raised.
         workspace.loaded.opened.connect(self._leave_the_start, Qt.ConnectionType.QueuedConnection)
         workspace.loaded.opened.connect(self._lead_to_the_platform, Qt.ConnectionType.QueuedConnection)
         workspace.loaded.problems_changed.connect(self._point_to_problems)
+        self._lead_to_the_platform(again=True)
+
+    def _show_panel(self, name: str) -> None:
+        self._layouts.reveal(self._docks[name])
 
     def _build_timeline(self) -> None:
         self._show_panel("timeline")
@@ -237,7 +255,9 @@ class PanelRaiser(QObject):
     def _lead_to_the_platform(self, again: bool) -> None:
         """Its panel says what differs from the game, and marks it in the viewport."""
         project = self._workspace.loaded.project
-        if not again and project and project.platform.differs_from_the_game:
+        differs = project is not None and project.platform.differs_from_the_game
+        self._layouts.show_platform_page(differs)
+        if differs and not again:
             self._show_panel("platform")
 
     def _point_to_problems(self) -> None:

@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.viewport.setFocus()
 
         serve_sources(workspace)
-        PanelRaiser(workspace, self.docks, self.show_panel, self)
+        PanelRaiser(workspace, self.docks, self.layouts)
         workspace.confirm_leaving = self.menus.scenarios.confirm_leaving
         workspace.refused.connect(self.banner.say)
         for part in (workspace.audio, workspace.trials):

@@ -39,6 +39,19 @@ def test_a_newcomer_meets_few_panels_and_keys_bring_the_others(make_window, pack
     sees(window, "browser", "inputs", "outfit")
 
 
+def test_problems_has_the_room_that_the_platform_does_not_need(make_window, pack):
+    window = make_window(pack, layout="check")
+    platform, problems = window.docks["platform"], window.docks["problems"]
+    for chosen in (None, "netease", None):
+        window.workspace.loaded.platform = chosen
+        window.workspace.loaded.reload()
+        settle(window.workspace)
+        for _ in range(2):
+            sees(window, "browser", "platform", "problems")
+            assert (problems.height() > 2 * platform.height()) == (chosen is None)
+            press(window, "Ctrl+1", "Ctrl+3")
+
+
 def test_every_layout_fits_a_full_hd_screen_at_twice_the_scale_whichever_tab_is_in_front(make_window):
     room = QSize(960, 470)  # That leaves out the task bar and the title bar.
     window = make_window()
