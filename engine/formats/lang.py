@@ -14,7 +14,7 @@ _COLOUR = re.compile("§.?")
 _UNREADABLE = re.compile("[\u2880-\u28ff\ufffd]")
 """What decoding leaves of letters that were not saved as Unicode."""
 
-_read: weakref.WeakKeyDictionary[File, dict[str, str]] = weakref.WeakKeyDictionary()
+_read: weakref.WeakKeyDictionary[File, dict[bool, dict[str, str]]] = weakref.WeakKeyDictionary()
 
 
 def read_lang(file: File, problems: Problems, only_names: bool = False) -> dict[str, str]:
@@ -26,10 +26,10 @@ def read_lang(file: File, problems: Problems, only_names: bool = False) -> dict[
         text = read_text(file, problems)
     except UnreadableFile:
         return {}
-    if file not in _read:
+    if only_names not in (known := _read.setdefault(file, {})):
         lines = (_NAME_LINE if only_names else _LINE).findall(text)
-        _read[file] = {key.strip().lower(): _COMMENT.split(it, maxsplit=1)[0].strip() for key, it in lines}
-    return _read[file]
+        known[only_names] = {key.strip().lower(): _COMMENT.split(it)[0].strip() for key, it in lines}
+    return known[only_names]
 
 
 def plain_name(text: str) -> str:

@@ -22,12 +22,8 @@ def list_items(document: Node) -> Iterator[Entry]:
 
 
 def read_display_name(node: Node) -> str:
-    """Of an item or a block. It changes no look, so a wrong value is read as absent."""
-    name = node.value
-    for key in ("components", "minecraft:display_name"):
-        name = name.get(key) if isinstance(name, dict) else None
-    name = name.get("value") if isinstance(name, dict) else name
-    return name if isinstance(name, str) else ""
+    """Of an item or a block."""
+    return short_form(node["components"]["minecraft:display_name"], "value").text() or ""
 
 
 def read_reference(node: Node) -> Reference | None:

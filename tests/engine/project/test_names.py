@@ -3,6 +3,7 @@ from equipment import block_file, item_file, open_addon
 from packs import ENTITY, entity_json, manifest_json, write_files
 
 from bonescope.app.languages import use_language
+from bonescope.engine.formats.lang import read_lang
 
 KEY = f"entity.{ENTITY}.name"
 
@@ -91,3 +92,17 @@ def test_items_blocks_and_attachables_go_by_their_display_name_or_their_key(tmp_
     }
     found = [names.of(kind, f"test:{it}") for kind, own in asked.items() for it in own]
     assert found == ["Wand", "Mr. Rod", "", "Rich Ore", "Slab", ""]
+
+
+def test_a_display_name_that_is_no_text_is_reported(tmp_path):
+    project = open_addon(tmp_path, behaviours=item_file("wand", display_name={"value": [5]}))
+    assert project.items.names.of("item", "test:wand") == ""
+    (problem,) = (it for it in project.problems() if "display_name" in str(it.source.path))
+    assert problem.code == "wrong-value"
+
+
+def test_a_file_that_was_read_for_its_names_alone_still_gives_every_line(tmp_path):
+    library = open_addon(tmp_path, {"texts/en_US.lang": f"{KEY}=Mob\nmy.wand=Wand"}).library
+    file = library.stack.own[0].files["texts/en_US.lang"]
+    assert list(read_lang(file, library.problems, only_names=True)) == [KEY]
+    assert list(read_lang(file, library.problems)) == [KEY, "my.wand"]
