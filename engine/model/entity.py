@@ -15,6 +15,11 @@ class Reference(NamedTuple):
     target: str
     source: Source
 
+    def spelling_of(self, short_name: str) -> str:
+        """As the key of this reference is written, if that is the name."""
+        keys = (str(it) for it in self.source.path[-1:])
+        return next((it for it in keys if it.lower() == short_name), short_name)
+
 
 References = Mapping[str, Reference]
 """By short name, in lower case."""

@@ -48,7 +48,7 @@ def with_base_pose(alone: Program) -> Program:
     route = _route_to(_identifier(alone.slots[0].node), whole.slots)
     played = {it.clip.id for it in alone.clips}
     base = {
-        ClipNode(node.name, clip): way
+        ClipNode(node.name, clip, node.title): way
         for node, way in _always_played(whole.slots, route)
         if node.clip.id not in played
         and not any(it.weight and (stiller.moves(it.weight) or _is_rival(it.weight, route)) for it in way)

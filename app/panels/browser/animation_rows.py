@@ -58,7 +58,7 @@ def animation_rows(project: Project, subject: Subject, preview: Preview) -> dict
             clips.append(row._replace(plays_over=is_entity))
     listed = {it.id.lower() for it in controllers}
     controllers += [
-        AnimationRow(it.target, it.target, name, name.lower())
+        AnimationRow(it.target, it.target, it.spelling_of(name), name)
         for name, it in entity.legacy_controllers
         if it.target.lower() not in listed and project.library.find(Kind.CONTROLLER, it.target)
     ]

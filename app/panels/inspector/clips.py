@@ -89,7 +89,7 @@ class ClipsPage(QWidget):
 
 def _line(actor: str, node: ClipNode | ControllerNode, status: str, time: str, colour: str) -> TableRow:
     definition, key = node.clip if isinstance(node, ClipNode) else node.controller, node_key(node)
-    cells = node.name, status, time
+    cells = node.title, status, time
     return TableRow(
         (actor, key), cells, lambda: definition.source, notes=lambda: [definition.id], colour=colour, node=key
     )

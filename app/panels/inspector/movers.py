@@ -79,7 +79,7 @@ def mover_lines(workspace: Workspace, frame: Frame, preview: Preview, ref: BoneR
     waiting = [
         TableRow(
             node_key(node),
-            (node.name,),
+            (node.title,),
             lambda tracks=tracks: next(iter(tracks.values())).source,
             colour=theme.muted,
         )
@@ -107,7 +107,7 @@ def _clip(
 
     def notes() -> Iterator[str]:
         yield tr("{id} at {time} s", id=layer.node.clip.id, time=number(layer.time, 3))
-        yield " → ".join(f"{node.name}: {node.controller.states[state].name}" for node, state in row.route)
+        yield " → ".join(f"{node.title}: {node.controller.states[state].name}" for node, state in row.route)
         yield tr(
             "Weight {weight}, cross-fade share {share:.0%}", weight=number(layer.weight), share=row.share
         )
@@ -133,7 +133,7 @@ def _clip(
     return TableRow(
         key,
         (
-            layer.node.name,
+            layer.node.title,
             tr("muted") if layer.muted else weight_text(layer.weight, row.share),
             *_numbers(adds),
         ),
@@ -231,12 +231,12 @@ def _correction(key: tuple[object, ...], row: Contribution, channel: Channel) ->
         place = layer.node.controller.states[layer.branches[0].state].source
     title, note = {
         Cause.OVERRIDE: (
-            tr("override by {name}", name=layer.node.name),
-            tr("{name} has override_previous_animation", name=layer.node.name),
+            tr("override by {name}", name=layer.node.title),
+            tr("{name} has override_previous_animation", name=layer.node.title),
         ),
         Cause.SHORTEST_PATH: (
             tr("shortest path"),
-            tr("{name} blends the short way round", name=layer.node.name),
+            tr("{name} blends the short way round", name=layer.node.title),
         ),
         Cause.NOT_A_NUMBER: (tr("back to rest"), tr("What is NaN or infinite is shown at rest.")),
     }[row.cause]

@@ -23,7 +23,7 @@ _LONGEST_TITLE = 260
 
 
 def title_of(machine: ControllerUse) -> str:
-    name = machine.node.name
+    name = machine.node.title
     if machine.part.key == SERVER:
         return tr("{name} (behaviour pack)", name=name)
     if machine.part.key:

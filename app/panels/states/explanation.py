@@ -80,7 +80,7 @@ class StateExplanation:
         node, state, wanted, place, condition, rival = obstacle
         names = [it.name for it in node.controller.states]
         if state is None:
-            reason = tr("Nothing gave {name} a weight.", name=node.name)
+            reason = tr("Nothing gave {name} a weight.", name=node.title)
         elif place is None:
             reason = tr("No transitions lead from {start} to {end}.", start=names[state], end=names[wanted])
         elif rival is not None:
@@ -139,11 +139,11 @@ class StateExplanation:
             _, _, node, state = idle.leg
             text = tr(
                 "This controller is not playing: {name} is not in {state}.",
-                name=node.name,
+                name=node.title,
                 state=node.controller.states[state].name,
             )
         else:
-            text = tr("This controller is not playing: the weight of {name} is 0.", name=idle.leg.node.name)
+            text = tr("This controller is not playing: the weight of {name} is 0.", name=idle.leg.node.title)
         yield TextLine([TextSpan(text)], is_apart=True)
         if idle and idle.weight:
             yield from self._parts(idle.weight, 1)

@@ -19,16 +19,18 @@ def search_controllers(
 ) -> list[tuple[ControllerUse, list[StateTarget]]]:
     """Those that match, each with its states and arrows that do. Some of the words may name the controller.
 
-    `q.` finds `query.` and the other way round.
+    `q.` finds `query.` and the other way round. A state that has the words in its own name comes first.
     """
-    found, search = [], _shortened(search)
+    first, rest, search = [], [], _shortened(search)
     for machine in machines:
         name = f"{title_of(machine)} {machine.node.controller.id}"
         others = " ".join(word for word in search.split() if not matches(word, name))
         parts = dict.fromkeys(it for it, text in _texts(machine) if matches(others or search, text))
+        states = machine.node.controller.states
+        named = [it for it in parts if it.left is None and matches(others or search, states[it.state].name)]
         if parts or not others:
-            found.append((machine, list(parts)))
-    return found
+            (first if named else rest).append((machine, list(dict.fromkeys(named) | parts)))
+    return first + rest
 
 
 def _texts(machine: ControllerUse) -> Iterator[tuple[StateTarget, str]]:

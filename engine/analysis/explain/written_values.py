@@ -93,9 +93,9 @@ def value_groups(parts: Iterable[Part], read: Callable[[Source], Any]) -> Iterat
             (tr("Scripts"), [] if part.key == SERVER else _scripts_of(program.entity)),
             (
                 tr("Controllers"),
-                [(it.name, it.controller.source, node_key(it)) for it in program.controllers],
+                [(it.title, it.controller.source, node_key(it)) for it in program.controllers],
             ),
-            (tr("Clips"), [(it.name, it.clip.source, node_key(it)) for it in program.clips]),
+            (tr("Clips"), [(it.title, it.clip.source, node_key(it)) for it in program.clips]),
             (tr("Bones"), [(it.name, it.source, None) for it in bones]),
         ]
         if behaviour and behaviour not in behaviours:

@@ -24,9 +24,11 @@ _STATE_QUERIES = frozenset((STATE_TIME, ALL_FINISHED, ANY_FINISHED))
 class ClipNode:
     """A clip node is a clip under one of an entity's short names, prepared for playing."""
 
-    def __init__(self, name: str, clip: Clip) -> None:
+    def __init__(self, name: str, clip: Clip, title: str = "") -> None:
         self.name = name
-        """The entity's short name for it."""
+        """The entity's short name for it, in lower case."""
+        self.title = title or name
+        """The same name as the author spells it."""
         self.clip = clip
         self._bound = weakref.WeakKeyDictionary[Geometry, BoundClip]()
         self.cue_times = [cue.time for cue in clip.live_cues]
@@ -62,6 +64,8 @@ class ControllerNode:
     """A controller node is a controller with the slots of each state resolved."""
 
     name: str
+    title: str
+    """The name as the author spells it."""
     controller: Controller
     slots: tuple[tuple[Slot, ...], ...]
     """For each state."""

@@ -169,14 +169,15 @@ class _Linker:
         key = name, reference.target.lower()
         if key not in self.nodes:
             self.nodes[key] = None  # holds its place ahead of what it plays
+            title = reference.spelling_of(name)
             match self._definitions.animation(reference):
                 case Clip() as clip:
-                    self.nodes[key] = ClipNode(name, clip)
+                    self.nodes[key] = ClipNode(name, clip, title)
                 case Controller() as controller:
                     self._open.append(reference.target.lower())
                     slots = tuple([self.slots(plays) for plays in self._plays_of(controller, reference)])
                     self._open.pop()
                     size = 1 + max(sum(slot.node.size for slot in state) for state in slots)
                     depth = 1 + max((slot.node.depth for state in slots for slot in state), default=0)
-                    self.nodes[key] = ControllerNode(name, controller, slots, size, depth)
+                    self.nodes[key] = ControllerNode(name, title, controller, slots, size, depth)
         return self.nodes[key]

@@ -110,7 +110,7 @@ class CallLinker:
             slots += (() for _ in missing)
             controller = Controller(own.controller.id if own else name, source, tuple(states))
             size = 1 + max(sum(slot.node.size for slot in it) for it in slots)
-            self._controllers[key] = ControllerNode(name, controller, tuple(slots), size, 1)
+            self._controllers[key] = ControllerNode(name, name, controller, tuple(slots), size, 1)
         return self._controllers[key]
 
     def _played(self, name: str) -> Program | None:

@@ -2,10 +2,12 @@
 
 import pytest
 from driving import click, panel, press, seek, settle, type_into, wait_until
+from inspecting import click_tab
 from packs import ENTITY, clip_id, controller_id, turning, write_pack
 from PySide6.QtCore import QPointF, Qt
 
 from bonescope.app.panels.inputs.panel import EXITS
+from bonescope.app.panels.states.diagram import title_of
 from bonescope.app.workspace.inspection import AnimationRef, InputRef
 from bonescope.engine.analysis.bones import BoneRef
 from bonescope.engine.scene import ActorSpec, Pins, SceneSpec
@@ -178,6 +180,21 @@ def test_the_graph_is_searched_and_every_search_ends_with_its_pack(window):
     settle(window.workspace)
     assert {box.text() for box in boxes} == {""}
     assert "gait" in cards(window)
+
+
+def test_names_are_spelt_as_written_and_the_search_goes_first_to_a_state_of_that_name(make_window, tmp_path):
+    controllers = {
+        "contArms": {"states": {"default": {"animations": ["animNod"]}, "off": {}}},
+        "contHead": {"states": {"default": {"transitions": [{"nod": "q.mod.nod"}]}, "nod": {}}},
+    }
+    window = make_window(write_pack(tmp_path, clips={"animNod": CLIPS["nod"]}, controllers=controllers))
+    states, inspector = panel(window, "states"), panel(window, "inspector")
+    click_tab(inspector.tabs, inspector.clips)
+    names = ["contArms", "contHead", "animNod"]
+    assert rows(window) == names
+    assert [line.cells[0] for line in inspector.clips.table.tree.lines.values()] == names
+    type_into(panel(window, "states").search, "nod", then="Return")
+    assert (title_of(states.view.choice.machine), states.view.choice[1:]) == ("contHead", (1, None))
 
 
 def test_a_selection_is_revealed_in_the_other_panels(window):

@@ -30,7 +30,7 @@ class WeightLane(Lane):
     icon, hue = "movie-open-outline", "mint"
 
     def __init__(self, node: ClipNode, excerpt: Excerpt) -> None:
-        super().__init__(("weight", node.name, node.clip.id), node.name, node.clip.id)
+        super().__init__(("weight", node.name, node.clip.id), node.title, node.clip.id)
         self._excerpt, self._weight, self._clock = excerpt, Column("weight", node), Column("clock", node)
         self.subject = AnimationRef.of(node)
 

@@ -50,7 +50,7 @@ class StateLane(Lane):
         on_screen: Callable[[float], Mapping[ControllerNode, int]],
     ) -> None:
         """`on_screen` gives the states of the viewport's frame, which is ahead of the lanes after an edit."""
-        super().__init__(("states", node.name, node.controller.id), node.name, node.controller.id)
+        super().__init__(("states", node.name, node.controller.id), node.title, node.controller.id)
         self._node, self._excerpt, self._on_screen = node, excerpt, on_screen
         self.subject = AnimationRef.of(node)
 
