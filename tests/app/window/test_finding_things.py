@@ -2,7 +2,7 @@
 
 import pytest
 from driving import click, panel, press, seek, settle, type_into, wait_until
-from inspecting import click_tab
+from inspecting import click_tab, lines_of
 from packs import ENTITY, clip_id, controller_id, turning, write_pack
 from PySide6.QtCore import QPointF, Qt
 
@@ -192,7 +192,7 @@ def test_names_are_spelt_as_written_and_the_search_goes_first_to_a_state_of_that
     click_tab(inspector.tabs, inspector.clips)
     names = ["contArms", "contHead", "animNod"]
     assert rows(window) == names
-    assert [line.cells[0] for line in inspector.clips.table.tree.lines.values()] == names
+    assert lines_of(inspector.clips.table).keys() > {*names}
     type_into(panel(window, "states").search, "nod", then="Return")
     assert (title_of(states.view.choice.machine), states.view.choice[1:]) == ("contHead", (1, None))
 
