@@ -1,7 +1,7 @@
 """What the user has set up for each subject, with its history and its file. It is plain data, without Qt."""
 
 import itertools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -128,17 +128,17 @@ class Drafts:
         for draft in self._own.values():
             draft.edits = draft.edits.with_trials(lambda _: trials)
 
-    def drop_trials(self, gone: Collection[Trial]) -> None:
-        """This is no edit: it cannot be undone, and leaves nothing to save."""
+    def revise_trials(self, revised: Mapping[Trial, Trial | None]) -> None:
+        """None drops one. This is no edit: it cannot be undone, and leaves nothing to save."""
 
-        def kept(trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
-            return tuple(it for it in trials if it not in gone)
+        def revise(trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
+            return tuple(filter(None, (revised.get(it, it) for it in trials)))
 
-        self.trials = kept(self.trials)
-        for draft in self.all if gone else ():
-            draft.edits = draft.edits.with_trials(kept)
+        self.trials = revise(self.trials)
+        for draft in self.all if revised else ():
+            draft.edits = draft.edits.with_trials(revise)
             if file := draft.file:
-                draft.file = file._replace(spec=replace(file.spec, trials=kept(file.spec.trials)))
+                draft.file = file._replace(spec=replace(file.spec, trials=revise(file.spec.trials)))
 
     def edit(self, draft: Draft, edits: Edits) -> None:
         """Gives a draft its history. Its trials reach the other subjects, unless it is a scenario's."""

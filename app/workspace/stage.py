@@ -103,7 +103,7 @@ class Stage(QObject):
     ) -> None:
         """Returns at once. `done` is given the scene, or why it cannot be had."""
         is_same = self.spec is not None and self.spec.subject.who == spec.subject.who
-        name = self.actor.name if is_same and self.actor else SUBJECT
+        name = self._addressed_in(spec)
         tried = self._with_trials(spec) if project is self.project else None
         own = tried and tried.fork().of_actor(SUBJECT)  # The thread must not step what the window does.
 
@@ -118,8 +118,7 @@ class Stage(QObject):
                 progress(2, 1000)
             for draw in (frame := preview.frame(start)).draws:  # the first use of each is the slow one
                 _ = draw.mesh, [texture.pixels for texture in draw.textures]
-            if any(it.name == name for it in spec.actors):
-                preview = preview.of_actor(name)
+            preview = preview.of_actor(name)
             return BuiltScene(
                 project, spec, preview, preview.controls(), frame if is_same else frame_to_fit(preview, frame)
             )
@@ -147,8 +146,11 @@ class Stage(QObject):
             self._building_due.start()
 
     def put(self, built: BuiltScene) -> None:
+        name, preview, controls = self._addressed_in(built.spec), built.preview, built.controls
+        if name != preview.name:  # The user has gone to another actor meanwhile.
+            controls = (preview := preview.of_actor(name)).controls()
         self.project, self.spec = built.project, built.spec
-        self._address(built.preview, built.controls)
+        self._address(preview, controls)
 
     def edit_keys(self, spec: SceneSpec) -> bool:
         """Gives the running preview a description, if that differs in nothing but keys and places."""
@@ -192,6 +194,12 @@ class Stage(QObject):
         self._replay.stop()
         self.cancel_building()
         self.builder.close()
+
+    def _addressed_in(self, spec: SceneSpec) -> str:
+        """The actor that is addressed now, if a scene of the same subject has it."""
+        if self.spec is None or self.actor is None or self.spec.subject.who != spec.subject.who:
+            return SUBJECT
+        return self.actor.name if any(it.name == self.actor.name for it in spec.actors) else SUBJECT
 
     def _start_building(self) -> None:
         if (start := self._unstarted) and not self.is_dragging:

@@ -47,6 +47,7 @@ class Trials(QObject):
         self._saving = QTimer(self, singleShot=True, interval=_SAVING_DELAY_MILLISECONDS)
         self._saving.timeout.connect(self.save)
         self._saved = drafts.trials
+        self._earlier_files: TrialFiles | None = None
         loaded.opened.connect(self._on_opened)
         for signal in (stage.shown, stage.edited, stage.building):
             signal.connect(self._announce)
@@ -167,14 +168,19 @@ class Trials(QObject):
             self._saved = own
 
     def _on_opened(self) -> None:
-        drafts, files = self._drafts, self.files
+        drafts, files, earlier = self._drafts, self.files, self._earlier_files
+        self._earlier_files, count = files, 0
         if drafts.packs != self._loaded.paths:
             self.save()
             self._saved = recall_trials(self._loaded.paths)
             drafts.open_packs(self._loaded.paths, self._saved)
-        elif count := len(self.all) - len(files.unsettled(self.all)):
+        else:
+            moved = ((it, files.followed(it, earlier or files)) for it in drafts.all_trials)
+            drafts.revise_trials({old: new for old, new in moved if new != old})
+            count = len(self.all) - len(files.unsettled(self.all))
+        if count:
             self.noticed.emit(tr("Trials that the files now hold, and that have gone: {count}", count=count))
-        drafts.drop_trials({*drafts.all_trials} - {*files.unsettled(drafts.all_trials)})
+        drafts.revise_trials(dict.fromkeys(drafts.all_trials - {*files.unsettled(drafts.all_trials)}))
         self._saving.start()
 
     def _announce(self) -> None:

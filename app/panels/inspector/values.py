@@ -1,7 +1,6 @@
 """The trials, and under them every number and expression of the files in play, to try another."""
 
 import itertools
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.analysis.bones import BoneRef
 from ....engine.analysis.explain import ValueGroup, ValueLeaf, WrittenValue, value_groups
-from ....engine.project import parse_trial
+from ....engine.project import TrialFiles, parse_trial
 from ....engine.runtime.client import NodeKey
 from ....engine.scene import VANILLA, Trial
 from ...text import tr
@@ -24,8 +23,11 @@ from .table import Table, TableRow
 
 MOST_FOUND = 200
 _TRIALS = "trials"
-_UUID = re.compile(r"[0-9a-f-]{36}")
-_UNSAID = frozenset(("bones", "states", "transitions", "description", "components", "component_groups"))
+_UNSAID = frozenset(("bones", "states", "transitions", "description", "components", "component_groups")) | {
+    "animators",
+    "keyframes",
+    "data_points",
+}
 """Steps of a path that tell a reader nothing."""
 
 
@@ -133,13 +135,13 @@ class ValuesPage(QWidget):
             yield TableRow("more", (tr("There are more. Add a word to the search."),), colour=theme.muted)
 
     def _trial_rows(self, trials: tuple[Trial, ...]) -> Iterator[TableRow]:
-        for title, own in itertools.groupby(trials, lambda it: _titles(it)[0]):
+        for title, own in itertools.groupby(trials, lambda it: _titles(it, self._trials.files)[0]):
             rows = [self._trial_row(it) for it in own]
             yield TableRow(("of", rows[0].key), (title,), colour=theme.muted, children=rows)
 
     def _trial_row(self, trial: Trial) -> TableRow:
         files, value = self._trials.files, parse_trial(trial)
-        place, title = files.place(trial), _titles(trial)[1]
+        place, title = files.place(trial), _titles(trial, files)[1]
 
         def notes() -> Iterator[str]:
             was = files.written(trial)
@@ -178,13 +180,15 @@ def _keys_to_state(controller: WrittenValue, state: str | None) -> Iterator[Hash
             yield from (_key(it) for it in own.children() if it.label == "transitions")
 
 
-def _titles(trial: Trial) -> tuple[str, str]:
+def _titles(trial: Trial, files: TrialFiles) -> tuple[str, str]:
     """What holds it, and its own name: a channel with its key, or else its last key."""
-    steps = [str(it + 1) if isinstance(it, int) else it for it in trial.path]
+    steps = files.step_names(trial)
     named = [at for at, it in enumerate(trial.path) if isinstance(it, str)] or [0]
-    start = next((at for at in named if steps[at] in ("rotation", "position", "scale")), named[-1])
-    holders = (it for it in steps[1:start] if not _UUID.fullmatch(it))
-    return _short([*holders]) or Path(trial.file).name, _short(steps[start:]) or steps[-1]
+    channels = (
+        at for at, it in enumerate(steps) if it.partition(" ")[0] in ("rotation", "position", "scale")
+    )
+    start = next(channels, named[-1])
+    return _short(steps[1:start]) or Path(trial.file).name, _short(steps[start:]) or steps[-1]
 
 
 def _short(steps: Sequence[str]) -> str:

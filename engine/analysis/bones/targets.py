@@ -131,7 +131,7 @@ class BoneValues:
             # Which side of a jump shows at its very time depends on the format.
             jumps, every = {it.time for it in keys if it.side}, written_keys(track)
             keys += [it for it in every if it.time in jumps and it not in keys]
-            ends = _ends_of_loop(every, channel) if clip.loop is Loop.LOOP else {}
+            ends = _ends_of_loop(clip, channel, every)
             return [GizmoTarget(channel, it, (x, y, z), layer, other_end=ends.get(it)) for it in keys]
         is_bedrock = clip.source.file.suffix == ".json"
         source, animator = (self._new_channel(clip), None) if is_bedrock else self._animator(clip)
@@ -216,7 +216,9 @@ def tried_bones(frame: Frame, places: Collection[Source]) -> set[BoneRef]:
     return found
 
 
-def _ends_of_loop(keys: Sequence[WrittenVector], channel: Channel) -> dict[WrittenVector, WrittenVector]:
+def _ends_of_loop(
+    clip: Clip, channel: Channel, keys: Sequence[WrittenVector]
+) -> dict[WrittenVector, WrittenVector]:
     """The first and the last key by each other, if they give one pose. Angles may differ by whole turns."""
 
     def is_same(one: WrittenAxis, other: WrittenAxis) -> bool:
@@ -224,7 +226,14 @@ def _ends_of_loop(keys: Sequence[WrittenVector], channel: Channel) -> dict[Writt
             return one == other
         return abs(math.remainder(one - other, 360)) < 1e-6
 
-    if not keys or (first := keys[0]).time == (last := keys[-1]).time or first.side or last.side:
+    if clip.loop is not Loop.LOOP or not keys:
+        return {}
+    # Keys may go on after the clip has ended.
+    first, last = (
+        keys[0],
+        next((it for it in keys if abs((it.time or 0.0) - clip.length) <= ON_KEY), keys[-1]),
+    )
+    if first.time == last.time or first.side or last.side or (last.time or 0.0) > clip.length + ON_KEY:
         return {}
     return {first: last, last: first} if all(map(is_same, first.axes, last.axes)) else {}
 

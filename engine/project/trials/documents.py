@@ -11,6 +11,7 @@ from ...formats.tolerant_json import child, member, parse_json
 from ...language import tr
 from ...scene.spec import Trial
 
+_UUID = re.compile(r"[0-9a-f-]{36}")
 _EXPONENT = re.compile(r"[+-]?\d+\.?\d*[eE]\+?\d+")
 
 
@@ -39,6 +40,20 @@ def plain_path(document: Any, path: JsonPath) -> JsonPath | None:
             return None
         steps.append(step)
         value = child(value, step)
+    return tuple(steps)
+
+
+def followed_path(before: Any, now: Any, path: JsonPath) -> JsonPath:
+    """Where a named path leads in a later version, in whose lists items without names have come or gone."""
+    steps = list(path)
+    for at, step in enumerate(path):
+        places = plain_path(before, path[:at]), plain_path(now, tuple(steps[:at]))
+        if not isinstance(step, int) or places[0] is None or places[1] is None:
+            continue
+        old, new = child(before, *places[0]), child(now, *places[1])
+        is_resized = isinstance(old, list) and isinstance(new, list) and len(old) != len(new)
+        if is_resized and new.count(item := child(old, step)) == 1:
+            steps[at] = new.index(item)
     return tuple(steps)
 
 
@@ -106,6 +121,16 @@ def typed_value(text: str) -> Any:
         return parse_json(json_text(parse_json(text)))
     except (ValueError, RecursionError):
         raise ValueError(tr("This is not valid JSON.")) from None
+
+
+def step_name(path: JsonPath, value: Any) -> str:
+    """For the last step to a value. Blockbench's uuids say nothing, and most of its keys have one point."""
+    step, time = path[-1], as_number(member(value, "time"))
+    if time is not None and isinstance(channel := member(value, "channel"), str):
+        return f"{channel} {time:g} s"
+    if isinstance(step, int):
+        return "" if path[-2:] == ("data_points", 0) else str(step + 1)
+    return name if isinstance(name := member(value, "name"), str) else "" if _UUID.fullmatch(step) else step
 
 
 def _name_of(item: Any) -> str | None:

@@ -14,7 +14,16 @@ from ...scene.spec import VANILLA, Trial
 from ..library import Library
 from ..packs.pack import Pack
 from ..platform import Opened
-from .documents import json_text, named_path, plain_path, says_the_same, with_child, with_trials
+from .documents import (
+    followed_path,
+    json_text,
+    named_path,
+    plain_path,
+    says_the_same,
+    step_name,
+    with_child,
+    with_trials,
+)
 
 TRIED_SUFFIXES = (".json", ".bbmodel", ".fmmodel")
 
@@ -62,6 +71,12 @@ class TrialFiles:
         """None once the file, or what holds the value, is gone."""
         return next(iter(self._places_of(trial)), None)
 
+    def step_names(self, trial: Trial) -> list[str]:
+        """The steps of its path as a user would call them."""
+        place, ends = self.place(trial), range(1, len(trial.path) + 1)
+        values = (place and value_at(Source(place.file, place.path[:end])) for end in ends)
+        return [step_name(trial.path[:end], value) for end, value in zip(ends, values, strict=True)]
+
     def written(self, trial: Trial) -> Any:
         """What the file itself has in its place, or None."""
         place = self.place(trial)
@@ -96,6 +111,13 @@ class TrialFiles:
             kept = [it for it in trials if it not in replaced]
             trials = (*kept[:at], *[new] * is_new, *kept[at:])
         return tuple(trials)
+
+    def followed(self, trial: Trial, earlier: "TrialFiles") -> Trial:
+        """It stays on its line of a script, or on its seat, when a save has put another before that."""
+        for old, new in zip(earlier.named(trial.file), self.named(trial.file), strict=False):
+            if old.file is not new.file and plain_path(old.document, trial.path):
+                return trial._replace(path=followed_path(old.document, new.document, trial.path))
+        return trial
 
     def unsettled(self, trials: Iterable[Trial]) -> tuple[Trial, ...]:
         """Without those whose files have come to say the same."""

@@ -1,13 +1,15 @@
 """Changing values in the inspector, and what becomes of those trials."""
 
 import json
+from dataclasses import replace
 from decimal import Decimal
 
+import bbmodels
 import pytest
 from click.testing import CliRunner
 from driving import LEFT, PLAIN, click, panel, press, seek, settle, type_into, wait_until
 from inspecting import click_cell, click_tab, lines_of
-from packs import CLIPS_FILE, ENTITY, channel, clip_id, entity_json, turning, write_pack
+from packs import CLIPS_FILE, ENTITY, channel, clip_id, entity_json, turning, write_files, write_pack
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -15,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from bonescope.app.cli import main
 from bonescope.app.panels.inspector.editing import FieldEditor, stepped, trial_field
 from bonescope.app.workspace.inspection import AnimationRef
-from bonescope.engine.analysis.bones import BoneRef
+from bonescope.engine.analysis.bones import BoneRef, written_keys
 from bonescope.engine.formats import Kind
 from bonescope.engine.scene import ActorSpec
 
@@ -150,6 +152,22 @@ def test_a_row_keeps_its_place_when_a_trial_is_listed_above_it(make_window, tmp_
     assert tree.visualRect(tree.currentIndex()).top() == was.top() - 2 * was.height()
 
 
+def test_a_trial_on_a_blockbench_key_is_listed_by_its_bone_and_time(make_window, tmp_path):
+    clip = bbmodels.animation(bbmodels.key(0.5, (0, 0, 40)), name="idle")
+    window = make_window(
+        write_files(tmp_path, {"a.bbmodel": bbmodels.document(animations=[clip])}) / "a.bbmodel"
+    )
+    workspace, inspector = window.workspace, panel(window, "inspector")
+    workspace.choose(replace(workspace.stage.actor, animation="idle"))
+    settle(workspace)
+    (track,) = workspace.stage.preview.clip.tracks
+    workspace.trials.change(written_keys(track)[0].changes([1, 2, 3]))
+    inspector.show_trials()
+    assert {f"idle \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} {track.bone}", "rotation 0.5 s"} <= {
+        *lines_of(inspector.values.table)
+    }
+
+
 def test_slips_are_named_and_other_spellings_are_taken(make_window, pack):
     window = make_window(pack)
     workspace, said = window.workspace, []
@@ -211,6 +229,33 @@ def test_a_trial_goes_when_its_file_says_the_same_and_stays_until_then(make_work
     workspace.inputs.undo()
     workspace.trials.save()
     assert (len(said), workspace.trials.all, make_workspace(pack).trials.all) == (1, (), ())
+
+
+def test_a_trial_stays_on_its_line_of_a_script_when_another_is_put_before_it(make_workspace, tmp_path):
+    def write(*lines):
+        return write_pack(
+            tmp_path, clips={"wave": turning("arm", "v.a + v.b")}, scripts={"pre_animation": lines}
+        )
+
+    workspace = make_workspace(write("v.a = 1;", "v.b = 2;"))
+    first = workspace.stage.preview.program.entity.pre_animation[0].source
+    workspace.trials.change([(first._replace(path=(*first.path[:-1], 1)), "v.b = 20;")])
+    for last, count in (("v.b = 2;", 1), ("v.b = 20;", 0)):
+        write("v.new = 0;", "v.a = 1;", last)
+        workspace.loaded.reload()
+        settle(workspace)
+        assert (turned(workspace), len(workspace.trials.all)) == (21, count)
+
+
+def test_an_actor_that_is_picked_just_after_a_trial_stays_addressed(make_workspace, pack):
+    workspace = make_workspace(pack)
+    workspace.show(workspace.stage.spec.with_actor(ActorSpec(ENTITY, "entity", name="other")))
+    settle(workspace)
+    try_key(workspace, 80)
+    workspace.trials.replace(())
+    workspace.stage.address("other")
+    settle(workspace)
+    assert (workspace.stage.actor.name, workspace.stage.spec.trials) == ("other", ())
 
 
 def test_a_scenario_plays_its_trials_but_a_test_judges_the_files(make_workspace, pack, tmp_path):

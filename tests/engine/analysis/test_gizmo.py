@@ -406,8 +406,10 @@ def test_the_nearest_key_is_changed_and_the_playhead_can_go_to_it(tmp_path, time
     ],
 )
 def test_both_ends_of_a_closed_loop_change_together_and_are_one_paste(tmp_path, last, loop, moved):
-    keys = {"0": [0, 10, 0], "1": [40, 0, 0], "2": last}
-    bench = in_pack(clips={"a": clip(rotation=keys) | {"loop": loop}}, time=0.1)(tmp_path)
+    keys = {"0": [0, 10, 0], "1": [40, 0, 0], "2": last, "3": [0, 10, 0]}
+    bench = in_pack(clips={"a": clip(rotation=keys) | {"loop": loop, "animation_length": 2}}, time=0.1)(
+        tmp_path
+    )
     file = tmp_path / CLIPS_FILE
     file.write_text(file.read_text().replace('"1":', '/* top */ "1":'))
     bench = Bench(open_project(tmp_path), time=0.1)
