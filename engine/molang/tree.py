@@ -231,3 +231,16 @@ def _own_fields(node: Node) -> Hashable:
     value = node.value if isinstance(node, Number | String) else None
     named = (getattr(node, it, None) for it in ("name", "operator", "array", "word", "members"))
     return type(node), len(children(node)), value, *named
+
+
+def assignments_in(root: Node) -> Iterator[tuple[Assign, tuple[tuple[Node, bool], ...]]]:
+    """Each with the tests that it stands behind, and whether they must hold."""
+    pending: list[tuple[Node, tuple[tuple[Node, bool], ...]]] = [(root, ())]
+    for node, guards in pending:
+        if isinstance(node, Conditional):
+            pending.append((node.yes, (*guards, (node.test, True))))
+            pending += [(node.no, (*guards, (node.test, False)))] if node.no else []
+            continue
+        if isinstance(node, Assign):
+            yield node, guards
+        pending += ((part, guards) for part in children(node))

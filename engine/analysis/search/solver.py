@@ -76,7 +76,10 @@ class Dependencies:
         self.scripts = (*program.entity.pre_animation, *program.parent_setups)
         self.assignments: defaultdict[str, list[_Assignment]] = defaultdict(list)
         for script in self.scripts:
-            self._note(script.root, script.shape.rules)
+            rules = script.shape.rules
+            for node, tests in tree.assignments_in(script.root):
+                guards = tuple(Demand(test, rules, TRUE if holds else FALSE) for test, holds in tests)
+                self.assignments[node.name].append(_Assignment(node.value, rules, guards))
         variables = (it for state in program.states() for it in state.variables)
         for name, expression in (*self.simulations, *((it.name, it.input) for it in variables)):
             self.assignments[name].append(_Assignment(expression.root, expression.shape.rules, ()))
@@ -102,17 +105,6 @@ class Dependencies:
                     for value, _, guards in self.assignments.get(name, ()):
                         pending += (value, *(guard.node for guard in guards))
         return list(names), list(numbers)
-
-    def _note(self, root: tree.Node, rules: Rules) -> None:
-        pending: list[tuple[tree.Node, tuple[Demand, ...]]] = [(root, ())]
-        for node, guards in pending:
-            if isinstance(node, tree.Conditional):
-                pending.append((node.yes, (*guards, Demand(node.test, rules, TRUE))))
-                pending += [(node.no, (*guards, Demand(node.test, rules, FALSE)))] if node.no else []
-                continue
-            if isinstance(node, tree.Assign):
-                self.assignments[node.name].append(_Assignment(node.value, rules, guards))
-            pending += ((part, guards) for part in tree.children(node))
 
 
 InputChoice = Mapping[str, float]

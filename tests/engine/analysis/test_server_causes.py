@@ -98,3 +98,17 @@ def test_a_trace_gives_the_chain_in_order(demo):
     assert "roam -> sit" in [it["what"] for it in records[5:]]
     assert [it["name"] for it in records[3]["causes"][:2]] == ["bonescope:tire", "minecraft:timer"]
     assert records[3]["file"].endswith("ember.json")
+
+
+def test_of_a_script_only_what_leads_to_the_condition_is_a_cause(tmp_path):
+    lines = [
+        "v.kind = t.mark;",
+        "v.other = q.skin_id;",
+        "t.mark = q.mark_variant;",
+        "q.variant ? {v.on = 1;};",
+    ]
+    states = {"default": {"transitions": [{"lit": "v.on && v.kind == 9"}]}, "lit": {}}
+    client = {"controllers": {"main": {"states": states}}, "scripts": {"pre_animation": lines}}
+    base = {name: {"value": 1} for name in ("variant", "mark_variant", "skin_id")}
+    causes = why(served(tmp_path, client=client, base=base), "main", "default", 1).causes
+    assert {it.name for it in causes} == {"query.variant", "query.mark_variant"}
