@@ -51,14 +51,15 @@ class InputAction:
 
     def performed(self, pins: Pins, start: float, viewpoint: Viewpoint | None = None) -> Pins:
         """`pins` with its keys from `start`, in place of any that lay among them."""
-        undoes = self.name in SWITCHES and self.is_in_force(pins, start)
+        is_in_force = self.is_in_force(pins, start)
+        undoes = is_in_force and self.name in SWITCHES
         own = {step.name for step in self.steps}
         added: dict[str, list[Key]] = {
             name: [Key(start, None)]
             for name in (own if undoes else self.ends - own)
             if _pinned(pins, name, start) is not None
         }
-        for name, at, text in () if undoes else self.steps:
+        for name, at, text in () if is_in_force else self.steps:
             value = _value(text, start, viewpoint) if text else _pinned(pins, name, start + at)
             added.setdefault(name, []).append(Key(start + at, value))
         for name, keys in added.items():

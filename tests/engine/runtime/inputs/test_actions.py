@@ -63,6 +63,11 @@ def test_one_gait_ends_another_and_idle_ends_all():
     assert lit == [["sneak"], ["walk"], ["idle"]]
 
 
+def test_a_gait_that_is_in_force_gets_no_second_key():
+    walk = offered(SPEED)["walk"]
+    assert walk.performed(pins := walk.performed(Pins(), 1), 2) == pins
+
+
 def test_a_switch_done_again_lets_go():
     baby = offered("query.is_baby")["baby"]
     assert not baby.performed(baby.performed(Pins(), 0), 0)
