@@ -77,8 +77,8 @@ class Panel(PanelWidget):
         self._form.setVerticalSpacing(3)
         self._views, self._columns = _as_widget(views), 0
         fields = {tr(_SLOT_TITLES[slot]): (box, self.keys[slot]) for slot, box in self.items.items()}
-        fields |= {tr("Skin"): (self.skin, self.clear_skin), tr("Holder"): (self.holder,)}
-        fields |= {tr("Slot"): (self.slot,), tr("Arms"): (self.arms,)}
+        fields |= {tr("Holder"): (self.holder,), tr("Slot"): (self.slot,)}
+        fields |= {tr("Skin"): (self.skin, self.clear_skin), tr("Arms"): (self.arms,)}
         self._fields = [(label(title), _as_widget(row(*parts, stretch=0))) for title, parts in fields.items()]
         self._arrange(1)
         self._scroll = QScrollArea(widgetResizable=True)
@@ -107,7 +107,7 @@ class Panel(PanelWidget):
         self._arrange(2 if is_wide and is_low else 1)
 
     def _arrange(self, columns: int) -> None:
-        """Two columns show it all in a low panel. One has more room for names, and the hands on top."""
+        """Two columns show more in a low panel. One has more room for names, and the hands on top."""
         form = self._form
         if columns == self._columns:
             return
@@ -115,9 +115,13 @@ class Panel(PanelWidget):
         while form.takeAt(0):
             pass
         form.addWidget(self._views, 0, 0, 1, 2 * columns)
-        for place, pair in enumerate(self._fields):
-            for side, widget in enumerate(pair):
-                form.addWidget(widget, 1 + place // columns, place % columns * 2 + side)
+        place = 0
+        for title, field in self._fields:
+            span = 1 if field.findChild(NameBox) else columns  # The words of the others need a whole row.
+            line, left = 1 + place // columns, place % columns * 2
+            form.addWidget(title, line, left)
+            form.addWidget(field, line, left + 1, 1, 2 * span - 1)
+            place += span
         form.setColumnStretch(1, 1)
         form.setColumnStretch(3, columns - 1)
         form.setRowStretch(len(self._fields) + 1, 1)

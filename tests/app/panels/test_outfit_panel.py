@@ -109,3 +109,6 @@ def test_a_low_panel_takes_two_columns_if_it_is_wide(make_workspace, qtbot):
     for size, rows in (((600, 200), 1), ((300, 200), 2), ((600, 600), 2)):
         outfit.resize(*size)
         wait_until(lambda rows=rows: len({it.mapTo(outfit, QPoint()).y() for it in hands}) == rows)
+    outfit.resize(440, 240)
+    wait_until(lambda: len({it.mapTo(outfit, QPoint()).y() for it in hands}) == 1)
+    assert outfit.skin.width() >= outfit.skin.sizeHint().width()
