@@ -93,7 +93,9 @@ def summary_of(project: Project, subject: Subject, row: AnimationRow) -> Animati
 
 
 def _entry_of(project: Project, subject: Subject, identifier: str) -> Entry | None:
-    stored = next((it for it in subject.entry.stored if it.id == identifier), None)
+    """One that is stored in the subject's own file comes first, as it does in play."""
+    in_file = (it for pack in project.library.stack.all for it in pack.stored_in(subject.entry.source.file))
+    stored = next((it for it in (*subject.entry.stored, *in_file) if it.id == identifier), None)
     find = project.library.find
     return stored or find(Kind.CLIP, identifier) or find(Kind.CONTROLLER, identifier)
 

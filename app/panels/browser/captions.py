@@ -81,7 +81,10 @@ def row_captions(
     """For each name and identifier: the name, and the identifier beneath."""
     titles = [name or bare(identifier) for name, identifier in named]
     firsts, seconds = shortened(titles, large, room), shortened((it for _, it in named), small, room)
-    return [Caption(firsts[title], seconds[it]) for title, (_, it) in zip(titles, named, strict=True)]
+    return [
+        Caption(firsts[title], seconds[it] * (it != title))
+        for title, (_, it) in zip(titles, named, strict=True)
+    ]
 
 
 def tile_captions(named: Sequence[tuple[str, str]], metrics: QFontMetrics, room: int) -> list[Caption]:

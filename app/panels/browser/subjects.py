@@ -211,8 +211,12 @@ class SubjectList(QListWidget):
         return captions[row - rows.start]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """The subject at the top stays there when the tiles wrap anew."""
+        top, cell = self._rows_in_view(1)[:1], self._cell
         self._fit()
         super().resizeEvent(event)
+        if top and cell != self._cell and self.verticalScrollBar().value():
+            self.scrollToItem(self.item(top[0]), QListView.ScrollHint.PositionAtTop)
         self.view_changed.emit()
 
     def updateGeometries(self) -> None:

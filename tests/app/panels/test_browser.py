@@ -1,6 +1,6 @@
 import pytest
 from browsing import lines_of, pick_animation, row_of
-from driving import click, click_item, panel, press, settle, type_into
+from driving import click, click_item, panel, press, settle, type_into, wait_until
 from packs import channel, clip_id, controller_id, entity_json, image, turning, write_pack
 
 from bonescope.app.panels.browser import Panel
@@ -125,6 +125,11 @@ def test_a_large_pack_opens_as_a_grid_of_dozens_with_a_button_for_each_kind(
     assert view.is_grid and len(view.in_view()) >= 24 and view.in_view()[0].id == "test:mob"
     assert len(view.in_view(screens=2)) > len(view.in_view())
     assert [(it.text(), it.isChecked()) for it in kinds] == [("122", True), ("1", False)]
+    view.scrollToItem(view.item(61), view.ScrollHint.PositionAtTop)
+    top = view.in_view()[0]
+    browser.resize(290, 950)
+    wait_until(lambda: view.width() < 290)
+    assert top in view.in_view()[:4]
     kinds[1].click()
     assert [it.id for it in view.in_view()[-2:]] == ["minecraft:cow", "geometry.mob"]
     assert [it.isChecked() for it in kinds] == [False, True]

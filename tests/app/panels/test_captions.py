@@ -36,8 +36,8 @@ def test_no_two_look_alike(metrics, endings):
 
 
 def test_a_row_has_the_name_above_the_identifier(metrics):
-    captions = row_captions([("Pig", "zoo:pig"), ("", "geometry.cow")], metrics, metrics, 500)
-    assert [it[:2] for it in captions] == [("Pig", "zoo:pig"), ("cow", "geometry.cow")]
+    captions = row_captions([("Pig", "zoo:pig"), ("", "geometry.cow"), ("", "ox")], metrics, metrics, 500)
+    assert [it[:2] for it in captions] == [("Pig", "zoo:pig"), ("cow", "geometry.cow"), ("ox", "")]
 
 
 def test_a_tile_never_breaks_a_word_of_a_name(metrics):

@@ -57,6 +57,8 @@ def test_it_says_and_marks_what_the_names_mean(window):
     assert aids.on == {Aid.COLLISION_BOX, Aid.LOCATORS}
     click(page.marks, TICK_BOX)
     assert not aids.on
+    clips = panel(window, "browser").animations
+    assert [clips.summary_in(at).brief for at, it in clips.rows.items() if it.title == "idle"] == ["1.00 s"]
 
 
 def test_the_editors_playback_is_beside_over_or_hidden(window):
