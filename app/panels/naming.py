@@ -1,7 +1,9 @@
-"""What an input or an action is called where there is little room."""
+"""What an input, an action or a controller is called where there is little room."""
 
 import re
 
+from ...engine.analysis.explain import ControllerUse
+from ...engine.runtime import SERVER
 from ...engine.scene import FORCED
 from ..text import marked, tr
 
@@ -40,3 +42,13 @@ def brief_name(name: str) -> str:
     if name.startswith(FORCED):
         return tr("Forced: {name}", name=name.removeprefix(FORCED).rpartition(".")[2])
     return short_name(name)
+
+
+def title_of(machine: ControllerUse) -> str:
+    """A controller's short name, and whose it is, unless it is the subject's own."""
+    name = machine.node.title
+    if machine.part.key == SERVER:
+        return tr("{name} (behaviour pack)", name=name)
+    if machine.part.key:
+        return f"{name} ({machine.program.entity.id.rpartition(':')[2]})"
+    return name

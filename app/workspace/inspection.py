@@ -6,6 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.analysis.bones import BoneRef, Masking
+from ...engine.analysis.explain import ControllerUse
+from ...engine.runtime import SERVER
 from ...engine.runtime.client import ClipNode, ControllerNode, Mixer, NodeKey, node_key
 from ...engine.scene import ActorSpec
 from .stage import Stage
@@ -18,12 +20,18 @@ class AnimationRef(NamedTuple):
     """The entity's short name for it, in lower case."""
     id: str
     state: str | None = None
+    is_on_server: bool = False
+    """A behaviour pack's controller may have the same names as a resource pack's."""
 
     @classmethod
     def of(cls, node: ClipNode | ControllerNode, state: int | None = None) -> "AnimationRef":
         if state is None or isinstance(node, ClipNode):
             return cls(*node_key(node))
         return cls(*node_key(node), node.controller.states[state].name)
+
+    @classmethod
+    def of_controller(cls, machine: ControllerUse, state: int | None = None) -> "AnimationRef":
+        return cls.of(machine.node, state)._replace(is_on_server=machine.part.key == SERVER)
 
     @property
     def key(self) -> NodeKey:
@@ -124,7 +132,7 @@ class Inspection(QObject):
                 for node in program.clips:
                     if any(track.bone.lower() == latest.name for track in node.clip.tracks):
                         yield actor, node
-            elif isinstance(latest, AnimationRef):
+            elif isinstance(latest, AnimationRef) and latest.is_on_server == (part.key == SERVER):
                 for node in (*program.clips, *program.controllers):
                     if node_key(node) == latest.key:
                         yield from ((actor, clip) for clip in _clips_under(node, latest.state))

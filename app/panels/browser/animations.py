@@ -162,7 +162,7 @@ class AnimationList(QListWidget):
     def _mark(self) -> None:
         inspection = self._workspace.inspection
         chosen = {node.clip.id.lower() for node in inspection.related_clips()}
-        if isinstance(inspection.latest, AnimationRef):
+        if isinstance(inspection.latest, AnimationRef) and not inspection.latest.is_on_server:
             chosen.add(inspection.latest.id.lower())
         self.marked = {at for at, it in self.rows.items() if it.id.lower() in chosen}
         self.viewport().update()

@@ -10,8 +10,8 @@ from ...theme import icon, theme
 from ...workspace import Workspace
 from ...workspace.state_search import SearchOutcome
 from ..linked_text import LinkedText, TextLine, TextSpan
+from ..naming import title_of
 from ..widgets import ElidedLabel, column, icon_button, row
-from .diagram import title_of
 from .explanation import LinkActions, StateExplanation
 
 _WHILE_PLAYING = 150

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleT
 
 from ....engine.analysis.explain import ControllerUse
 from ....engine.analysis.search import StateTarget
-from ....engine.runtime import SERVER
 from ....engine.runtime.client import Branch, ClipLayer, ControllerLayer, ControllerNode
 from ...text import tooltip, tr
 from ...theme import theme
+from ..naming import title_of
 from .items import BOX_HEIGHT, Arrow, StateBox, StateHighlight, box_width
 from .layout import Edge, StoredPlacings
 
@@ -20,15 +20,6 @@ _PADDING = 6.0
 _GAP_ACROSS = 22.0
 _ROW_HEIGHT = BOX_HEIGHT + 30
 _LONGEST_TITLE = 260
-
-
-def title_of(machine: ControllerUse) -> str:
-    name = machine.node.title
-    if machine.part.key == SERVER:
-        return tr("{name} (behaviour pack)", name=name)
-    if machine.part.key:
-        return f"{name} ({machine.program.entity.id.rpartition(':')[2]})"
-    return name
 
 
 def nested_in(node: ControllerNode, state: int) -> list[ControllerNode]:

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsScene, QGrap
 from ....engine.analysis.explain import ControllerUse
 from ....engine.analysis.search import StateTarget
 from ...text import tooltip, tr
-from .diagram import Diagram, title_of
+from ..naming import title_of
+from .diagram import Diagram
 from .items import FoldedRow, StateBox
 
 _GAP = 6.0

@@ -8,8 +8,8 @@ from ....engine.analysis.search import StateTarget
 from ....engine.model import Command
 from ....engine.molang import Expression
 from ....engine.runtime.client import node_key
+from ..naming import title_of
 from ..widgets import matches
-from .diagram import title_of
 
 _SHORT_PREFIX = re.compile(r"\b(?:(q)uery|(v)ariable|(c)ontext|(t)emp)\.", re.IGNORECASE)
 

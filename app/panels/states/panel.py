@@ -17,10 +17,11 @@ from ...text import tr
 from ...theme import theme
 from ...workspace import Workspace
 from ...workspace.inspection import AnimationRef
+from ..naming import title_of
 from ..widgets import ElidedLabel, PanelWidget, action, column, hint, row, search_box
 from .bar import Breadcrumbs, PauseButton, why_paused
 from .details import Details, on_entering
-from .diagram import Diagram, nested_in, title_of
+from .diagram import Diagram, nested_in
 from .graph import GraphView
 from .layout import StoredPlacings
 from .matching import search_controllers
@@ -125,15 +126,15 @@ class Panel(PanelWidget):
         latest, choice = self._workspace.inspection.latest, self.view.choice
         if choice and latest == _selected_by(choice):
             return
-        key = latest.key if isinstance(latest, AnimationRef) else None
-        if machine := next((it for it in self._machines if node_key(it.node) == key), None):
+        whole = latest._replace(state=None) if isinstance(latest, AnimationRef) else None
+        if machine := next((it for it in self._machines if AnimationRef.of_controller(it) == whole), None):
             states = (StateTarget(machine, state) for state in range(len(machine.node.slots)))
             self._bring_into_view(machine)
             self.view.choose(next((it for it in states if _selected_by(it) == latest), None))
             self._open_details()
             if self.view.choice is None:
                 self.view.reveal_card(machine)
-        elif key and (players := self._players_of_selection()):
+        elif whole and (players := self._players_of_selection()):
             now = self._states()
             best = max(players, key=lambda it: now.get(it.machine.node) == it.state)
             self._bring_into_view(best.machine)
@@ -402,4 +403,4 @@ class Panel(PanelWidget):
 
 def _selected_by(target: StateTarget) -> AnimationRef:
     """An arrow belongs to the state that it leaves."""
-    return AnimationRef.of(target.machine.node, target.state if target.left is None else target.left)
+    return AnimationRef.of_controller(target.machine, target.state if target.left is None else target.left)

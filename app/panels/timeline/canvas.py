@@ -133,8 +133,14 @@ class Canvas(pg.PlotWidget):
         self._show_from(start + seconds, end - start)
 
     def show_lanes(self, lanes: Sequence[Lane]) -> None:
-        self.sheet.lanes = lanes
+        """A selected lane that was in view stays so, wherever it has moved."""
+        sheet = self.sheet
+        watched = next((it.key for it, _ in sheet.rows() if it.key in sheet.selected), None)
+        has_moved = [it.key for it in lanes] != [it.key for it in sheet.lanes]
+        sheet.lanes = lanes
         self.redraw()
+        if has_moved and watched is not None:
+            self.reveal(watched)
 
     def reveal(self, key: Hashable) -> None:
         """Scroll as little as brings that lane into view."""

@@ -27,7 +27,7 @@ from .ruler import Ruler
 SNAPS = (60, 30, 24, 20, 10, 4)
 """In a second."""
 
-_REDRAW_MILLISECONDS = 120
+_REDRAW_MILLISECONDS, _LONGEST_KEEP_UP_MILLISECONDS = 120, 150
 _STEPS_BETWEEN_LOOKS, _MOST_TAKE_STEPS = 6, 30
 _SAME_STOP = 1e-4
 _ROOM_FOR_FRAMES = 840
@@ -51,8 +51,9 @@ class Panel(PanelWidget):
         self._is_outdated = True
         self._wants_revealing = False
         self._task = SlicedTask(self._work, self)
-        self._drawn = QElapsedTimer()
+        self._drawn, self._since_frame = QElapsedTimer(), QElapsedTimer()
         self._drawn.start()
+        self._since_frame.start()
 
         self.ruler = Ruler(workspace)
         self.buttons, self.key_buttons = (QToolBar(iconSize=QSize(18, 18)) for _ in range(2))
@@ -196,7 +197,16 @@ class Panel(PanelWidget):
         self.ruler.show_playhead()
         if self._workspace.aids.is_driven:
             self._outdate()
+        else:
+            self._keep_up()
         self._show_clock()
+
+    def _keep_up(self) -> None:
+        """Slow frames leave no time for slices, so lanes that trail the playhead get as long as a frame."""
+        history, playhead = self._history, self._playhead
+        if playhead.playing and self._task.is_pending and not (history and history.knows(playhead.time)):
+            self._task.run(min(self._since_frame.elapsed(), _LONGEST_KEEP_UP_MILLISECONDS))
+        self._since_frame.start()
 
     def _show_clock(self) -> None:
         frame = round(self._playhead.step_time * STEPS_PER_SECOND)

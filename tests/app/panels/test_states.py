@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from bonescope.app.panels.states.diagram import title_of
+from bonescope.app.panels.naming import title_of
 from bonescope.app.panels.states.layout import lay_out
 from bonescope.engine.analysis.explain.breakpoints import OnEntering
 from bonescope.engine.scene.spec import ActorSpec

@@ -236,6 +236,8 @@ def test_enter_edits_a_key_on_a_lane_that_is_scrolled_out_of_view(keyed):
     click(ruler.viewport(), QPointF(60, ruler.position_of(0, TITLE).y()))
     for factor in range(8):
         keyed.workspace.plots.add(f"q.life_time * {factor}")
-    assert TITLE not in [lane.title for lane, _ in timeline_of(keyed).ruler.sheet.rows()]
+    assert TITLE in [lane.title for lane, _ in timeline_of(keyed).ruler.sheet.rows()]
+    ruler.scroll_bar.setValue(0)
+    assert TITLE not in [lane.title for lane, _ in ruler.sheet.rows()]
     press(keyed, "Return")
     assert ruler.value_box.isVisible() and ruler.rect().contains(ruler.value_box.geometry().center())

@@ -1,13 +1,14 @@
 """An entity with many controllers and inputs: what is folded, searched and revealed, in the real window."""
 
 import pytest
+from behaviours import open_addon
 from driving import click, panel, press, seek, settle, type_into, wait_until
 from inspecting import click_tab, lines_of
-from packs import ENTITY, clip_id, controller_id, turning, write_pack
+from packs import ENTITY, clip_id, controller_id, controllers_json, turning, write_pack
 from PySide6.QtCore import QPointF, Qt
 
 from bonescope.app.panels.inputs.panel import EXITS
-from bonescope.app.panels.states.diagram import title_of
+from bonescope.app.panels.naming import title_of
 from bonescope.app.workspace.inspection import AnimationRef, InputRef
 from bonescope.engine.analysis.bones import BoneRef
 from bonescope.engine.scene import ActorSpec, Pins, SceneSpec
@@ -240,3 +241,32 @@ def test_a_refusal_goes_when_another_scene_is_asked_for(window):
     workspace.choose(ActorSpec(ENTITY, "entity"))
     settle(workspace)
     assert window.banner.isVisible()
+
+
+def test_lanes_keep_up_with_frames_that_leave_no_time_and_the_selected_one_stays_in_view(window):
+    workspace, ruler = window.workspace, timeline_of(window).ruler
+    click_title(window, "move")
+    for number in range(8):
+        workspace.inputs.change(f"query.mod.weapon_{number}", 1.0)
+    timeline = timeline_of(window)
+    assert "move" in [lane.title for lane, _ in ruler.sheet.rows()]
+
+    workspace.inputs.change("query.is_sneaking", 1.0)
+    workspace.playhead.seek(2)
+    workspace.playhead.set_playing(True)
+    for _ in range(200):  # The event loop, which gives out the slices, never has a turn.
+        workspace.playhead.moved.emit()
+    assert timeline._history.knows(2)
+
+
+def test_a_behaviour_pack_s_controller_is_not_taken_for_its_namesake(make_window, tmp_path):
+    machine = {"states": {"default": {"transitions": [{"on": "q.is_baby"}]}, "on": {}}}
+    files = {"animation_controllers/own.json": controllers_json({"main": machine})}
+    playing = {"animations": {"main": controller_id("main")}, "scripts": {"animate": ["main"]}}
+    open_addon(tmp_path, client={"controllers": {"main": machine}}, files=files, **playing)
+    window = make_window(tmp_path)
+    states, sheet = panel(window, "states"), timeline_of(window).ruler.sheet
+    for title in ("main (behaviour pack)", "main"):
+        click_title(window, title)
+        assert [it.title for it in sheet.lanes if it.key in sheet.selected] == [title]
+        assert title_of(states.view.choice.machine) == title

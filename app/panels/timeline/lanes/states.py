@@ -8,14 +8,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from .....engine.analysis.explain import controller_uses, is_at_rest, states_in
+from .....engine.analysis.explain import ControllerUse, controller_uses, is_at_rest, states_in
 from .....engine.analysis.history import SETTLING, Column, Excerpt, StateSpan
 from .....engine.runtime import Transitioned
-from .....engine.runtime.client import ControllerNode
+from .....engine.runtime.client import ControllerNode, node_key
 from .....engine.scene import INSTANT
 from ....text import tr
 from ....theme import theme
 from ....workspace.inspection import AnimationRef
+from ...naming import title_of
 from ..drawing import Area, draw_text, fill_to
 from .lane import Lane, LaneSource
 
@@ -27,15 +28,15 @@ _FRAME_LAG = 0.25
 def lanes(source: LaneSource) -> Iterator[Lane]:
     """Those that have run. One with a single state has nothing to tell, unless it is the only kind."""
     machines, stage = controller_uses(source.preview), source.workspace.stage
-    nodes = [it.node for it in machines if Column("state", it.node) in source.excerpt.columns]
+    have_run = [it for it in machines if Column("state", it.node) in source.excerpt.columns]
     states_of = lru_cache(maxsize=1)(lambda frame: states_in(frame, machines))
 
     def on_screen(time: float) -> Mapping[ControllerNode, int]:
         frame, is_current = stage.frame, stage.settled or source.workspace.playhead.playing
         return states_of(frame) if frame and is_current and abs(frame.time - time) < _FRAME_LAG else {}
 
-    for node in [node for node in nodes if len(node.controller.states) > 1] or nodes:
-        yield StateLane(node, source.excerpt, on_screen)
+    for machine in [it for it in have_run if len(it.node.controller.states) > 1] or have_run:
+        yield StateLane(machine, source.excerpt, on_screen)
 
 
 class StateLane(Lane):
@@ -45,14 +46,15 @@ class StateLane(Lane):
 
     def __init__(
         self,
-        node: ControllerNode,
+        machine: ControllerUse,
         excerpt: Excerpt,
         on_screen: Callable[[float], Mapping[ControllerNode, int]],
     ) -> None:
         """`on_screen` gives the states of the viewport's frame, which is ahead of the lanes after an edit."""
-        super().__init__(("states", node.name, node.controller.id), node.title, node.controller.id)
-        self._node, self._excerpt, self._on_screen = node, excerpt, on_screen
-        self.subject = AnimationRef.of(node)
+        node = machine.node
+        super().__init__(("states", machine.part.key, *node_key(node)), title_of(machine), node.controller.id)
+        self._machine, self._node, self._excerpt, self._on_screen = machine, node, excerpt, on_screen
+        self.subject = AnimationRef.of_controller(machine)
 
     @cached_property
     def _states(self) -> set[int | None]:
@@ -68,7 +70,7 @@ class StateLane(Lane):
         return all(is_at_rest(self._node, it) for it in self._states)
 
     def subject_at(self, time: float) -> AnimationRef:
-        return AnimationRef.of(self._node, self._state_at(time))
+        return AnimationRef.of_controller(self._machine, self._state_at(time))
 
     @cached_property
     def spans(self) -> list[StateSpan]:
