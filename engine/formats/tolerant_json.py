@@ -53,8 +53,7 @@ _PYTHON_WORD = re.compile(r"(?:True|False|None)\b")
 _FULL_WIDTH = dict(zip("\uff0c\uff1a\u201c\u201d\uff5b\uff5d\u3010\u3011", ',:""{}[]', strict=True))
 
 # Whole numbers are read as floats too, so readers meet one type of number. Most are the same few.
-_number = functools.lru_cache(maxsize=4096)(float)
-_DECODER = json.JSONDecoder(strict=False, parse_int=_number, parse_float=_number)
+_DECODER = json.JSONDecoder(strict=False, parse_int=functools.lru_cache(maxsize=4096)(float))
 
 _documents: weakref.WeakKeyDictionary[File, tuple[Any, tuple[Code, tuple[int, int], int] | None]]
 _documents = weakref.WeakKeyDictionary()

@@ -61,10 +61,10 @@ class Scope:
     def copy(self) -> "Scope":
         twin = Scope.__new__(Scope)
         twin.values, twin.temps = self.values.copy(), self.temps.copy()
-        twin.pinned, twin.this, twin.arrays, twin.others = self.pinned, self.this, self.arrays, self.others
+        twin.pinned, twin.this, twin.arrays = self.pinned, self.this, self.arrays
         twin.answer, twin.problems, twin.switched_off = self.answer, self.problems, self.switched_off
         twin.stream, twin.draws, twin.passes_left = self.stream, self.draws, self.passes_left
-        twin.lent_pins = self.lent_pins
+        twin.others, twin.lent_pins = self.others, self.lent_pins
         return twin
 
     def begin_step(self, seed: int, step: int) -> None:

@@ -80,10 +80,8 @@ class Animator:
             for script in program.entity.initialize:
                 script.run(scope)
             scope.values.update(supplied)
-        for script in program.entity.pre_animation:
-            script.run(scope)
-        for script in program.parent_setups:
-            script.run(scope)
+        for run in program.scripts:
+            run(scope)
         tick = Tick(self.id, scope, moment, program.geometry, log, records or program.needs_pose)
         self.playlist.advance(tick, 1.0)
         if called := self.called:

@@ -1,7 +1,7 @@
 """All that changes as a scene plays, and the order of a step."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..diagnostics import Problems
@@ -28,7 +28,7 @@ from .server.ticking import begin_tick, end_tick
 class World:
     """A world is the state of a whole scene between two steps, and the only thing that is snapshotted."""
 
-    __slots__ = ("actors", "last_step", "leads", "particles", "plan", "server")
+    __slots__ = ("_asking", "actors", "last_step", "leads", "particles", "plan", "server")
     particles: ParticleSystem | None
     """None where nobody has asked for them. They change no actor, so leaving them out changes nothing."""
 
@@ -52,7 +52,7 @@ class World:
 
     def copy(self, with_particles: bool = False) -> "World":
         twin = World.__new__(World)
-        twin.plan, twin.last_step = self.plan, self.last_step
+        twin.plan, twin.last_step, twin._asking = self.plan, self.last_step, self._asking
         twin.actors = {name: actor.copy() for name, actor in self.actors.items()}
         twin.leads, twin.server = {name: twin.actors[name] for name in self.leads}, self.server.copy()
         twin.particles = self.particles.copy() if with_particles and self.particles else None
@@ -79,8 +79,7 @@ class World:
         served = self._serve(moment, log)
 
         actors = self.actors
-        layers, asking = {}, [it for it in actors.values() if it.client.part.inputs.pose_queries]
-        records = records or particles is not None or bool(asking)
+        layers, records = {}, records or particles is not None or bool(self._asking)
         for name, actor in actors.items():
             client = actor.client
             if shared := client.part.shared:
@@ -93,8 +92,8 @@ class World:
                 related = (actors[it] for it in actor.entity.related if it in actors)
                 client.scope.others = {reference_to(it.id): self._seen_of(it, it.client) for it in related}
             layers[name] = client.play(moment, log, records)
-        for actor in asking:
-            answer_pose_queries(actor, self.root_of(actor.id), layers)
+        for name in self._asking:
+            answer_pose_queries(actors[name], self.root_of(name), layers)
 
         self.last_step, stepped = moment.step, Stepped(moment.time, log.events, layers, served)
         if particles:
@@ -114,7 +113,7 @@ class World:
 
     def remove(self, name: ActorId) -> None:
         self.leads = {key: it for key, it in self.leads.items() if key != name}
-        self.actors = {key: it for key, it in self.actors.items() if it.lead != name}
+        self._set_actors(it for it in self.actors.values() if it.lead != name)
 
     def dress(self, name: ActorId, outfit: Outfit, call: Call | None = None) -> None:
         """Put an actor into an outfit, with the attachables that go with it. What it had on plays on.
@@ -147,7 +146,12 @@ class World:
             actor.mount_on(root.id)
         # The groups keep their order, which is that of their draws.
         groups = {it.lead: self.group(it.lead) for it in self.actors.values()} | {name: [root, *mounted]}
-        self.actors = {actor.id: actor for group in groups.values() for actor in group}
+        self._set_actors(actor for group in groups.values() for actor in group)
+
+    def _set_actors(self, actors: Iterable[Actor]) -> None:
+        self.actors = {it.id: it for it in actors}
+        self._asking = [it.id for it in self.actors.values() if it.client.inputs.pose_queries]
+        """Those that read their own bones, and so are posed in every step."""
 
     def group(self, lead: ActorId) -> list[Actor]:
         """An actor of the description, with its holder and its attachables."""

@@ -22,18 +22,22 @@ MOST_FADING_IN_ALL = 256
 class Playlist:
     """A playlist plays the slots of `scripts.animate`, or those of one visit to a state."""
 
-    __slots__ = ("players", "playing", "slots")
+    __slots__ = ("_weights", "players", "playing", "slots")
 
     def __init__(self, slots: tuple[Slot, ...]) -> None:
-        self.slots = slots
+        self.set_slots(slots)
         self.players: dict[int, ClipPlayer | ControllerPlayer] = {}
         """By slot, from the step in which its weight was first not 0."""
         self.playing: list[int] | None = None
         """The slots whose weight was not 0 in the last step. None before the first."""
 
+    def set_slots(self, slots: tuple[Slot, ...]) -> None:
+        self.slots, self._weights = slots, [it.weight and it.weight.run for it in slots]
+
     def copy(self) -> "Playlist":
-        twin = Playlist(self.slots)
-        twin.playing = self.playing
+        twin = Playlist.__new__(Playlist)
+        twin.slots, twin._weights = self.slots, self._weights
+        twin.players, twin.playing = {}, self.playing
         for place, player in self.players.items():
             twin.players[place] = player.copy()
         return twin
@@ -41,10 +45,10 @@ class Playlist:
     def advance(self, tick: Tick, weight: float) -> None:
         scope, players = tick.scope, self.players
         self.playing = playing = []
-        for place, slot in enumerate(self.slots):
-            if factor := 1.0 if (own_weight := slot.weight) is None else own_weight.run(scope):
+        for place, own_weight in enumerate(self._weights):
+            if factor := 1.0 if own_weight is None else own_weight(scope):
                 if (player := players.get(place)) is None:
-                    node = slot.node
+                    node = self.slots[place].node
                     player = ClipPlayer(node) if isinstance(node, ClipNode) else ControllerPlayer(node)
                     players[place] = player
                 playing.append(place)
@@ -157,7 +161,8 @@ class ControllerPlayer:
             if tick.open_layers:
                 branches.append(Branch(visit.state, self.clock - visit.entered, share, layers := []))
                 tick.open_layers.append(layers)
-            shadowed = self._step_inside(visit, tick.scope)
+            is_plain = not (read or self.node.controller.states[visit.state].variables)
+            shadowed = None if is_plain else self._step_inside(visit, tick.scope)
             visit.playlist.advance(tick, weight)
             if shadowed:
                 _restore(shadowed, tick.scope)
@@ -167,7 +172,8 @@ class ControllerPlayer:
         if tick.open_layers:
             shortest_path = self.fade is not None and self.fade.shortest_path
             tick.open_layers[-1].append(ControllerLayer(self.node, branches, shortest_path))
-        values.update(outer)
+        if outer:
+            values.update(outer)
 
     def _new_visit(self, state: int, cause: Transitioned | None = None) -> Visit:
         return Visit(state, Playlist(self.node.slots[state]), self.clock, cause)
@@ -188,18 +194,21 @@ class ControllerPlayer:
             shadowed[ANIM_TIME] = scope.values[ANIM_TIME]
             scope.supply(ANIM_TIME, single(visit.playlist.clip_time()))
         seen = None if tick.exit_tests is None else scope.copy()
-        event = tick.time, tick.actor, self.node, visit.state
         if forced is None:
             for place, transition in enumerate(transitions):
                 if transition.condition.run(scope):
-                    taken = Transitioned(*event, place, transition.target)
+                    taken = Transitioned(
+                        tick.time, tick.actor, self.node, visit.state, place, transition.target
+                    )
                     break
         elif forced != visit.state:
-            taken = Transitioned(*event, FORCED_EXIT, forced)
+            taken = Transitioned(tick.time, tick.actor, self.node, visit.state, FORCED_EXIT, forced)
         if shadowed:
             _restore(shadowed, scope)
         if tick.exit_tests is not None and seen is not None:
-            test = ExitTest(*event[1:], seen, self.since, visit.cause, taken, forced is not None)
+            test = ExitTest(
+                tick.actor, self.node, visit.state, seen, self.since, visit.cause, taken, forced is not None
+            )
             tick.exit_tests.append(test)
         if taken:
             tick.events.append(taken)

@@ -14,6 +14,7 @@ from ...model.entity import Entity, Reference
 from ...model.geometry import Geometry
 from ...model.item import Cargo, Item
 from ...molang import Expression
+from ...molang.compiler import Run
 from ..drawing.appearance import Appearance
 from .definitions import Definitions
 from .nodes import ClipNode, ControllerNode, Slot
@@ -78,7 +79,7 @@ class Program:
     entrance: float = 0.0
     """Seconds in which it may still be growing out of nothing, where a platform knows."""
 
-    @property
+    @cached_property
     def geometry(self) -> Geometry:
         """The default one. Without any, one with no bones."""
         return self.appearance.default_geometry
@@ -87,6 +88,11 @@ class Program:
     def needs_pose(self) -> bool:
         """Some channel stores `this` in a variable, so even a replay must know the pose so far."""
         return any(node.needs_pose for node in self.clips)
+
+    @cached_property
+    def scripts(self) -> list[Run]:
+        """Those that run in every step, before its animations."""
+        return [it.run for it in (*self.entity.pre_animation, *self.parent_setups)]
 
     def states(self) -> Iterator[State]:
         return (state for node in self.controllers for state in node.controller.states)

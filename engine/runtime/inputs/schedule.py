@@ -70,12 +70,12 @@ class Schedule:
 
     def pin(self, scope: Scope, before: Setting | None, time: float, delta_time: float) -> Setting:
         """Bring a scope's clocks and pins to `time`. Returns what to pass as `before` in the next step."""
-        setting, values = self._setting_at(time), scope.values
-        if setting is not before:
+        passed = bisect.bisect_right(self._key_times, time + INSTANT)
+        if (setting := self._settings.get(passed) or self._new_setting(passed, time)) is not before:
             for name in scope.pinned - setting.pinned:
                 self._let_go(name, scope)
             scope.pinned = setting.pinned
-            values.update(setting.values)
+            scope.values.update(setting.values)
         scope.supply("query.life_time", single(time))
         scope.supply("query.delta_time", single(delta_time))
         if setting.formulas:
@@ -129,21 +129,15 @@ class Schedule:
         else:
             scope.values.pop(name, None)
 
-    def _setting_at(self, time: float) -> Setting:
-        passed = bisect.bisect_right(self._key_times, time + INSTANT)
-        if (setting := self._settings.get(passed)) is None:
-            keys = {name: self.pins.key_at(name, time) for name in self.pins}
-            pinned = {name: key.value for name, key in keys.items() if key and key.value is not None}
-            setting = self._settings[passed] = Setting(
-                schedule=self,
-                pinned=frozenset(pinned),
-                values={name: from_python(v) for name, v in pinned.items() if not isinstance(v, Formula)},
-                formulas=_readers_last(
-                    {name: _compiled(v.text) for name, v in pinned.items() if isinstance(v, Formula)}
-                ),
-                simulations=[pair for pair in self._simulations if pair[0] not in pinned],
-            )
-        return setting
+    def _new_setting(self, passed: int, time: float) -> Setting:
+        """The one in force once so many of the keys' times have passed."""
+        keys = {name: self.pins.key_at(name, time) for name in self.pins}
+        pinned = {name: key.value for name, key in keys.items() if key and key.value is not None}
+        formulas = {name: _compiled(it.text) for name, it in pinned.items() if isinstance(it, Formula)}
+        values = {name: from_python(it) for name, it in pinned.items() if not isinstance(it, Formula)}
+        simulations = [pair for pair in self._simulations if pair[0] not in pinned]
+        setting = Setting(self, frozenset(pinned), values, _readers_last(formulas), simulations)
+        return self._settings.setdefault(passed, setting)
 
 
 class SharedInputs:

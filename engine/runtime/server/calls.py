@@ -168,7 +168,7 @@ class CalledControllers:
             slots = self.playlist.slots
             place = next((at for at, it in enumerate(slots) if it.node.name == name), len(slots))
             slot = Slot(extended, None, extended.controller.source)
-            self.playlist.slots = (*slots[:place], slot, *slots[place + 1 :])
+            self.playlist.set_slots((*slots[:place], slot, *slots[place + 1 :]))
             player = self.playlist.players[place] = ControllerPlayer(extended)
         entered = (len(original.slots) if original else 1) + list(called).index(state)
         player.node, player.fade, player.clock, player.started = extended, None, 0.0, None
