@@ -34,8 +34,8 @@ class SlicedTask(QObject):
     def stop(self) -> None:
         _scheduler().remove(self)
 
-    def run(self, milliseconds: int = _SLICE_MILLISECONDS) -> None:
-        """Works for one slice now, and leaves the rest to the scheduler."""
+    def run(self, milliseconds: int = _SLICE_MILLISECONDS) -> bool:
+        """Works for one slice now, and leaves the rest to the scheduler. True if none is left."""
         self.stop()
         deadline = QDeadlineTimer(milliseconds)
         while not (is_done := self._step()) and not deadline.hasExpired():
@@ -47,10 +47,11 @@ class SlicedTask(QObject):
         else:
             self.start()
             self.gave_way.emit()
+        return is_done
 
 
 class _Scheduler(QObject):
-    """Gives each turn of the event loop to one task: an urgent one, or the one that has waited longest."""
+    """Gives each turn of the event loop to an urgent task and, once that ends, to the longest waiting."""
 
     def __init__(self) -> None:
         super().__init__(QCoreApplication.instance())
@@ -62,7 +63,8 @@ class _Scheduler(QObject):
     def add(self, task: SlicedTask) -> None:
         if task not in self.waiting:
             self.waiting.append(task)
-        if task.is_urgent or not self._due.isActive():
+        # Starting it again puts it behind the next frame on Windows, and slow frames would keep it there.
+        if not self._due.isActive() or (task.is_urgent and self._due.interval()):
             self._due.start(0)
 
     def remove(self, task: SlicedTask, *_: object) -> None:
@@ -70,12 +72,15 @@ class _Scheduler(QObject):
             self.waiting.remove(task)
 
     def _take_turn(self) -> None:
-        if not self.waiting:
-            return
-        task = max(self.waiting, key=lambda it: it.is_urgent)
-        leaves_room = not task.is_urgent and not self.playing.hasExpired()
+        leaves_room = False
         try:
-            task.run(_PLAY_SLICE_MILLISECONDS if leaves_room else _SLICE_MILLISECONDS)
+            urgent = next((it for it in self.waiting if it.is_urgent), None)
+            if urgent and not urgent.run():
+                return
+            # Where frames are slow, every turn begins with one, so the others go on in the same turn.
+            if other := next((it for it in self.waiting if not it.is_urgent), None):
+                leaves_room = not self.playing.hasExpired()
+                other.run(_PLAY_SLICE_MILLISECONDS if leaves_room else _SLICE_MILLISECONDS)
         finally:  # a fault in one task must not halt the others
             if self.waiting:
                 can_pause = leaves_room and not any(it.is_urgent for it in self.waiting)

@@ -34,6 +34,16 @@ def test_an_urgent_task_ends_before_one_that_waited_longer(qtbot):
     assert log == ["urgent"] * 3 + ["other"]
 
 
+def test_frames_that_follow_each_other_at_once_let_other_work_through(qtbot):
+    owner = QObject()
+    frame, other = SlicedTask(lambda: True, owner, is_urgent=True), SlicedTask(lambda: True, owner)
+    frame.finished.connect(frame.start)
+    with qtbot.waitSignal(other.finished):
+        frame.start()
+        other.start()
+    frame.stop()
+
+
 def test_endless_work_lets_other_work_through_and_ends_with_its_owner(qtbot):
     owner, other_owner = QObject(), QObject()
     endless, short = SlicedTask(lambda: False, owner), SlicedTask(lambda: True, other_owner)
