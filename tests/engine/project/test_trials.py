@@ -28,6 +28,7 @@ from packs import (
     write_pack,
     zipped,
 )
+from systems import LACKS
 
 from bonescope.engine import open_project
 from bonescope.engine.analysis.bones import written_keys, written_pivot
@@ -128,7 +129,7 @@ def test_pasting_a_trial_gives_the_same_frames(demo, kind):
     assert pasted.trial_files.unsettled([trial]) == ()
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+@pytest.mark.skipif(not shutil.which("git"), reason=LACKS["git"])
 @pytest.mark.parametrize(
     "saved", [lambda it: it, lambda it: b"\xef\xbb\xbf" + it.replace(b"\n", b"\r\n").strip()]
 )
