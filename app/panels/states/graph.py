@@ -80,7 +80,7 @@ class GraphView(QGraphicsView):
         self.folded = {
             FoldedRow(title_of(it), tooltip(it.node.controller.id, advice), font): it for it in folded
         }
-        about = tooltip(tr("These have played nothing so far. Each unfolds when it does."))
+        about = tooltip(tr("These have one state, or have played nothing so far."))
         heading = FoldedRow(f"{tr('Idle controllers')} ({len(folded)})", about, font, is_heading=True)
         self._rows = [heading, *self.folded] if folded else []
         for item in (*diagrams, *self._rows):
