@@ -229,8 +229,9 @@ class Stage(QObject):
             self._replay.run(_FIRST_SLICE_MILLISECONDS)
 
     def _catch_up(self) -> bool:
-        preview = self._tried or self.preview
-        is_there = preview is None or preview.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS)
+        preview, time = self._tried or self.preview, self._playhead.time
+        with_particles = self._frame_with_old_particles() is None
+        is_there = preview is None or preview.replay.catch_up(time, _STEPS_BETWEEN_LOOKS, with_particles)
         self._playhead.is_waiting = not is_there
         return is_there
 
@@ -239,8 +240,13 @@ class Stage(QObject):
             preview = self._tried or self.preview
             self.preview.viewpoint = self._viewpoint
             preview.viewpoint, preview.mixer = self._viewpoint, self.preview.mixer
-            self.frame = preview.frame(self._playhead.time)
+            frame, before = preview.frame(self._playhead.time), self._frame_with_old_particles()
+            self.frame = replace(frame, find_particles=before.find_particles) if before else frame
             self.frame_changed.emit()
+
+    def _frame_with_old_particles(self) -> Frame | None:
+        """Particles are half of a replay, so a paused frame keeps its own until a trial's run is built."""
+        return self.frame if self._tried and self.frame and self.frame.time == self._playhead.time else None
 
 
 def _linked(spec: SceneSpec) -> SceneSpec:

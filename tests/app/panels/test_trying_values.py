@@ -20,6 +20,7 @@ from bonescope.app.workspace.inspection import AnimationRef
 from bonescope.engine.analysis.bones import BoneRef, written_keys
 from bonescope.engine.formats import Kind
 from bonescope.engine.scene import ActorSpec
+from bonescope.resources import resource_path
 
 CLIPS = {"wave": turning("arm", {0: 0, 2: 40}, loop=True), "nod": turning("head", "query.life_time * 10")}
 STATES = {
@@ -245,6 +246,25 @@ def test_a_trial_stays_on_its_line_of_a_script_when_another_is_put_before_it(mak
         workspace.loaded.reload()
         settle(workspace)
         assert (turned(workspace), len(workspace.trials.all)) == (21, count)
+
+
+def test_a_tried_condition_shows_before_its_particles_are_replayed(make_workspace):
+    workspace = make_workspace(resource_path("demo"))
+    workspace.choose(ActorSpec("bonescope:ember", "entity"))
+    settle(workspace)
+    stage, before = workspace.stage, seek(workspace, 2)
+    main = workspace.loaded.project.library.find(Kind.CONTROLLER, "controller.animation.ember.main").source
+    stage.set_dragging(True)  # It holds the run back.
+    workspace.trials.change(
+        [(main.child("states", "roam", "transitions", 2, "sit"), "query.life_time > 0.4")]
+    )
+    settle(workspace)
+    early = stage.frame
+    assert early.find_particles is before.find_particles
+    stage.set_dragging(False)
+    settle(workspace)
+    assert early.to_dict()["bones"] == stage.frame.to_dict()["bones"] != before.to_dict()["bones"]
+    assert stage.frame.find_particles is not before.find_particles
 
 
 def test_an_actor_that_is_picked_just_after_a_trial_stays_addressed(make_workspace, pack):
