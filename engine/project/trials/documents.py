@@ -38,6 +38,11 @@ def plain_path(document: Any, path: JsonPath) -> JsonPath | None:
                 return None
         elif not isinstance(value, dict) or not isinstance(step, str):
             return None
+        elif step not in value and (time := as_number(step)) is not None:
+            # A key's time may be spelt anew. One that has moved must not come back beside the moved one.
+            step = next((key for key in value if as_number(key) == time), None)
+            if step is None:
+                return None
         steps.append(step)
         value = child(value, step)
     return tuple(steps)

@@ -195,6 +195,14 @@ def test_a_trial_follows_its_bone_through_a_new_order_and_waits_when_it_is_gone(
     assert open_project(tmp_path).trial_files.unsettled(spec.trials) == spec.trials
 
 
+@pytest.mark.parametrize(("time", "degrees"), [("1.00", 80), ("2", 20)])
+def test_a_trial_follows_a_key_that_is_spelt_anew_but_not_one_that_has_moved(tmp_path, time, degrees):
+    project = open_pack(tmp_path, clips={"wave": turning("arm", {0: 0, 1: 40}, animation_length=3)})
+    spec = tried(project, (arm(project).child("1"), [80, 0, 0])).spec
+    saved = open_pack(tmp_path, clips={"wave": turning("arm", {0: 0, time: 40}, animation_length=3)})
+    assert turn(build(saved, spec), 1) == pytest.approx(degrees)
+
+
 def test_a_trial_reaches_what_inherits_from_it_and_nothing_else_is_built_again(tmp_path):
     legacy = {"geometry.base": {"bones": BONES}, f"{GEOMETRY}:geometry.base": {"bones": [bone("tail")]}}
     project = open_pack(tmp_path, clips={"wave": turning("arm", 10)}, files={GEOMETRY_FILE: legacy})
