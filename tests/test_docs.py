@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import reference_pages
-from art.manual_pictures import PANELS, TASKS
+from art.manual_pictures import FILMS, PANELS, TASKS
 from commands import without_display
 from packs import CLIPS_FILE, image, pack_files, turning, write_files
 from problem_codes import declared, names
@@ -83,7 +83,7 @@ def test_every_code_is_listed():
 
 
 def test_the_pictures_are_those_that_the_script_makes_and_the_pages_show():
-    made = {f"{name}.png" for name in (*TASKS, *PANELS)}
+    made = {f"{name}.png" for name in (*TASKS, *PANELS)} | {f"{name}.gif" for name in FILMS}
     shown = {name for page in PAGES for name in re.findall(r"images/([^)]+)\)", page.read_text("utf-8"))}
     assert made == shown == {it.name for it in (ROOT / "docs/images").iterdir()}
     assert set(PANELS) == {it.name for it in panels.PANELS}

@@ -150,9 +150,10 @@ def tune_a_motion(window):
     play(window, WALKING, 3.3, yaw=70.0)
     for aid in (Aid.TRAILS, Aid.MOVING_FLOOR):
         window.workspace.aids.switch(aid, True)
-    window.workspace.plots.add("head.rotation")
     window.workspace.inspection.pick(BoneRef("head"))
     panel(window, "inspector")
+    at_rest(window)  # The timeline scrolls to the bone's lanes first, and then to the plot.
+    window.workspace.plot_wanted.emit("head.rotation")
 
 
 def time_an_attack(window):
@@ -214,7 +215,7 @@ PANELS = {
     "states": ((620, 280), walk),
     "inspector": ((520, 460), select_the_head),
     "behaviour": ((360, 480), enrage),
-    "outfit": ((340, 330), hold_the_sword),
+    "outfit": ((340, 360), hold_the_sword),
     "problems": ((760, 230), open_a_faulty_copy),
     "platform": ((440, 260), open_a_server),
 }
