@@ -160,8 +160,10 @@ def value_at(source: Source) -> Any:
 def child(value: Any, *path: str | int) -> Any:
     """What lies under a path of keys and indices, or None."""
     for step in path:
-        is_item = isinstance(value, list) and isinstance(step, int) and step < len(value)
-        value = value[step] if is_item else member(value, str(step))
+        if isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            value = member(value, str(step))
     return value
 
 

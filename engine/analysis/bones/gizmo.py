@@ -30,6 +30,7 @@ Probe = Callable[[Changes], Frame | None]
 LEAST_EFFECT = 0.02
 """Units or degrees of the bone for one of the file. With less, a short drag would write a huge number."""
 _LEAST_SIZE = 1e-3
+_LEAST_SCALE = 1e-3
 _MOST_CLIPS_MEASURED = 3
 _WEAK_KEY = 0.3
 
@@ -100,7 +101,8 @@ def offer_for(
     if not (targets := first or in_model):
         return GizmoOffer(None, tr("No file holds a value that places this bone."), clips)
     gizmo = _guessed(ref, posed, bone, targets[0])
-    if not np.isfinite(gizmo.basis).all() or not gizmo.live_axes:
+    is_gone = np.abs(posed.matrices[bone, :3, :3]).max() < _LEAST_SCALE
+    if not np.isfinite(gizmo.basis).all() or not gizmo.live_axes or is_gone:
         return GizmoOffer(None, tr("The bone is scaled to nothing now."), clips)
     if probe is not None:
         others = map(values.in_clip, ranked[1:_MOST_CLIPS_MEASURED] if first else ())

@@ -445,8 +445,9 @@ def test_a_list_of_turns_leaves_the_rest_rotation_and_says_so(tmp_path):
 
 
 def test_an_item_that_no_file_places_and_a_bone_of_no_size_have_no_gizmo(tmp_path):
-    bench = in_pack(clips={"gone": clip("body", scale=0)})(tmp_path / "small")
-    assert bench.offer(MOVE)[:2] == (None, "The bone is scaled to nothing now.")
+    for gone in (clip("body", scale=0), clip(scale=0)):
+        bench = in_pack(clips={"gone": gone})(tmp_path / "small")
+        assert bench.offer(MOVE)[:2] == (None, "The bone is scaled to nothing now.")
 
     holder = ActorSpec(ENTITY, outfit=Outfit({"main_hand": "test:gem"}))
     files = {"textures/item_texture.json": {"texture_data": {"gem": {"textures": "textures/entity/mob"}}}}
