@@ -12,6 +12,8 @@ PATIENCE = 20
 
 
 class _Handler(BaseHTTPRequestHandler):
+    timeout = PATIENCE  # Under Wine, a blocking write to a client that has gone may never return.
+
     def do_GET(self):
         site = self.server
         with site.changed:
