@@ -234,8 +234,7 @@ class _SubjectPictures(QObject):
         if self._paths != self._loaded.paths:
             self._paths, self._files = self._loaded.paths, {}
         for who, file in self._files.items():
-            if (item := self._view.item_of(who)) and item.icon().isNull():
-                self._view.show_picture(who, file)
+            self._view.show_picture(who, file)
         self._thumbnails.want(())
         self._calm.start(_AFTER_A_SAVE_MILLISECONDS if self._loaded.is_update else _CALM_MILLISECONDS)
 

@@ -1,6 +1,7 @@
 """The subjects under the headings of their kinds, as rows or as tiles."""
 
 import bisect
+import functools
 import html
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,6 +35,9 @@ from ..widgets import EmptyHint
 from .captions import Caption, bare, row_captions, tile_captions
 
 _TILE_PICTURE, _ROW_PICTURE, _KIND_PICTURE = 48, 30, 18
+_PICTURE_FILE = Qt.ItemDataRole.UserRole + 1
+_PICTURES_KEPT = 300
+"""More than a wide panel shows. The others are read again when they are scrolled to."""
 _NARROWEST_TILE, _TILE_LETTERS = 66, 10
 _GAP = 3
 _Align = Qt.AlignmentFlag
@@ -183,10 +187,9 @@ class SubjectList(QListWidget):
         return lines * self._cell.height() + groups * self._heading_height()
 
     def show_picture(self, who: Who, file: Path) -> None:
-        """Only a small copy is kept. The tooltip shows the file itself."""
-        if (item := self.item_of(who)) and not (picture := QPixmap(file)).isNull():
-            side = round(_TILE_PICTURE * self.devicePixelRatioF())
-            item.setIcon(QIcon(picture.scaledToHeight(side, Qt.TransformationMode.SmoothTransformation)))
+        """The tooltip shows the file itself."""
+        if item := self.item_of(who):
+            item.setData(_PICTURE_FILE, str(file))
             item.setToolTip(
                 f'<img src="{html.escape(str(file))}">{_tooltip(self._subjects[self._rows[who]])}'
             )
@@ -268,11 +271,18 @@ def _tooltip(subject: ListedSubject) -> str:
     return tooltip(subject.name, subject.id, subject.file)
 
 
+def _small_picture(file: str, side: int) -> QIcon:
+    picture = QPixmap(file)
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return QIcon() if picture.isNull() else QIcon(picture.scaledToHeight(side, smooth))
+
+
 class _SubjectPainter(QStyledItemDelegate):
     def __init__(self, view: SubjectList) -> None:
         super().__init__(view)
         self._view = view
         self._icons: dict[str, QIcon] = {}
+        self._thumbnail = functools.lru_cache(_PICTURES_KEPT)(_small_picture)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -299,7 +309,8 @@ class _SubjectPainter(QStyledItemDelegate):
             words, side = cell.adjusted(_ROW_PICTURE + 3 * _GAP, _GAP + 1, 0, -_GAP - 1), _Align.AlignLeft
         backing = picture.adjusted(2, 0, -2, 0) if view.is_grid else picture.adjusted(0, 2, 0, -2)
         painter.fillRect(backing, QColor(theme.line))  # A black mob, or a white one, would not show.
-        if (thumbnail := view.item(row).icon()).isNull():
+        file, side = view.item(row).data(_PICTURE_FILE), round(_TILE_PICTURE * view.devicePixelRatioF())
+        if (thumbnail := self._thumbnail(file, side) if file else QIcon()).isNull():
             name = view.icon_name_in(row)
             thumbnail = self._icons[name] = self._icons.get(name) or icon(name, theme.muted)
             picture = QStyle.alignedRect(
