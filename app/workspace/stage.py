@@ -94,6 +94,11 @@ class Stage(QObject):
         """The frame is the one at the playhead."""
         return not (self.builder.busy or self._building_due.isActive() or self._replay.is_pending)
 
+    @property
+    def is_frame_ahead(self) -> bool:
+        """The frame shows a trial, whose controllers the preview does not have yet."""
+        return self._tried is not None
+
     def is_new_subject(self, before: ActorSpec | None) -> bool:
         """For the actor that `shown` carries. Another animation, or a reload, is the same subject."""
         return before is None or self.actor is None or before.who != self.actor.who

@@ -23,6 +23,8 @@ from .animations import AnimationList
 from .subjects import ListedSubject, SubjectGroup, SubjectList
 
 _GRID_SETTING, _BASE_POSE_SETTING = "subject_grid", "base_pose"
+_MOST_COUNTED = 9999
+"""A player with many switches has millions of variants, and their number says nothing."""
 _FEW = 12
 """With more subjects of its own, a pack opens as a grid, and has buttons that lead to each kind."""
 _SUBJECTS_SHARE = 0.6
@@ -277,7 +279,8 @@ class VariantStepper(QWidget):
         place = variants.place(self._workspace.inputs.pins, self._workspace.playhead.time)
         if place != self._shown:
             self._shown = place
-            self.caption.setText(tr("Variant {place} of {count}", place=place + 1, count=variants.count))
+            counted = tr("Variant {place} of {count}", place=place + 1, count=variants.count)
+            self.caption.setText(counted if variants.count <= _MOST_COUNTED else tr("Variants"))
             lines = (
                 f"{name} = {value if isinstance(value, str) else format(value, 'g')}"
                 for name, value in variants.values_at(place).items()

@@ -166,6 +166,7 @@ class Panel(PanelWidget):
             preview is None
             or frame is None
             or self._influences is None
+            or self._stage.is_frame_ahead
             or (self._deciding and self._is_in_use)
         ):
             return

@@ -377,6 +377,8 @@ class Panel(PanelWidget):
                 box.update()
 
     def _light_states(self) -> None:
+        if self._stage.is_frame_ahead:
+            return
         self._light_diagrams()
         self.details.refresh()
 

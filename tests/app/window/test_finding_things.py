@@ -108,6 +108,22 @@ def test_the_inputs_are_listed_anew_under_the_pointer(window, tmp_path, monkeypa
     assert inputs.rows["query.mod.nod_29"].isVisible()
 
 
+def test_a_tried_condition_empties_no_panel_while_its_run_is_built(window):
+    workspace, view, seen = window.workspace, panel(window, "states").view, []
+    inputs, move = panel(window, "inputs"), next(it for it in view.diagrams if it.node.name == "move")
+    before = on_top(window)
+
+    def look():
+        if workspace.stage.is_frame_ahead:
+            seen.append((move.current, inputs.rows[before[0]].parent() is inputs.sections[EXITS]))
+
+    workspace.stage.frame_changed.connect(look)
+    low = move.node.controller.states[1]
+    workspace.trials.change([(low.source.child("blend_transition"), 0.5)])
+    settle(workspace)
+    assert set(seen) == {("still", True)}
+
+
 def test_nothing_moves_under_the_pointer_during_play(window):
     workspace, ruler = window.workspace, timeline_of(window).ruler
     view, inputs = panel(window, "states").view, panel(window, "inputs")
