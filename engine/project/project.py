@@ -148,7 +148,7 @@ class Project:
 
     def apart(self) -> "Project":
         """A project on the same files, which keeps what it builds and its problems to itself."""
-        library = Library(self.library.stack, problems := Problems(), self.platform.refuses)
+        library = Library(self.library.stack, problems := Problems(), self.platform.refuses, kept=24)
         return Project(library, Library(self.servers.stack, problems, kept=0), self.platform, self.found)
 
     def as_played(self, actor: ActorSpec) -> ActorSpec:
