@@ -271,10 +271,10 @@ def _tooltip(subject: ListedSubject) -> str:
     return tooltip(subject.name, subject.id, subject.file)
 
 
-def _small_picture(file: str, side: int) -> QIcon:
+def _small_picture(file: str, height: int) -> QIcon:
     picture = QPixmap(file)
     smooth = Qt.TransformationMode.SmoothTransformation
-    return QIcon() if picture.isNull() else QIcon(picture.scaledToHeight(side, smooth))
+    return QIcon() if picture.isNull() else QIcon(picture.scaledToHeight(height, smooth))
 
 
 class _SubjectPainter(QStyledItemDelegate):
@@ -309,8 +309,8 @@ class _SubjectPainter(QStyledItemDelegate):
             words, side = cell.adjusted(_ROW_PICTURE + 3 * _GAP, _GAP + 1, 0, -_GAP - 1), _Align.AlignLeft
         backing = picture.adjusted(2, 0, -2, 0) if view.is_grid else picture.adjusted(0, 2, 0, -2)
         painter.fillRect(backing, QColor(theme.line))  # A black mob, or a white one, would not show.
-        file, side = view.item(row).data(_PICTURE_FILE), round(_TILE_PICTURE * view.devicePixelRatioF())
-        if (thumbnail := self._thumbnail(file, side) if file else QIcon()).isNull():
+        file, height = view.item(row).data(_PICTURE_FILE), round(_TILE_PICTURE * view.devicePixelRatioF())
+        if (thumbnail := self._thumbnail(file, height) if file else QIcon()).isNull():
             name = view.icon_name_in(row)
             thumbnail = self._icons[name] = self._icons.get(name) or icon(name, theme.muted)
             picture = QStyle.alignedRect(
