@@ -171,10 +171,10 @@ class Layouts(QObject):
         platform, problems = self._docks["platform"], self._docks["problems"]
         if self.current != "check" or self._open_in("right") != [platform]:
             return
-        ready = LAYOUTS["check"].heights
+        ready = LAYOUTS["check"].heights  # Until the window is shown, its panels have no height to go by.
         if not self._has_platform_page:
             self._share_height({platform: 0.0, problems: 1.0})
-        elif platform.height() < problems.height() / 2:
+        elif not self._window.isVisible() or platform.height() < problems.height() / 2:
             self._share_height({platform: ready["right"], problems: ready["lower right"]})
 
     def _share_height(self, shares: Mapping[Dock, float]) -> None:

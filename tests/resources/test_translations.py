@@ -31,7 +31,7 @@ FILES_WITHOUT_PROSE = {
 NOT_SHOWN = {
     # Values that code compares, or that JSON holds.
     *ASPECTS,
-    *("new bone", "lost bone", "on or off", "lower right", "entity scale"),
+    *("new bone", "lost bone", "on or off", "lower left", "lower right", "entity scale"),
     *("animation controller", "render controller", "particle effect"),
     *("the one under test", "the entity that holds this one"),
     # What files and parsers say, which we look for.
@@ -41,6 +41,7 @@ NOT_SHOWN = {
     # The game's commands, and how each is written.
     *("event entity @s ", "scoreboard players set @s ", "scriptevent netease:fire ", *USAGES.values()),
     # What we write into an output, to know it again.
+    "\n\\ No newline at end of file\n",
     *("Made by Bonescope", " as a numbered frame", 'content="Bonescope gallery"'),
 }
 

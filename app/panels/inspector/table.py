@@ -75,6 +75,7 @@ class Table(QWidget):
         self._workspace = workspace
         self._mute_column = len(titles) if switches else None
         self._shape: list[Hashable] = []
+        self._places: Sequence[object] = ()
         self._items: list[QTreeWidgetItem] = []
         self._folded: set[Hashable] = set()
         self._unfolded: set[Hashable] = set()
@@ -136,10 +137,12 @@ class Table(QWidget):
         """Items stay while the lines' keys do, and with them the selection and the scroll position."""
         self._lines, flat = lines, list(self._flattened(lines))
         shape = [(depth, line.key) for depth, line in flat]
-        # A cell that is being clicked or changed must not move, nor in play come to stand for the next key.
+        places = [line.tried and line.tried.path for _, line in flat]
+        # A cell that is being clicked or changed must not move, nor come to stand for another key.
         is_in_use = self._edited or self.tree.is_pressed
-        if is_in_use and (shape != self._shape or self._workspace.playhead.playing):
+        if is_in_use and (shape != self._shape or places != self._places):
             return
+        self._places = places
         if shape != self._shape:
             self._shape = list(shape)
             with QSignalBlocker(self.tree):
