@@ -113,6 +113,7 @@ def licences(trial: Trial) -> None:
     text = next(trial.app.glob("**/NOTICES.txt")).read_text("utf-8")
     for title in ("GNU LESSER GENERAL PUBLIC LICENSE", "Material Design Icons", "minecraft-data", "\nnumpy "):
         require(title in text, f"the notices lack {title}")
+    require("\0" not in text, "the notices hold a file that is not text")
 
 
 def window(trial: Trial) -> None:

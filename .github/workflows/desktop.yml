@@ -33,7 +33,7 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: ${{ matrix.script }}
 
-  # The tests have never run on these two, so a release does not wait for them.
+  # The tests have never run on these two, so a release does not wait for this job.
   test:
     strategy:
       fail-fast: false

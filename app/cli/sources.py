@@ -11,7 +11,7 @@ from ...engine.diagnostics import nearest
 from ...engine.language import suggesting, tr
 from ...engine.opening import open_project
 from ...engine.platforms import PLATFORMS
-from ...engine.project import Arrangement, Downloads, OpenError, Project
+from ...engine.project import DAMAGED_VANILLA, Arrangement, Downloads, OpenError, Project
 from ...engine.scenario import Scenario
 from ..game_folders import installed_vanilla
 from ..settings import Settings
@@ -65,9 +65,9 @@ class Sources:
 
 
 def report_problems(project: Project) -> None:
-    """The errors that loading and playing have met so far."""
+    """The errors met so far, and any damage to the vanilla pack, which may change what is played."""
     for problem in project.problems():
-        if problem.severity == "error":
+        if problem.severity == "error" or problem.kind is DAMAGED_VANILLA:
             warn(problem_line(problem))
 
 

@@ -12,6 +12,7 @@ from .files.reloading import FileCache
 from .items import ListedItem
 from .outfits import WIDE, default_slot, item_of
 from .packs.finding import WORLD_LISTS, switched_on
+from .packs.installed_game import DAMAGED_VANILLA
 from .packs.pack import FOLDERS, LooseFiles, Pack
 from .pairing import SIGNATURE
 from .project import Project

@@ -24,7 +24,7 @@ COMPILED_VANILLA = Code(
 DAMAGED_VANILLA = Code(
     "damaged-vanilla",
     "note",
-    "the vanilla pack is not whole, so what it defines here is missing: {problem}",
+    "the vanilla pack is not whole, so what it defines here is missing or older: {problem}",
     "repair the game, or use Mojang's samples as the vanilla pack",
     cause=(),
 )

@@ -3,6 +3,7 @@
 import struct
 
 import pytest
+from click.testing import CliRunner
 from games import COMPILED, XBOX_DATA, archived, brarchive, write_game
 from hypothesis import given
 from hypothesis import strategies as st
@@ -22,6 +23,7 @@ from packs import (
     zipped,
 )
 
+from bonescope.app.cli import main
 from bonescope.engine import OpenError, open_project
 from bonescope.engine.diagnostics import File, Problems
 from bonescope.engine.formats import Kind
@@ -221,4 +223,6 @@ def test_a_damaged_archive_of_the_game_is_a_note_unless_the_game_is_what_is_chec
     (note,) = open_project(own_mob(tmp_path), vanilla=vanilla).check()
     assert (note.code, note.severity) == ("damaged-vanilla", "note")
     assert note.file.endswith("particles.brarchive") and "does not begin" in note.message
+    posed = CliRunner().invoke(main, ["pose", str(own_mob(tmp_path)), "--vanilla", str(vanilla)])
+    assert (posed.exit_code, "particles.brarchive" in posed.stderr) == (0, True)
     assert ("broken-archive", "particles.brarchive") in faults(open_project(vanilla))
