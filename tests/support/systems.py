@@ -10,7 +10,6 @@ LACKS = {
     "links": "Wine 8 makes no symbolic link, and Windows none without a privilege",
     "case": "the file system ignores case, so two names cannot differ by it alone",
     "process groups": "there are no process groups to send a signal to",
-    "git": "git is not installed, and `.ci/wine` has none for Windows",
     "ALSA": "only Linux's sound drivers write to the terminal",
     "no display": "only Linux can be without a display",
     "EGL": "only Linux draws with EGL",

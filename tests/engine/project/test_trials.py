@@ -1,6 +1,7 @@
 """A trial plays as its file would once the paste or the patch is in it, and the file is never written."""
 
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -28,7 +29,6 @@ from packs import (
     write_pack,
     zipped,
 )
-from systems import LACKS
 
 from bonescope.engine import open_project
 from bonescope.engine.analysis.bones import written_keys, written_pivot
@@ -40,6 +40,7 @@ from bonescope.engine.scenario import Scenario, parse_scenario, revised_content,
 from bonescope.engine.scene import ActorSpec, Pins, SceneSpec, Trial
 from bonescope.resources import resource_path
 
+NO_NEWLINE = b"\n\\ No newline at end of file\n"
 EMBER = "bonescope:ember"
 SEATED = {"minecraft:rideable": {"seat_count": 1, "seats": [{"position": [0, 0.5, 0]}]}}
 ATTACKING = SceneSpec((ActorSpec(EMBER, pins=Pins().held("query.has_target", 1.0)),))
@@ -129,7 +130,23 @@ def test_pasting_a_trial_gives_the_same_frames(demo, kind):
     assert pasted.trial_files.unsettled([trial]) == ()
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason=LACKS["git"])
+def apply_patch(content, root):
+    """With git, or where there is none by the same rule: each hunk must match byte for byte."""
+    if shutil.which("git"):
+        subprocess.run(["git", "apply", "-"], input=content, cwd=root, check=True)
+        return
+    for name, hunks in re.findall(rb"(?ms)^\+\+\+ b/(.*?)\t\n(.*?)(?=^--- a/|\Z)", content):
+        file = root / name.decode()
+        lines = file.read_bytes().splitlines(keepends=True)
+        for start, hunk in reversed(re.findall(rb"(?ms)^@@ -(\d+)[^\n]*\n(.*?)(?=^@@|\Z)", hunks)):
+            rows = [it.removesuffix(NO_NEWLINE) for it in re.findall(rb"[^\n]*\n(?:\\[^\n]*\n)?", hunk)]
+            old, new = ([it[1:] for it in rows if it[:1] != other] for other in (b"+", b"-"))
+            span = slice(int(start) - 1, int(start) - 1 + len(old))
+            assert lines[span] == old
+            lines[span] = new
+        file.write_bytes(b"".join(lines))
+
+
 @pytest.mark.parametrize(
     "saved", [lambda it: it, lambda it: b"\xef\xbb\xbf" + it.replace(b"\n", b"\r\n").strip()]
 )
@@ -140,7 +157,7 @@ def test_a_patch_holds_every_trial(demo, saved):
     changes = [(place(project, *it.definition, *it.path), it.value) for it in KINDS.values()]
     trials = project.trial_files.changed((), changes)
     patch = patch_for(project.trial_files, trials, demo.parent)
-    subprocess.run(["git", "apply", "-"], input=patch.content, cwd=demo.parent, check=True)
+    apply_patch(patch.content, demo.parent)
     patched = open_project(demo)
     assert (len(trials), patch.left_out) == (len(KINDS), [])
     assert patched.trial_files.unsettled(trials) == ()
