@@ -79,7 +79,7 @@ def demo(tmp_path):
     behaviour = json.loads((file := folder / "behavior_pack/entities/ember.json").read_bytes())
     behaviour["minecraft:entity"]["components"] |= SEATED
     behaviour["minecraft:entity"]["components"]["minecraft:behavior.delayed_attack"]["attack_once"] = True
-    file.write_text(json.dumps(behaviour, indent=2))
+    file.write_bytes(json.dumps(behaviour, indent=2).encode())
     return folder
 
 
