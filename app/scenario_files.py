@@ -29,11 +29,11 @@ def is_scenario(path: Path) -> bool:
     return path.suffix.lower() == SCENARIO_SUFFIX and not path.is_dir()
 
 
-def save_scenario(scenario: "Scenario", path: Path) -> None:
-    """As a new file. Raises OSError, and then what was there is unchanged."""
+def save_scenario(scenario: "Scenario", path: Path, folder: Path | None = None) -> None:
+    """As a new file, whose paths start at `folder` or beside it. On OSError, what was there is unchanged."""
     from ..engine.scenario import scenario_text
 
-    write_scenario(scenario_text(scenario, path.parent).encode("utf-8", "backslashreplace"), path)
+    write_scenario(scenario_text(scenario, folder or path.parent).encode("utf-8", "backslashreplace"), path)
 
 
 def write_scenario(content: bytes, path: Path) -> None:
@@ -71,9 +71,9 @@ def _trials_file(packs: Sequence[Path]) -> tuple[Path, Path]:
     return _path_for("trials", sorted(map(str, packs))), min(packs).parent
 
 
-def _revise(change: "Callable[[SceneSpec], SceneSpec]", path: Path, folder: Path = Path()) -> None:
+def _revise(change: "Callable[[SceneSpec], SceneSpec]", path: Path, folder: Path | None = None) -> None:
     """A file that cannot be read, such as a newer version's, is left as it is."""
-    from ..engine.scenario import revised_content, scenario_text
+    from ..engine.scenario import revised_content
 
     if (stored := _stored(path, folder)) is None:
         return
@@ -81,16 +81,16 @@ def _revise(change: "Callable[[SceneSpec], SceneSpec]", path: Path, folder: Path
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         if stored.content:
-            write_scenario(revised_content(stored.content, stored, now, folder), path)
+            write_scenario(revised_content(stored.content, stored, now, folder or path.parent), path)
         else:
-            write_scenario(scenario_text(now, folder).encode("utf-8", "backslashreplace"), path)
+            save_scenario(now, path, folder)
 
 
-def _stored(path: Path, folder: Path = Path()) -> "Scenario | None":
-    from ..engine.scenario import Scenario, ScenarioError, parse_scenario
+def _stored(path: Path, folder: Path | None = None) -> "Scenario | None":
+    from ..engine.scenario import Scenario, ScenarioError, read_scenario
 
     try:
-        return parse_scenario(path.read_bytes(), folder / path.name) if path.exists() else Scenario()
+        return read_scenario(path, folder) if path.exists() else Scenario()
     except (OSError, ScenarioError):
         return None
 

@@ -18,7 +18,7 @@ from ..molang.rules import OPEN
 from ..platforms import PLATFORMS
 from ..project.arrangement import Arrangement
 from ..project.subjects import SUBJECT_KINDS
-from ..project.trials.documents import json_text
+from ..project.trials.documents import as_written, json_text
 from ..scene.pins import Formula, Key, Pins, PinValue
 from ..scene.spec import ROLES, SLOTS, VANILLA, ActorSpec, CommandKey, ItemKey, Outfit, SceneSpec, Trial
 from .expectations import Expectation, read_expectation, written_expectation
@@ -49,14 +49,17 @@ class ScenarioError(Exception):
     """A scenario's file cannot be used at all, and the message names it."""
 
 
-def read_scenario(path: Path) -> Scenario:
-    """Raises `ScenarioError`. A field that is wrong costs only itself, and is listed in `loose`."""
+def read_scenario(path: Path, folder: Path | None = None) -> Scenario:
+    """Raises `ScenarioError`. A field that is wrong costs only itself, and is listed in `loose`.
+
+    Its paths start at `folder`, by default the file's own.
+    """
     try:
         if not path.exists():
             raise ScenarioError(tr("{path}: there is no such file", path=path))
         if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
             raise ScenarioError(tr("{path}: it is no scenario", path=path))
-        return parse_scenario(path.read_bytes(), path)
+        return parse_scenario(path.read_bytes(), folder / path.name if folder else path)
     except OSError as error:
         raise ScenarioError(f"{path}: {error.strerror or error}") from None
 
@@ -393,7 +396,7 @@ def _written_keys(keys: tuple[Key, ...]) -> Any:
 def _written_value(value: PinValue) -> Any:
     if isinstance(value, Formula):
         return {"molang": value.text}
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
+    return as_written(value)
 
 
 def _filled(written: dict[str, Any]) -> dict[str, Any]:

@@ -78,13 +78,9 @@ def _is_numeric(value: Any) -> bool:
 
 def text_of(value: Any) -> str:
     """As one types it, on one line and without quotes."""
-    return (
-        ""
-        if value is None
-        else re.sub(r"\s*\n\s*", " ", value)
-        if isinstance(value, str)
-        else json_text(value)
-    )
+    if isinstance(value, str):
+        return re.sub(r"\s*\n\s*", " ", value)
+    return "" if value is None else json_text(value)
 
 
 def stepped(text: str, cursor: int, steps: Decimal) -> tuple[str, int] | None:

@@ -18,6 +18,7 @@ from .documents import (
     followed_path,
     json_text,
     named_path,
+    parse_trial,
     plain_path,
     says_the_same,
     step_name,
@@ -121,7 +122,7 @@ class TrialFiles:
 
     def unsettled(self, trials: Iterable[Trial]) -> tuple[Trial, ...]:
         """Without those whose files have come to say the same."""
-        return tuple(it for it in trials if not says_the_same(self.written(it), parse_json(it.value)))
+        return tuple(it for it in trials if not says_the_same(self.written(it), parse_trial(it)))
 
     def mistake(self, trials: Sequence[Trial], source: Source) -> Diagnostic | None:
         """What a reader of the file would say against the value that the trials leave at a place."""

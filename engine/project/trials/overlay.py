@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 
 from ...diagnostics import File, Problems
-from ...formats import FORMATS, Entry
+from ...formats import Entry
 from ...formats.tolerant_json import with_document
 from ...scene.spec import Trial
 from ..files.disk import LARGEST_FILE, Disk, FolderEntry, Tree
@@ -54,7 +54,7 @@ class Overlay:
 
     def _pack(self, pack: Pack) -> Pack:
         tried = pack
-        for held in (it for it in self._trials if it.pack is pack and it.file.suffix in FORMATS):
+        for held in (it for it in self._trials if it.pack is pack):
             made = self._made(pack, held, listed := pack.entries_in(held.file))
             entries = [made.get(it) or _with_stored(it, made) for it in listed]
             versions = held.file, *(it.source.file for it in made.values())
