@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from ...engine.language import tr
-from ...engine.model import Flags, Floats, Mesh, Texture
+from ...engine.model import Flags, Floats, Mesh, Pixels, Texture
 from .errors import GraphicsError
 from .gl import GL
 
@@ -153,6 +153,12 @@ class Framebuffer:
                 GL.glBlitFramebuffer(*box, *box, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
         finally:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, before)
+
+    def pixels(self) -> Pixels:
+        """(height, width, 4), from the top row down. It must be bound, and have no samples."""
+        pixels = np.empty((*self.size[::-1], 4), np.uint8)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        return pixels[::-1]
 
     def close(self) -> None:
         GL.glDeleteFramebuffers(1, [self._buffer])

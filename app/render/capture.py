@@ -31,8 +31,7 @@ def capture(
             with drawn.bound(copies_back=True):
                 renderer.draw(frame, _cropping((left, bottom), tile, size) @ view_projection, style)
             part = picture[::-1][bottom : bottom + tile[1], left : left + tile[0]]
-            read = GL.glReadPixels(0, 0, part.shape[1], part.shape[0], GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-            part[:] = np.frombuffer(read, np.uint8).reshape(part.shape)
+            part[:] = plain.pixels()[::-1][: part.shape[0], : part.shape[1]]
             _unpremultiply(part)
     return picture
 

@@ -68,13 +68,13 @@ class MainWindow(QMainWindow):
         workspace.refused.connect(self.banner.say)
         for part in (workspace.audio, workspace.trials):
             part.noticed.connect(lambda text: tell(self, text, seconds=12))
-        workspace.refused.connect(lambda: self.viewport.update())
+        workspace.refused.connect(self.viewport.canvas.redraw)
         workspace.loaded.loader.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.loaded.updater.busy_changed.connect(lambda busy: busy and self.banner.hide())
         workspace.stage.builder.busy_changed.connect(lambda busy: busy and self.banner.outdate())
         workspace.stage.shown.connect(self._show_title)
         self.viewport.failed.connect(self._say_why_nothing_is_drawn, Qt.ConnectionType.QueuedConnection)
-        self.viewport.frameSwapped.connect(self._build_panels_once_shown)
+        self.viewport.canvas.frameSwapped.connect(self._build_panels_once_shown)
         self._show_title()
 
     def show_on_screen(self) -> None:
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
         if workspace.stage.frame is not None or (
             workspace.stage.settled and not workspace.loaded.loader.busy
         ):
-            self.viewport.frameSwapped.disconnect(self._build_panels_once_shown)
+            self.viewport.canvas.frameSwapped.disconnect(self._build_panels_once_shown)
             for dock in self.docks.values():
                 dock.allow_building()
             QTimer.singleShot(0, self, self.panels_built.emit)

@@ -43,13 +43,13 @@ def opened(pack, vanilla):
 def save(window, pack, angle):
     """Seconds until the new picture is on screen."""
     stage, swapped = window.workspace.stage, []
-    link = window.viewport.frameSwapped.connect(
+    link = window.viewport.canvas.frameSwapped.connect(
         lambda: channel(stage.frame, "arm")[0] == angle and swapped.append(time.perf_counter())
     )
     start = time.perf_counter()
     write_files(pack, {CLIPS_FILE: clips_json({"wave": turning("arm", angle)})})
     wait_until(lambda: swapped)
-    window.viewport.frameSwapped.disconnect(link)
+    window.viewport.canvas.frameSwapped.disconnect(link)
     return swapped[0] - start
 
 

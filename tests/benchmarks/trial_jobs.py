@@ -47,8 +47,9 @@ def _seconds_to_picture(window, changes):
     settle(workspace)
     _pause(0.4)
     before, started = workspace.stage.frame, time.perf_counter()
-    link = window.viewport.frameSwapped.connect(lambda: workspace.stage.frame is before or loop.quit())
+    link = window.viewport.canvas.frameSwapped.connect(lambda: workspace.stage.frame is before or loop.quit())
+    assert workspace.trials.mistake(changes) is None  # The inspector asks first.
     assert workspace.trials.change(changes)
     loop.exec()
-    window.viewport.frameSwapped.disconnect(link)
+    window.viewport.canvas.frameSwapped.disconnect(link)
     return time.perf_counter() - started

@@ -101,7 +101,7 @@ def rest(window):
     assert window.workspace.live.is_on
     assert window.workspace.audio.is_audible
     most, pictures, seconds = _most_memory_until_idle(), [], 10
-    window.viewport.frameSwapped.connect(lambda: pictures.append(None))
+    window.viewport.canvas.frameSwapped.connect(lambda: pictures.append(None))
     used = time.process_time()
     _pause(seconds)
     return most, _megabytes(*_processes()), len(pictures), 100 * (time.process_time() - used) / seconds
@@ -204,13 +204,13 @@ def _show_every_panel(window):
 
 def _await_picture(window, is_wanted=None):
     loop, stage = QEventLoop(), window.workspace.stage
-    link = window.viewport.frameSwapped.connect(
+    link = window.viewport.canvas.frameSwapped.connect(
         lambda: stage.settled and (is_wanted is None or is_wanted(stage.frame)) and loop.quit()
     )
     if is_wanted is None:
-        window.viewport.update()
+        window.viewport.canvas.redraw()
     loop.exec()
-    window.viewport.frameSwapped.disconnect(link)
+    window.viewport.canvas.frameSwapped.disconnect(link)
 
 
 def _pause(seconds):

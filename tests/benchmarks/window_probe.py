@@ -27,7 +27,7 @@ def start(window, run_events):
             if all(dock.findChild(PanelWidget) for dock in seen):
                 QApplication.exit()
 
-    window.viewport.frameSwapped.connect(on_picture)
+    window.viewport.canvas.frameSwapped.connect(on_picture)
     run_events()
     return times[0], times[-1]
 

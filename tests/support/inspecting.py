@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 def screen(window):
     wait_until(lambda: window.workspace.aids.settled)
-    return pixels_of(window.viewport.grabFramebuffer())
+    return pixels_of(window.viewport.canvas.grabFramebuffer())
 
 
 def point_of(window, place):

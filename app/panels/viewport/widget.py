@@ -1,47 +1,38 @@
 """The picture in the middle of the window: a thin host around the renderer."""
 
 import math
-import re
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QKeyEvent,
     QMouseEvent,
-    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from ....engine.analysis.bones import BoneRef, pick
 from ....engine.model import UNITS_PER_BLOCK, Floats, Pixels
 from ....engine.runtime import Frame, lead_of
-from ...render.buffers import Framebuffer
 from ...render.camera import Camera
 from ...render.capture import capture
 from ...render.errors import GraphicsError
-from ...render.gl import GL
-from ...render.qt_context import surface_format
 from ...render.renderer import Renderer
 from ...render.strokes import StrokePainter
 from ...render.style import Style
 from ...text import tr
 from ...workspace import Workspace
 from ..scene import SUBJECT_DATA, SceneEditor, add_roles, read_dragged
+from .canvas import SAMPLES, make_canvas
 from .captions import Captions
 from .content import aid_projection, content_of, marked_frame, masked_frame
 from .driving import Driver
 from .gizmo import GizmoTool
 
-SAMPLES = 4
-
-_SOFTWARE = re.compile(rb"llvmpipe|softpipe|swiftshader|basic render|software", re.IGNORECASE)
-_CALM_MILLISECONDS = 150
 _DEGREES_PER_PIXEL = 0.4
 _ZOOM_PER_NOTCH = 1.15
 _PIXELS_PER_NOTCH = 25
@@ -56,7 +47,7 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 _DEGREES_PER_KEY, _PAN_PER_KEY = 7.5, 0.04
 
 
-class Viewport(QOpenGLWidget):
+class Viewport(QWidget):
     """The viewport shows the scene. A click selects, left-drag orbits, right-drag pans, the wheel zooms."""
 
     failed = Signal(str)
@@ -67,18 +58,14 @@ class Viewport(QOpenGLWidget):
         self._workspace, self._view.capture = workspace, self._capture
         self._renderer: Renderer | None = None
         self._strokes: StrokePainter | None = None
-        self._smooth: Framebuffer | None = None
-        self._is_software = self._is_hasty = False
-        """A hasty picture is likely to be replaced at once."""
-        self._calm = QTimer(self, singleShot=True, interval=_CALM_MILLISECONDS)
-        self._calm.timeout.connect(self.update)
+        self.canvas = make_canvas(self, self._start, self._draw)
+        self.canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._grabbed = QPointF()
         self._clicked: QPointF | None = None
         """Where the left button went down, until the pointer has been dragged from there."""
         self._held: str | None = None
         """The actor that is being dragged."""
         self._has_moved_it = False
-        self.setFormat(surface_format())
         self.setMinimumSize(240, 160)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -96,7 +83,7 @@ class Viewport(QOpenGLWidget):
             workspace.trials.changed,
             self.gizmo.switched,
         ):
-            signal.connect(self._show_change)
+            signal.connect(self.canvas.redraw)
 
     def picture(self, camera: Camera, style: Style, size: tuple[int, int]) -> Pixels:
         """The current frame at any size, without any aid. Raises `GraphicsError`."""
@@ -105,13 +92,13 @@ class Viewport(QOpenGLWidget):
     def _capture(
         self, frame: Frame | None, camera: Camera, style: Style, size: tuple[int, int], samples: int
     ) -> Pixels:
-        if self._renderer is None:
-            raise GraphicsError(tr("OpenGL did not start"))
-        self.makeCurrent()
+        self.canvas.makeCurrent()
         try:
+            if self._renderer is None:
+                raise GraphicsError(tr("OpenGL did not start"))
             return capture(self._renderer, frame, camera, style, size, samples)
         finally:
-            self.doneCurrent()
+            self.canvas.doneCurrent()
 
     def bone_at(self, point: QPointF) -> BoneRef | None:
         if (frame := masked_frame(self._workspace)) is None:
@@ -132,48 +119,19 @@ class Viewport(QOpenGLWidget):
         near, far = (end[:3] / end[3] for end in (to_model @ (x, y, depth, 1) for depth in (-1, 1)))
         return near, far - near
 
-    def initializeGL(self) -> None:
-        """Called again whenever Qt has had to make a new context."""
-        self._renderer = self._strokes = self._smooth = None
-        self._is_software = bool(_SOFTWARE.search(GL.glGetString(GL.GL_RENDERER)))
+    def _start(self) -> None:
+        self._renderer = self._strokes = None
         try:
             self._renderer = Renderer()
         except GraphicsError as error:
             self.failed.emit(str(error))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._is_hasty = self._calm.isActive()
-        try:
-            super().paintEvent(event)
-        finally:
-            self._is_hasty = False
-
-    def paintGL(self) -> None:
+    def _draw(self) -> None:
         if self._renderer is None:
             return
-        size = self.size() * self.devicePixelRatioF()
-        if self._smooth and QSize(*self._smooth.size) != size:
-            self._smooth = self._smooth.close()
-        if self._is_hasty:
-            self._draw(self._renderer)
-            self._calm.start()
-            return
-        self._smooth = self._smooth or Framebuffer((size.width(), size.height()), SAMPLES)
-        with self._smooth.bound(copies_back=True):
-            self._draw(self._renderer)
-        if self._is_software:  # it is seldom used, and takes our own memory
-            self._smooth = self._smooth.close()
-
-    def _show_change(self) -> None:
-        """Smoothing in software is slow, so it waits until the picture has stopped changing."""
-        if self._is_software:
-            self._calm.start()
-        self.update()
-
-    def _draw(self, renderer: Renderer) -> None:
         view, aids = self._view, self._workspace.aids
         frame, strokes = content_of(self._workspace, self.gizmo.outline_strength)
-        renderer.draw(frame, view.view_projection(), replace(view.style, floor=aids.floor))
+        self._renderer.draw(frame, view.view_projection(), replace(view.style, floor=aids.floor))
         if strokes:
             self._strokes = self._strokes or StrokePainter()
             self._strokes.draw(strokes, aid_projection(self._workspace), (self.width(), self.height()))
@@ -182,8 +140,7 @@ class Viewport(QOpenGLWidget):
         self._view.aspect = self.width() / self.height()
         self.captions.fit()
         self.gizmo.lay_out()
-        self._show_change()
-        super().resizeEvent(event)
+        self.canvas.resize(self.size())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grabbed = event.position()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from driving import RIGHT, SHIFT, double_click, drag, pixels_of, press, settle, turn_wheel, wait_until
+from driving import RIGHT, SHIFT, double_click, drag, pixels_of, press, seek, settle, turn_wheel, wait_until
 from packs import ENTITY, TEXTURE_FILE, bone, cube, image, write_pack
 from PIL import Image
 from PySide6.QtCore import QPoint
@@ -20,7 +20,7 @@ def window(make_window, tmp_path):
 
 def subject_on_screen(window):
     """The centre of its red pixels, and how many there are."""
-    pixels = pixels_of(window.viewport.grabFramebuffer())
+    pixels = pixels_of(window.viewport.canvas.grabFramebuffer())
     rows, columns = np.nonzero(pixels[..., 0] > pixels[..., 2] + 70)
     return np.array([columns.mean(), rows.mean()]) / window.devicePixelRatio(), len(rows)
 
@@ -56,30 +56,44 @@ def test_the_wheel_and_shift_drag_zoom_and_the_subject_can_be_framed_again(windo
 def test_the_picture_that_stays_is_antialiased(make_window):
     """Software OpenGL draws in haste while things change."""
     from bonescope.app.render.capture import capture
-    from bonescope.app.render.gl import GL
     from bonescope.app.render.renderer import Renderer
 
     window = make_window()
-    viewport, view, shown = window.viewport, window.workspace.view, []
-
-    def on_screen():
-        viewport.makeCurrent()
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, viewport.defaultFramebufferObject())
-        size = viewport.size() * viewport.devicePixelRatioF()
-        pixels = GL.glReadPixels(0, 0, size.width(), size.height(), GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-        shown.append(np.frombuffer(pixels, np.uint8).reshape(size.height(), -1, 4)[::-1, :, :3])
-
-    viewport.frameSwapped.connect(on_screen)
+    canvas, view = window.viewport.canvas, window.workspace.view
     view.set_camera(view.camera.orbited(10, 0))
-    smooth = pixels_of(viewport.grabFramebuffer())[..., :3]
-    wait_until(lambda: shown and np.array_equal(shown[-1], smooth))
-    viewport.makeCurrent()
+    smooth = pixels_of(canvas.grabFramebuffer())[..., :3]
+    wait_until(lambda: np.array_equal(pixels_of(canvas.grab().toImage())[..., :3], smooth))
+    canvas.makeCurrent()
     aliased = capture(
         Renderer(), window.workspace.stage.frame, view.camera, view.style, smooth.shape[1::-1], 1
     )
     assert len(np.unique(smooth.reshape(-1, 3), axis=0)) > 1.5 * len(
         np.unique(aliased.reshape(-1, 4), axis=0)
     )
+
+
+def test_a_graphics_card_shows_what_software_does(make_window, monkeypatch):
+    """This machine's OpenGL is taken for each in turn."""
+    from bonescope.app.panels.viewport import canvas
+
+    def pictures(is_software):
+        monkeypatch.setattr(canvas, "is_software", lambda: is_software)
+        window = make_window()
+        viewport, view, shown = window.viewport, window.workspace.view, []
+        assert isinstance(viewport.canvas, canvas.SoftwareCanvas if is_software else canvas.CardCanvas)
+        window.workspace.playhead.set_playing(False)
+        seek(window.workspace, 0)
+        viewport.canvas.frameSwapped.connect(lambda: shown.append(None))
+        drag(viewport, START, START + QPoint(50, 25))
+        wait_until(lambda: shown)
+        own = pixels_of(viewport.canvas.grabFramebuffer())[..., :3]
+        exported = viewport.picture(view.camera, view.style, (64, 48))
+        window.hide()
+        return own, exported
+
+    for software, card in zip(pictures(True), pictures(False), strict=True):
+        assert len(np.unique(card[..., 0])) > 20
+        assert np.abs(card.astype(int) - software).max() <= 1
 
 
 def test_the_light_stays_with_the_world_when_an_actor_is_turned(make_window, tmp_path):

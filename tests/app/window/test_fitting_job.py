@@ -132,7 +132,7 @@ def test_a_drag_is_one_step_that_can_be_cancelled_and_the_viewport_keeps_its_hab
     assert texts(readout) == ["Click a bone or a held item."]
     workspace.inspection.select(BoneRef("arm"))
     assert "A drag adds this channel to the clip." in texts(readout)
-    unmarked, edits = pixels_of(viewport.grabFramebuffer()), workspace.inputs.edits
+    unmarked, edits = pixels_of(viewport.canvas.grabFramebuffer()), workspace.inputs.edits
 
     start = handle(window, 1)
     pointer(window, "Move", start)
@@ -166,7 +166,7 @@ def test_a_drag_is_one_step_that_can_be_cancelled_and_the_viewport_keeps_its_hab
 
     trials.change([(viewport.gizmo.offer.gizmo.target.vector.source, [0, 1e-6, 0])])
     settle(workspace)
-    assert np.abs(pixels_of(viewport.grabFramebuffer()) - unmarked).max() > 50  # The bone is marked.
+    assert np.abs(pixels_of(viewport.canvas.grabFramebuffer()) - unmarked).max() > 50  # The bone is marked.
     click(readout.revert_button)
     settle(workspace)
     assert trials.all == ()

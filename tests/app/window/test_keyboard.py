@@ -115,7 +115,8 @@ def test_tab_goes_round_all_that_is_in_view_and_back(make_window):
     for _ in tab_stops(window):
         press(window, "Tab")
         visited.append(focus := QApplication.focusWidget())
-        assert not focus.visibleRegion().isEmpty(), described(focus)
+        seen = focus.canvas if focus is window.viewport else focus
+        assert not seen.visibleRegion().isEmpty(), described(focus)
         assert [it for it in focus.findChildren(QFrame, "ring") if it.isVisible()]
     assert visited[-1] is start and len(set(visited)) == len(visited) > 30
     press(window, "Shift+Tab")

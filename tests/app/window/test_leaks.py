@@ -26,7 +26,7 @@ def test_reloads_and_other_subjects_leave_nothing_behind(make_window, tmp_path):
         for subject in reversed(loaded.project.subjects):
             workspace.choose(ActorSpec(subject.id, subject.kind))
             settle(workspace)
-            window.viewport.grabFramebuffer()
+            window.viewport.canvas.grabFramebuffer()
         wait_until(lambda: is_collected(*before))  # a cancelled job holds them until it notices
         return gpu_objects(window.viewport)
 

@@ -53,12 +53,12 @@ def test_a_save_shows_at_the_same_playhead_through_a_broken_save_and_back(make_w
     workspace.source_wanted.connect(opened.append)
     workspace.inputs.change("query.is_baby", 1.0)
     seek(workspace, 2.0)
-    camera, picture = workspace.view.camera, pixels_of(window.viewport.grabFramebuffer())
+    camera, picture = workspace.view.camera, pixels_of(window.viewport.canvas.grabFramebuffer())
     assert arm(workspace) == pytest.approx(21)
 
     write_files(tmp_path, {CLIPS_FILE: waving(40)})
     wait_for_arm(workspace, 81)
-    assert (pixels_of(window.viewport.grabFramebuffer()) != picture).any()
+    assert (pixels_of(window.viewport.canvas.grabFramebuffer()) != picture).any()
 
     write_files(tmp_path, {CLIPS_FILE: '{\n  "animations": {\n    "animation.mob.wave" {'})
     wait_until(lambda: "mob.animation.json, line 3" in banner.message.text())

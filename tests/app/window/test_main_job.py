@@ -44,11 +44,11 @@ def test_pick_walk_scrub_and_save_a_screenshot(make_window, tmp_path):
     settle(workspace)
     assert stage.frame.time == playhead.time < 0.2
     assert gait.current == "idle"
-    standing = pixels_of(window.viewport.grabFramebuffer())
+    standing = pixels_of(window.viewport.canvas.grabFramebuffer())
     drag(ruler.viewport(), ruler.position_of(0.05), ruler.position_of(ran_at + 0.5))
     settle(workspace)
     assert gait.current == "run"
-    assert (pixels_of(window.viewport.grabFramebuffer()) != standing).any(axis=2).mean() > 0.01
+    assert (pixels_of(window.viewport.canvas.grabFramebuffer()) != standing).any(axis=2).mean() > 0.01
 
     scrubbed = playhead.time
     press(window, ".", ".", ".", ",")

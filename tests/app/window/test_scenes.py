@@ -97,9 +97,9 @@ def test_the_browsers_menu_adds_a_rider_and_leaves_the_subject(window):
     wait_until(QApplication.activePopupWidget)
     pick(QApplication.activePopupWidget(), "Add as a rider")
     assert [(it.subject, it.role) for it in actors(window)] == [(ENTITY, None), (PLAYER, "rider")]
-    before = window.viewport.grabFramebuffer()
+    before = window.viewport.canvas.grabFramebuffer()
     window.workspace.aids.switch(Aid.SEATS, True)
-    assert window.viewport.grabFramebuffer() != before
+    assert window.viewport.canvas.grabFramebuffer() != before
     assert [name for name, _ in window.viewport.captions.names.plates()] == ["Seat 1"]
 
 

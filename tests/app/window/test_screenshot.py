@@ -24,11 +24,11 @@ def open_dialog(window, width, height, transparent=False):
 
 
 def test_a_copy_is_the_viewport_without_its_grid(window):
-    with_grid = pixels_of(window.viewport.grabFramebuffer())
+    with_grid = pixels_of(window.viewport.canvas.grabFramebuffer())
     press(window, "Ctrl+Shift+C")
     copied = pixels_of(QApplication.clipboard().image())
     press(window, "G")
-    without_grid = pixels_of(window.viewport.grabFramebuffer())
+    without_grid = pixels_of(window.viewport.canvas.grabFramebuffer())
     assert (np.abs(copied - with_grid).max(axis=2) > 2).mean() > 0.01
     assert (np.abs(copied - without_grid).max(axis=2) > 2).mean() < 0.005
     assert (copied[..., 3] == 255).all()

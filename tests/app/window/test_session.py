@@ -62,7 +62,7 @@ def test_another_theme_shows_the_same_run(session):
     window = renewed(session, command(session.window, "Light theme"))
     assert theme == LIGHT
     assert window.palette().window().color().name() == LIGHT.window
-    assert window.viewport.grabFramebuffer().pixelColor(2, 2).name() == LIGHT.studio
+    assert window.viewport.canvas.grabFramebuffer().pixelColor(2, 2).name() == LIGHT.studio
     assert Settings().get("theme", "") == "light"
 
 
