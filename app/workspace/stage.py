@@ -61,10 +61,10 @@ class Stage(QObject):
         self._wanted: SceneSpec | None = None
         self._unstarted: Callable[[], None] | None = None
         """It starts building the scene of a trial, which is in the picture already."""
-        self.is_dragging = False
+        self._is_dragging = False
         self._building_due = QTimer(self, singleShot=True, interval=_TRIAL_DELAY_MILLISECONDS)
         self._building_due.timeout.connect(self._start_building)
-        self._tried: Preview | None = None
+        self._stand_in: Preview | None = None
         """It gives the frames until the panels have been given a preview with its trials."""
         self._playhead = playhead
         self._viewpoint: Viewpoint | None = None
@@ -96,8 +96,8 @@ class Stage(QObject):
 
     @property
     def is_frame_ahead(self) -> bool:
-        """The frame shows a trial, whose controllers the preview does not have yet."""
-        return self._tried is not None
+        """The frame shows a trial, which the preview does not have yet."""
+        return self._stand_in is not None
 
     def is_new_subject(self, before: ActorSpec | None) -> bool:
         """For the actor that `shown` carries. Another animation, or a reload, is the same subject."""
@@ -131,7 +131,7 @@ class Stage(QObject):
         self.cancel_building()
         self._wanted = spec
         if tried and self.preview:
-            self._tried = None if self.preview.pose_as(tried) else tried
+            self._stand_in = self.preview.carried_on_as(tried, self._playhead.time)
             self.refresh()
             self._unstarted = lambda: self.builder.start(prepare, done)
             self._building_due.start()
@@ -146,7 +146,7 @@ class Stage(QObject):
 
     def set_dragging(self, is_dragging: bool) -> None:
         """The panels get a trial's run only after a drag, since rebuilding them would stall the pointer."""
-        self.is_dragging = is_dragging
+        self._is_dragging = is_dragging
         if self._unstarted and not is_dragging:
             self._building_due.start()
 
@@ -166,8 +166,7 @@ class Stage(QObject):
         except (OpenError, SubjectError):
             return False  # Building it will say why.
         self.spec, self.actor = spec, self.preview.actor.without_keys()
-        self._tried = None
-        self.preview.pose_as(None)
+        self._stand_in = None
         self.refresh()
         self.edited.emit()
         return True
@@ -207,7 +206,7 @@ class Stage(QObject):
         return self.actor.name if any(it.name == self.actor.name for it in spec.actors) else SUBJECT
 
     def _start_building(self) -> None:
-        if (start := self._unstarted) and not self.is_dragging:
+        if (start := self._unstarted) and not self._is_dragging:
             self._unstarted = None
             start()
 
@@ -224,7 +223,7 @@ class Stage(QObject):
 
     def _address(self, preview: Preview | None, controls: Sequence[Control]) -> None:
         before, self.actor = self.actor, preview and preview.actor.without_keys()
-        self.preview, self.controls, self._tried = preview, controls, None
+        self.preview, self.controls, self._stand_in = preview, controls, None
         self.shown.emit(before)
         self.refresh()
 
@@ -234,24 +233,24 @@ class Stage(QObject):
             self._replay.run(_FIRST_SLICE_MILLISECONDS)
 
     def _catch_up(self) -> bool:
-        preview, time = self._tried or self.preview, self._playhead.time
-        with_particles = self._frame_with_old_particles() is None
-        is_there = preview is None or preview.replay.catch_up(time, _STEPS_BETWEEN_LOOKS, with_particles)
+        replays, time = [it.replay for it in (self.preview, self._stand_in) if it], self._playhead.time
+        is_there = all(it.catch_up(time, _STEPS_BETWEEN_LOOKS, it is replays[0]) for it in replays)
         self._playhead.is_waiting = not is_there
         return is_there
 
     def _take_frame(self) -> None:
         if self.preview is not None:
-            preview = self._tried or self.preview
             self.preview.viewpoint = self._viewpoint
-            preview.viewpoint, preview.mixer = self._viewpoint, self.preview.mixer
-            frame, before = preview.frame(self._playhead.time), self._frame_with_old_particles()
-            self.frame = replace(frame, find_particles=before.find_particles) if before else frame
+            self.frame = self._frame_of(self.preview, self._playhead.time)
             self.frame_changed.emit()
 
-    def _frame_with_old_particles(self) -> Frame | None:
-        """Particles are half of a replay, so a paused frame keeps its own until a trial's run is built."""
-        return self.frame if self._tried and self.frame and self.frame.time == self._playhead.time else None
+    def _frame_of(self, preview: Preview, time: float) -> Frame:
+        """Particles are half of a replay, so they stay those of the old run until a trial's is built."""
+        if (stand_in := self._stand_in) is None:
+            return preview.frame(time)
+        stand_in.viewpoint, stand_in.mixer = preview.viewpoint, preview.mixer
+        old = self.frame if self.frame and self.frame.time == time else preview.frame(time)
+        return replace(stand_in.frame(time), find_particles=old.find_particles)
 
 
 def _linked(spec: SceneSpec) -> SceneSpec:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..diagnostics import File, Problems, Source
+from ..diagnostics.source import JsonPath
 from ..molang import Rules, Version
 
 
@@ -42,6 +43,10 @@ class Neighbours:
         """By a path as its author wrote it, or else by the file name at its end."""
 
 
+ReadParts = dict[JsonPath, tuple[object, tuple[object, ...], Any]]
+"""By place in one file: the JSON that was read there last, what else that depended on, and the result."""
+
+
 class Reading(NamedTuple):
     """This holds what a format needs besides the file."""
 
@@ -50,6 +55,8 @@ class Reading(NamedTuple):
     neighbours: Neighbours = Neighbours()
     has_manifest: bool = False
     """The file is known to lie in a pack that has one."""
+    parts: ReadParts | None = None
+    """For a file that is read again with each trial."""
 
 
 Find = Callable[[Kind, str], "Entry | None"]

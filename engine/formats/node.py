@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from ..diagnostics import Code, File, Loss, Source
 from ..diagnostics.source import JsonPath
@@ -34,6 +34,8 @@ UNKNOWN_QUERY = Code(
 
 
 _QUOTED_AROUND = 40
+
+Part = TypeVar("Part")
 
 
 class Node:
@@ -78,6 +80,18 @@ class Node:
         """What a fault in the structure of this file costs, if it is in a pack for the game."""
         kind = kind_of(str(self.source.path[0])) if self.source.path else None
         return kind.field.loses if kind and self.reading.rules.added_queries is not None else None
+
+    def reused(self, read: Callable[[], Part], *context: object) -> Part:
+        """What `read` makes of this object and of `context`.
+
+        A trial shares all objects with its file but those that hold it, so only those are read again.
+        """
+        if (parts := self.reading.parts) is None or not isinstance(self.value, dict):
+            return read()
+        known = parts.get(self.source.path)
+        if known is None or known[0] is not self.value or known[1] != context:
+            known = parts[self.source.path] = self.value, context, read()
+        return known[2]
 
     # Containers
 

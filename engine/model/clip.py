@@ -10,6 +10,7 @@ import numpy as np
 
 from ..diagnostics import Source
 from ..molang import Expression
+from ..molang.expression import queries_of
 from .action import Action, scripts_among
 from .space import ORIGIN, Floats, Vec3
 
@@ -223,6 +224,10 @@ class Clip:
 
     def actions(self) -> Iterator[Action]:
         return (cue.action for cue in self.cues)
+
+    @cached_property
+    def queries(self) -> frozenset[str]:
+        return queries_of(self.expressions())
 
     def expressions(self) -> Iterator[Expression]:
         """All that run among the entity's variables."""

@@ -3,10 +3,12 @@
 import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..diagnostics import Source
 from ..molang import Expression
+from ..molang.expression import queries_of
 from .action import Action, scripts_among
 
 
@@ -83,6 +85,15 @@ class Controller:
     states: tuple[State, ...]
     """At least one."""
     initial: int = 0
+
+    @cached_property
+    def expressions(self) -> tuple[Expression, ...]:
+        return tuple(it for state in self.states for it in state.expressions())
+
+    @cached_property
+    def queries(self) -> frozenset[str]:
+        """Those that its own expressions read."""
+        return queries_of(self.expressions)
 
     def actions(self) -> Iterator[Action]:
         return (action for state in self.states for action in state.on_entry + state.on_exit)

@@ -17,8 +17,8 @@ class Reference(NamedTuple):
 
     def spelling_of(self, short_name: str) -> str:
         """As the key of this reference is written, if that is the name."""
-        keys = (str(it) for it in self.source.path[-1:])
-        return next((it for it in keys if it.lower() == short_name), short_name)
+        key = str(self.source.path[-1]) if self.source.path else ""
+        return key if key.lower() == short_name else short_name
 
 
 References = Mapping[str, Reference]

@@ -43,7 +43,8 @@ class Mesh:
     uv_limits: Floats
     """(vertices, 4): the least and the greatest UV of the vertex's face."""
     bones: Indices
-    """(vertices,)"""
+    surfaces: Indices
+    """Both are (vertices,)."""
     triangles: Indices
     """(triangles, 3), counter-clockwise seen from outside."""
 
@@ -55,14 +56,21 @@ def mesh_of(geometry: Geometry, surface: int | None = None) -> Mesh:
     """All faces, or those of one surface. The same object for as long as the geometry lives."""
     built = _meshes.setdefault(geometry, {})
     if surface not in built:
-        loose = [
-            _triangle_mesh(triangles, bone, index)
-            for index, bone in enumerate(geometry.bones)
-            for triangles in bone.meshes
-            if not bone.never_render and surface in (None, triangles.surface)
-        ]
-        built[surface] = _joined([_cube_mesh(geometry, surface), *loose])
+        built[surface] = _whole_mesh(geometry) if surface is None else _part_of(mesh_of(geometry), surface)
     return built[surface]
+
+
+def _whole_mesh(geometry: Geometry) -> Mesh:
+    shown = ((index, bone) for index, bone in enumerate(geometry.bones) if not bone.never_render)
+    loose = [_triangle_mesh(triangles, bone, index) for index, bone in shown for triangles in bone.meshes]
+    return _joined([_cube_mesh(geometry), *loose])
+
+
+def _part_of(mesh: Mesh, surface: int) -> Mesh:
+    if (kept := mesh.surfaces == surface).all():
+        return mesh
+    vertices = {it.name: getattr(mesh, it.name)[kept] for it in fields(Mesh) if it.name != "triangles"}
+    return Mesh(**vertices, triangles=(np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]])
 
 
 def _joined(meshes: list[Mesh]) -> Mesh:
@@ -77,7 +85,7 @@ def _joined(meshes: list[Mesh]) -> Mesh:
 
 
 def _triangle_mesh(triangles: Triangles, bone: Bone, index: int) -> Mesh:
-    positions, uvs, normals, _ = triangles
+    positions, uvs, normals, surface = triangles
     if normals is None:
         normals = np.repeat(unit_rows(face_normals(positions)), 3, axis=0)
     bind_pose = rotations(bone.bind_pose)[0].T
@@ -87,6 +95,7 @@ def _triangle_mesh(triangles: Triangles, bone: Bone, index: int) -> Mesh:
         uvs=uvs.reshape(-1, 2),
         uv_limits=_limits(uvs),
         bones=np.full(3 * len(positions), index),
+        surfaces=np.full(3 * len(positions), surface),
         triangles=np.arange(3 * len(positions)).reshape(-1, 3),
     )
 
@@ -96,7 +105,7 @@ def _limits(uvs: Floats) -> Floats:
     return np.repeat(np.hstack([uvs.min(axis=1), uvs.max(axis=1)]), uvs.shape[1], axis=0)
 
 
-def _cube_mesh(geometry: Geometry, surface: int | None) -> Mesh:
+def _cube_mesh(geometry: Geometry) -> Mesh:
     shown = [(index, bone) for index, bone in enumerate(geometry.bones) if not bone.never_render]
     cubes = [cube for _, bone in shown for cube in bone.cubes]
     owners = np.array([index for index, bone in shown for _ in bone.cubes], np.intp)
@@ -107,7 +116,8 @@ def _cube_mesh(geometry: Geometry, surface: int | None) -> Mesh:
 
     positions = ((_corners(cubes) - pivots) @ turns + pivots - bone_pivots) @ bind_poses
     normals = np.repeat(_NORMALS @ turns @ bind_poses, 4, axis=1)
-    uvs, drawn = _corner_uvs(cubes, surface)
+    faces = [it or _ABSENT for cube in cubes for it in faces_of(cube)]
+    uvs, drawn = _corner_uvs(cubes, faces)
     kept = np.repeat(drawn, 4)
     return Mesh(
         positions=positions.reshape(-1, 3)[kept],
@@ -115,6 +125,7 @@ def _cube_mesh(geometry: Geometry, surface: int | None) -> Mesh:
         uvs=uvs.reshape(-1, 2)[kept],
         uv_limits=_limits(uvs)[kept],
         bones=np.repeat(owners, 24)[kept],
+        surfaces=np.repeat(np.array([it.surface for it in faces], np.intp), 4)[kept],
         triangles=(4 * np.arange(drawn.sum())[:, None, None] + _QUAD_TRIANGLES).reshape(-1, 3),
     )
 
@@ -132,11 +143,8 @@ def _corners(cubes: list[Cube]) -> Floats:
     return np.where(_CORNERS.reshape(24, 3), high[:, None], low[:, None])
 
 
-def _corner_uvs(cubes: list[Cube], surface: int | None) -> tuple[Floats, np.ndarray]:
+def _corner_uvs(cubes: list[Cube], faces: list[Face]) -> tuple[Floats, np.ndarray]:
     """(faces, 4, 2), and which of those faces are drawn."""
-    faces = [
-        it if it and surface in (None, it.surface) else _ABSENT for cube in cubes for it in faces_of(cube)
-    ]
     rectangles = np.array([face.uv for face in faces], float).reshape(-1, 4)
     turns = np.array([face.quarter_turns for face in faces], np.intp)
 

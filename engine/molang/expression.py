@@ -139,6 +139,10 @@ def distinct_facts(expressions: Iterable[Expression]) -> list[Facts]:
     return [shape.facts for shape in dict.fromkeys(expression.shape for expression in expressions)]
 
 
+def queries_of(expressions: Iterable[Expression]) -> frozenset[str]:
+    return frozenset(name for facts in distinct_facts(expressions) for name in facts.queries)
+
+
 def _shape_of(text: str, rules: Rules) -> Shape:
     root = parse(text, rules)
     offsets = [match.start() for match in _KEPT_OR_NUMBER.finditer(text) if match[2]]

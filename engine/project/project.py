@@ -56,6 +56,7 @@ class Project:
         self.items, self.slot_for = self._outfits.items, self._outfits.slot_for
         self.scripts = ScriptCalls(library, servers)
         self.trial_files = TrialFiles(platform.opened, library)
+        self._subjects: dict[Entry, Subject] = {}
         self._untried: Project | None = None
         self._trials: tuple[Trial, ...] = ()
         self._last_tried: tuple[tuple[Trial, ...], Overlay, Project] | None = None
@@ -63,11 +64,8 @@ class Project:
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
         """Entities, attachables, models, effects, then blocks, each by identifier. Vanilla adds none."""
-        stack = self.library.stack
-        if any(is_modellers_file(file) for pack in stack.named for file in pack.files.values()):
-            return self._subjects_in(stack.own)  # if it is broken, a neighbour must not pass for it
-        # Someone who opens just an animation or a texture wants to see it on the models around it.
-        return self._subjects_in(stack.own) or self._subjects_in(stack.around)
+        entries = ((kind, sorted(self._subject_entries(kind).items())) for kind in SUBJECT_KINDS)
+        return tuple(self._subject(kind, entry) for kind, own in entries for _, entry in own)
 
     @cached_property
     def vanilla_subjects(self) -> tuple[Subject, ...]:
@@ -75,11 +73,7 @@ class Project:
         library = self.library
         own = library.entries(Kind.ENTITY, library.stack.own)
         entries = sorted(library.entries(Kind.ENTITY, library.stack.base).items())
-        return tuple(
-            Subject(it.id, "entity", it, partial(self._animations_of, it))
-            for key, it in entries
-            if key not in own
-        )
+        return tuple(self._subject("entity", it) for key, it in entries if key not in own)
 
     @property
     def is_empty(self) -> bool:
@@ -90,6 +84,13 @@ class Project:
 
     def subject(self, identifier: str | None = None, kind: str | None = None) -> Subject:
         """One of `subjects`, or else of `vanilla_subjects`. Raises `SubjectError`."""
+        # Each trial makes a project to play one subject, and need not list the others.
+        if identifier and kind in SUBJECT_KINDS:
+            entry = self._subject_entries(kind).get(key := identifier.lower())
+            if kind == "entity" and entry is None:
+                entry = self.library.entries(Kind.ENTITY, self.library.stack.base).get(key)
+            if entry:
+                return self._subject(kind, entry)
         try:
             return choose_subject(self.subjects, identifier or None, kind or None)
         except SubjectError:
@@ -227,13 +228,24 @@ class Project:
             key=lambda it: (SEVERITIES.index(it.severity), it.file, it.line, it.column, it.code, it.message),
         )
 
-    def _subjects_in(self, layers: list[Pack]) -> tuple[Subject, ...]:
-        entries = {name: self.library.entries(kind, layers) for name, kind in SUBJECT_KINDS.items()}
-        return tuple(
-            Subject(entry.id, name, entry, partial(self._animations_of, entry))
-            for name, found in (entries | {"block": self.items.blocks.entries()}).items()
-            for _, entry in sorted(found.items())
-        )
+    def _subject(self, kind: str, entry: Entry) -> Subject:
+        made = Subject(entry.id, kind, entry, partial(self._animations_of, entry))
+        return self._subjects.setdefault(entry, made)
+
+    def _subject_entries(self, kind: str) -> dict[str, Entry]:
+        if kind == "block":
+            return self.items.blocks.entries()
+        return self.library.entries(SUBJECT_KINDS[kind], self._subject_layers)
+
+    @cached_property
+    def _subject_layers(self) -> list[Pack]:
+        stack = self.library.stack
+        if any(is_modellers_file(file) for pack in stack.named for file in pack.files.values()):
+            return stack.own  # if it is broken, a neighbour must not pass for it
+        found = (self.library.entries(kind, stack.own) for kind in SUBJECT_KINDS.values())
+        has_own = any(found) or self.items.blocks.entries()
+        # Someone who opens just an animation or a texture wants to see it on the models around it.
+        return stack.own if has_own else stack.around
 
     def _on_its_block(self, subject: Subject) -> Geometry | None:
         """A model with the textures of a block that uses it, unless an image was opened along with it."""

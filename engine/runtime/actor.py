@@ -97,7 +97,7 @@ class Animator:
         return self.called.play(command, self.part.caller, self.playlist)
 
     def carry_on_as(self, part: Part, first: Scope) -> None:
-        """Play on in another outfit. `first` is the scope that a run in that outfit would start with."""
+        """Play on in another outfit, or with trials. `first` is the scope that such a run starts with."""
         before, after, scope = self.inputs.in_scope, part.inputs.in_scope, self.scope
         for name in before.keys() | after.keys():
             if (
@@ -106,8 +106,17 @@ class Animator:
             ):
                 scope.supply(name, idle)
         scope.values.update(first.values | scope.values)
-        scope.answer = first.answer
+        scope.answer, scope.problems = first.answer, first.problems
+        if part.program.appearance is not self.program.appearance:
+            self._relink(part)
         self.part, self.setting = part, None
+
+    def _relink(self, part: Part) -> None:
+        """Trials have made another program of the same entity."""
+        old, new = ([it.text for it in own.entity.initialize] for own in (self.program, part.program))
+        self.has_started = self.has_started and old == new
+        stand_ins = self.called.relink(part.caller, part.program) if self.called and part.caller else {}
+        self.playlist.relink(part.program.slots, stand_ins)
 
     def states(self) -> dict[str, str]:
         """Controller identifier -> current state."""

@@ -117,6 +117,12 @@ class Linker:
         self._commands: dict[Hashable, tuple[Command, ...]] = {}
         self._reached: dict[Hashable, list[tuple[Command, Plain]]] = {}
 
+    def with_trials(self, trials: tuple[Trial, ...]) -> "Linker":
+        """It knows where the same commands lead, since no trial changes a function."""
+        twin = Linker(self.source.tried(trials))
+        twin._reached = self._reached.copy()
+        return twin
+
     def programs(self, actor: ActorSpec) -> Programs:
         """A program keeps its nodes in every outfit, so that what is playing can play on.
 

@@ -66,7 +66,7 @@ class Plan:
 
     def changed(self, spec: SceneSpec) -> "Plan":
         has_same_files = spec.trials == self.spec.trials
-        return Plan(self.linker if has_same_files else Linker(self.linker.source.tried(spec.trials)), spec)
+        return Plan(self.linker if has_same_files else self.linker.with_trials(spec.trials), spec)
 
     def is_live(self, actor: ActorSpec) -> bool:
         """Whether events and goals change it. A clip that plays alone only takes the look of its spawn."""

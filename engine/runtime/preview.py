@@ -30,7 +30,7 @@ from .frame import Frame
 from .inputs.camera import Viewpoint
 from .inputs.controls import Control, controls_of
 from .inputs.discovery import Inputs
-from .interim import differs_only_in_poses, reposed
+from .interim import LOOK_BACK_STEPS, differs_only_in_poses
 from .linking import OWN, SERVER, LinkedActor, Linker, Part, Programs, ProgramSource, parts_of
 from .particles.survey import Survey, survey
 from .plan import Plan
@@ -107,7 +107,6 @@ class Preview:
         """Mutes clips in the poses of this actor. A fork starts without it."""
         self.viewpoint: Viewpoint | None = None
         """What the camera queries answer. It reaches the frame being shown, and never a kept step."""
-        self._interim: Plan | None = None
 
     def fork(self) -> "Preview":
         """An independent preview of the same description, which knows what this one has replayed."""
@@ -289,13 +288,17 @@ class Preview:
         self.spec = self.spec.with_actor(added)
         return self.of_actor(name)
 
-    def pose_as(self, other: "Preview | None") -> bool:
-        """Has frames show the trials of a fork at once, if they change only clips and models.
+    def carried_on_as(self, tried: "Preview", time: float) -> "Preview":
+        """A stand-in for a fork with other trials, which reaches `time` without a replay from the start.
 
-        The run is not replayed, so this only serves until the fork has caught up.
+        It has this run's past, and the fork's files from shortly before `time`. So it differs from the
+        fork where the trials would have changed something earlier that still shows.
         """
-        self._interim = other.plan if other and differs_only_in_poses(self.plan, other.plan) else None
-        return self._interim is not None
+        look_back = 0 if differs_only_in_poses(self.plan, tried.plan) else LOOK_BACK_STEPS
+        replay = self.replay.carried_over(tried.plan, last_step_to(_seconds(time)) - look_back)
+        twin = Preview(_Playing(replay or tried.replay), self.name)
+        twin.viewpoint, twin.mixer = self.viewpoint, self.mixer
+        return twin
 
     def _pin(self, name: str, value: PinValue, at: float | None) -> None:
         key, pins = input_name(name, self.rules), self.pins
@@ -310,8 +313,6 @@ class Preview:
         """The frame `time` seconds after the scene began."""
         replay, time = self._playing.replay, _seconds(time)
         world, stepped = replay.reach(time, self.viewpoint)
-        if self._interim:
-            world, stepped = reposed(world, stepped, self._interim)
         if self.mixer.is_active:
             mixed = {it.id: self.mixer.applied(stepped.layers[it.id]) for it in world.group(self.name)}
             stepped = replace(stepped, layers={**stepped.layers, **mixed})

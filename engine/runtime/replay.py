@@ -97,6 +97,18 @@ class Replay:
                 twin._cursors[has_particles] = twin._copy_of(cursor, has_particles)
         return twin
 
+    def carried_over(self, plan: Plan, step: int) -> "Replay | None":
+        """A replay of a plan with other trials, which goes on from this one's last known world before `step`.
+
+        None where there is nothing to gain, as that world is the first.
+        """
+        known = (*self._cursors.values(), self._snapshots.latest(step - 1, None))
+        earlier = [it for it in known if it and 0 < it.last_step < step]
+        if not earlier:
+            return None
+        world = max(earlier, key=lambda it: it.last_step).carried_over(plan)
+        return Replay(plan, _Snapshots([_Snapshot(world.last_step, world, world.nbytes)]))
+
     def catch_up(self, time: float, most_steps: float, with_particles: bool = False) -> bool:
         """Replay towards `time` by at most so many steps. True once its frame needs next to none."""
         goal = last_whole_step(time)

@@ -1,7 +1,7 @@
 """All that changes as a scene plays, and the order of a step."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..diagnostics import Problems
@@ -10,7 +10,6 @@ from ..scene.spec import ActorSpec, Outfit
 from ..scene.steps import INSTANT, STEPS_PER_SERVER_TICK, Moment, whole_step
 from .actor import Actor, Animator
 from .client.clip_player import ExitTest, StepLog
-from .client.program import Program
 from .events import ActorId, Stepped
 from .inputs.camera import Viewpoint
 from .linking import HOLDER, SERVER, Part
@@ -56,6 +55,19 @@ class World:
         twin.actors = {name: actor.copy() for name, actor in self.actors.items()}
         twin.leads, twin.server = {name: twin.actors[name] for name in self.leads}, self.server.copy()
         twin.particles = self.particles.copy() if with_particles and self.particles else None
+        return twin
+
+    def carried_over(self, plan: Plan) -> "World":
+        """A copy that plays on with the definitions of a plan that differs only in its trials."""
+        twin = self.copy()
+        twin.plan = plan
+        for name, actor in twin.leads.items():
+            calls = tuple(dict.fromkeys((*plan.calls.get(name, ()), *actor.calls)))
+            twin._link(replace(actor.entity.spec, outfit=actor.outfit), calls, is_carried_over=True)
+            behaviour = actor.client.program.entity_facts.behaviour
+            if behaviour and behaviour is not actor.entity.behaviour:
+                actor.entity.carry_on_as(behaviour)
+                twin.server.version += 1
         return twin
 
     def step(
@@ -127,12 +139,22 @@ class World:
         )
         self.server.version += 1
 
-    def _link(self, spec: ActorSpec, calls: Calls) -> None:
+    def _link(self, spec: ActorSpec, calls: Calls, is_carried_over: bool = False) -> None:
         name, outfit, parts = spec.name, spec.outfit, self.plan.linked(spec, calls).parts
-        before = {it.id: it for it in self.animators(name)}
+        playing = {it.id: it for it in self.animators(name)}
+        # A script's change rebuilds the entity, which starts its animations again.
+        before = {
+            it.key: old
+            for it in parts
+            if (old := playing.get(it.id_in(name)))
+            and old.program.entity.id == it.program.entity.id
+            and (is_carried_over or old.program.appearance is it.program.appearance)
+        }
         is_subject = name == self.plan.spec.subject.name
         offset = 0 if is_subject else zlib.crc32(name.encode("utf-8", "replace")) << 8
-        animators = {it.key: self._animator(name, it, offset + at, before) for at, it in enumerate(parts)}
+        animators = {
+            it.key: self._animator(name, it, offset + at, before.get(it.key)) for at, it in enumerate(parts)
+        }
         server = animators.pop(SERVER, None)
         root, *mounted = (
             self.actors.get(it.id) or Actor(it, name, outfit)
@@ -180,13 +202,9 @@ class World:
         for animator in self.animators():
             animator.scope.problems = Problems()
 
-    def _animator(
-        self, name: ActorId, part: Part, offset: int, before: Mapping[ActorId, Animator]
-    ) -> Animator:
+    def _animator(self, name: ActorId, part: Part, offset: int, playing: Animator | None) -> Animator:
         first = part.inputs.first_scope() if part.key else self.plan.schedule(name, part.inputs).first_scope()
-        playing = before.get(part.id_in(name))
-        # A script's change rebuilds the entity, which starts its animations again.
-        if playing is None or not _is_same_entity(playing.program, part.program):
+        if playing is None:
             return Animator(part.id_in(name), part, first, offset)
         playing.carry_on_as(part, first)
         return playing
@@ -219,7 +237,3 @@ class World:
         queries = {name: value for name, value in reader.scope.values.items() if name.startswith("query.")}
         values, public = other.client.scope.values, other.client.program.entity.public_variables
         return queries | {name: values[name] for name in public if name in values}
-
-
-def _is_same_entity(one: Program, other: Program) -> bool:
-    return one.entity.id == other.entity.id and one.appearance is other.appearance

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ....engine.analysis.bones import BoneRef, Masking, find_bone, rigs_of
-from ....engine.model import Geometry
 from ....engine.runtime import Posed
 from ...text import tr
 from ...theme import icon, theme
@@ -23,7 +22,8 @@ class BonesPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._inspection = workspace, workspace.inspection
-        self._geometries: list[tuple[str, Geometry]] = []
+        self._listed: list[object] = []
+        """What the tree shows. A trial makes a new geometry, which mostly has the same bones."""
         self._masking: Masking | None = None
         self._refs: dict[QTreeWidgetItem, BoneRef] = {}
         self.items: dict[BoneRef, QTreeWidgetItem] = {}
@@ -66,8 +66,11 @@ class BonesPage(QWidget):
         stage, bone = self._workspace.stage, self._inspection.bone
         frame, preview = stage.frame, stage.preview
         rigs = rigs_of(frame) if frame else []
-        if (geometries := [(rig.actor, rig.geometry) for rig in rigs]) != self._geometries:
-            self._geometries, self._masking = geometries, None
+        listed: list[object] = [
+            (rig.actor, rig.geometry.id, [(it.name, it.parent) for it in rig.geometry.bones]) for rig in rigs
+        ]
+        if listed != self._listed:
+            self._listed, self._masking = listed, None
             self._list(rigs)
         masking = self._inspection.masking
         if masking != self._masking:

@@ -200,7 +200,9 @@ class FieldEditor(QLineEdit):
 
     def _judge(self, mistake: str) -> None:
         self._mistake = mistake
-        self.setStyleSheet(f"padding: 0; border: 1px solid {theme.error if mistake else theme.accent};")
+        style = f"padding: 0; border: 1px solid {theme.error if mistake else theme.accent};"
+        if style != self.styleSheet():
+            self.setStyleSheet(style)
         self.judged.emit(mistake)
 
 

@@ -13,7 +13,7 @@ from .values import ValuesPage
 from .variables import VariablesPage
 
 _MILLISECONDS_BETWEEN_UPDATES = 100
-"""During play and drags. Nobody reads numbers faster."""
+"""During play, and while a value is being tried. Nobody reads numbers faster."""
 
 
 class Panel(PanelWidget):
@@ -62,7 +62,7 @@ class Panel(PanelWidget):
             self.tabs.tabBar().setFocus()
 
     def _on_frame(self) -> None:
-        if not (self._playhead.playing or self._stage.is_dragging):
+        if not (self._playhead.playing or self._stage.is_frame_ahead):
             self._refresh()
         elif not self._due.isActive():
             self._due.start()

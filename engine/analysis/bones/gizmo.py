@@ -18,6 +18,7 @@ from ...model.space import ANGLE_SIGNS, Floats, rotations
 from ...runtime.client.layers import NodeKey, node_key
 from ...runtime.client.skeleton import SMALLEST_SCALE
 from ...runtime.frame import Frame, Posed
+from ...runtime.interim import differs_only_in_poses
 from ...runtime.preview import Preview
 from ...scene.spec import Trial
 from .nudging import nudged
@@ -117,13 +118,12 @@ def offer_for(
 
 def probe_of(preview: Preview, time: float, files: TriableFiles, trials: tuple[Trial, ...]) -> Probe:
     """It leaves the preview as it is. `trials` are those that the frame shows."""
-    twin = preview.of_actor(preview.name)
-    twin.mixer = preview.mixer
 
     def probe(changes: Changes) -> Frame | None:
         tried = preview.fork()
         tried.spec = replace(tried.spec, trials=files.changed(trials, changes))
-        return twin.frame(time) if twin.pose_as(tried) else None
+        is_posed = differs_only_in_poses(preview.plan, tried.plan)
+        return preview.carried_on_as(tried, time).frame(time) if is_posed else None
 
     return probe
 

@@ -107,14 +107,19 @@ def _outline(posed: Posed, bones: np.ndarray) -> Floats:
 @functools.lru_cache(maxsize=16)
 def _edges(mesh: Mesh) -> Indices:
     """(n, 2) vertices, each edge once. Only a face's diagonal is shared by index, and is left out."""
-    pairs = np.sort(mesh.triangles[:, [(0, 1), (1, 2), (2, 0)]].reshape(-1, 2), axis=1)
-    distinct, counts = np.unique(pairs, axis=0, return_counts=True)
-    edges = distinct[counts == 1]
-    _, corners = np.unique(
-        np.column_stack([mesh.bones, mesh.positions.round(4)]), axis=0, return_inverse=True
-    )
-    _, firsts = np.unique(np.sort(corners.reshape(-1)[edges], axis=1), axis=0, return_index=True)
-    return edges[firsts]
+    pairs = mesh.triangles[:, [(0, 1), (1, 2), (2, 0)]].reshape(-1, 2)
+    _, firsts, counts = np.unique(_numbered(pairs), return_index=True, return_counts=True)
+    edges = np.sort(pairs[firsts[counts == 1]], axis=1)
+    places = np.column_stack([mesh.bones, mesh.positions.round(4)])
+    order = np.lexsort(places.T)
+    corners = np.zeros(len(places), np.intp)
+    corners[order[1:]] = np.cumsum(np.diff(places[order], axis=0).any(axis=1))
+    return edges[np.unique(_numbered(corners[edges]), return_index=True)[1]]
+
+
+def _numbered(pairs: Indices) -> Indices:
+    """One number for each pair, in either order. `np.unique` is many times slower on rows."""
+    return pairs.min(axis=1).astype(np.int64) << 32 | pairs.max(axis=1)
 
 
 def _joined(parts: Iterable[Floats]) -> Floats:

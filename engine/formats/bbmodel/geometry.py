@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -42,9 +43,9 @@ def build_geometry(document: Document, _: Find) -> Geometry:
         elif element.type in _NOT_DRAWN or not node["visibility"].flag(True):
             continue
         elif element.type == "cube":
-            cubes[group] += read_cube(document, node, surfaces)
+            cubes[group] += surfaces.shapes(node, partial(read_cube, document, node, surfaces))
         elif element.type == "mesh":
-            meshes[group] += read_mesh(node, surfaces)
+            meshes[group] += surfaces.shapes(node, partial(read_mesh, node, surfaces))
         else:
             node["type"].report(UNKNOWN_ELEMENT, name=element.name, type=element.type)
 

@@ -2,10 +2,10 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -42,6 +42,8 @@ _ONE_TEXTURE = frozenset(
 _ONE_UV_SIZE = _ONE_TEXTURE | {"java_block", "bedrock_block"}
 _LISTED_FRAME = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
 
+Shape = TypeVar("Shape")
+
 
 class Lighting(NamedTuple):
     """This says whether a face is shaded, and how brightly it glows."""
@@ -66,6 +68,13 @@ class Surfaces:
         if isinstance(face.value, dict) and face.value.get("texture", False) is None:
             return None
         return self._numbers.setdefault((self._place(face["texture"]), lighting), len(self._numbers))
+
+    def shapes(self, element: Node, read: Callable[[], Iterable[Shape]]) -> list[Shape]:
+        """Those that `read` makes of an element, with the surfaces that it asks for numbered."""
+        shared = (self._document.root[key].value for key in ("meta", "textures"))
+        made, numbers = element.reused(lambda: (list(read()), self._numbers.copy()), *self._numbers, *shared)
+        self._numbers = numbers.copy()
+        return made
 
     def used(self) -> tuple[Surface, ...]:
         """None at all for a project with no textures, which can then be paired with an image."""
@@ -114,19 +123,19 @@ class Surfaces:
 
     def _image(self, place: int) -> Texture:
         if place not in self._images:
-            node = self._textures[place]
-            layers = [
-                it
-                for it in self._textures
-                if it["render_mode"].value == "layered" and it["visible"].flag(True)
-            ]
-            if layers and self._has_one_texture:
-                pixels = stacked([pixels_of(it) for it in (layers if node in layers else [node, *layers])])
-            else:
-                pixels = pixels_of(node)
-            name = name_in(label(node["name"], "texture"))
-            self._images[place] = Texture(name.removesuffix(".png"), lambda: pixels)
+            node, listed = self._textures[place], self._document.root["textures"].value
+            self._images[place] = node.reused(partial(self._decoded, node), listed, self._has_one_texture)
         return self._images[place]
+
+    def _decoded(self, node: Node) -> Texture:
+        layers = [
+            it for it in self._textures if it["render_mode"].value == "layered" and it["visible"].flag(True)
+        ]
+        if layers and self._has_one_texture:
+            pixels = stacked([pixels_of(it) for it in (layers if node in layers else [node, *layers])])
+        else:
+            pixels = pixels_of(node)
+        return Texture(name_in(label(node["name"], "texture")).removesuffix(".png"), lambda: pixels)
 
     def _uv_size(self, texture: Node) -> tuple[float, float]:
         width, height = texture["uv_width"].number(), texture["uv_height"].number()

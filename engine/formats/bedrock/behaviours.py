@@ -53,8 +53,10 @@ def _build(identifier: str, document: Node, _: Find) -> Behaviour:
     node = document["minecraft:entity"]
     description = node["description"]
     source = description["identifier"].source
-    properties = {name: _property(it) for name, it in description["properties"].members() if it.is_object()}
+    declared = ((name, it) for name, it in description["properties"].members() if it.is_object())
+    properties = {name: it.reused(partial(_property, it)) for name, it in declared}
     version = parse_version(document["format_version"].value) or _ROOT_FILTERS_SINCE
+    is_filtered = version >= _ROOT_FILTERS_SINCE
     return Behaviour(
         id=identifier,
         source=source,
@@ -72,7 +74,7 @@ def _build(identifier: str, document: Node, _: Find) -> Behaviour:
             for name, it in node["component_groups"].members()
         },
         events={
-            name: _response(it, properties, is_filtered=version >= _ROOT_FILTERS_SINCE)
+            name: it.reused(partial(_response, it, properties, is_filtered), properties, is_filtered)
             for name, it in node["events"].members()
         },
     )
@@ -88,7 +90,7 @@ def _is_too_deep(node: Node) -> bool:
 
 
 def _components(node: Node) -> dict[str, Component]:
-    return {name: _component(name, it) for name, it in node.members()}
+    return {name: it.reused(partial(_component, name, it)) for name, it in node.members()}
 
 
 def _component(name: str, node: Node) -> Component:

@@ -50,7 +50,7 @@ def _bone_names(node: Node) -> frozenset[str]:
 
 def _build(identifier: str, node: Node, _: Find) -> Clip:
     bones = [(name, bone) for name, bone in node["bones"].members() if bone.is_object()]
-    tracks = tuple(track for name, bone in bones for track in _tracks(name, bone))
+    tracks = tuple(track for name, bone in bones for track in bone.reused(partial(_tracks, name, bone)))
     cues = tuple(sorted(_cues(node), key=lambda cue: cue.time))
     last_times = [track.motion.times[-1] for track in tracks if isinstance(track.motion, Keys)]
     latest = max([0.0, *last_times, *(cue.time for cue in cues)])
@@ -76,10 +76,13 @@ def _unless_blank(node: Node) -> Node:
     return Node(None, node.source, node.reading) if node.value == "" else node
 
 
-def _tracks(name: str, bone: Node) -> Iterator[Track]:
-    for key, node in bone.members():
-        if key in _CHANNELS and (motion := read_motion(node, _CHANNELS[key])):
-            yield Track(name, _CHANNELS[key], motion, node.source)
+def _tracks(name: str, bone: Node) -> list[Track]:
+    channels = ((_CHANNELS[key], node) for key, node in bone.members() if key in _CHANNELS)
+    return [
+        Track(name, channel, motion, node.source)
+        for channel, node in channels
+        if (motion := read_motion(node, channel))
+    ]
 
 
 def _turns_with_entity(bone: Node) -> bool:

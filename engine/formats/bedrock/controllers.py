@@ -47,7 +47,9 @@ def _build(identifier: str, node: Node, is_old: bool, _: Find) -> Controller | N
         node["initial_state"].report(
             MISSING_INITIAL_STATE, nearest(initial, written), state=initial, first=first
         )
-    states = tuple(_state(name, state, places, is_old) for name, state in written.items())
+    states = tuple(
+        it.reused(partial(_state, name, it, places, is_old), places, is_old) for name, it in written.items()
+    )
     return Controller(identifier, node.source, states, _place(initial, places))
 
 

@@ -150,7 +150,9 @@ def build_bones(drafts: list[BoneDraft], texture_size: tuple[float, float]) -> t
             ancestor = _parent(ancestor, by_name, speller)
         parent = -1 if ancestor is None else placed.get(ancestor, -1)
         for member in reversed(unplaced):
-            bones.append(_bone(member, parent, texture_size))
+            own, *inherited = member.generations
+            read = partial(_bone, member, parent, texture_size)
+            bones.append(read() if inherited else own.reused(read, parent, texture_size))
             parent = placed[member] = len(bones) - 1
     return tuple(bones)
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from ...diagnostics import Code, File, Problems
 from ...diagnostics.source import name_in
 from ...formats import FORMATS, Entry, Kind, Reading, list_file
+from ...formats.entry import ReadParts
 from ...formats.fields import kind_of
 from ...formats.image import IMAGE_SUFFIXES
 from ...formats.node import Node
@@ -162,9 +163,9 @@ class Pack:
             self._listed[file] = list_file(file, self._reading)
         return self._listed[file]
 
-    def listed_anew(self, file: File, problems: Problems) -> list[Entry]:
-        """For another version of one of its files. Nothing is kept."""
-        return list_file(file, self._reading._replace(problems=problems))
+    def listed_anew(self, file: File, problems: Problems, parts: ReadParts) -> list[Entry]:
+        """For another version of one of its files. Nothing is kept but in `parts`."""
+        return list_file(file, self._reading._replace(problems=problems, parts=parts))
 
     def with_entries(self, listed: Mapping[File, list[Entry]], made: Mapping[Entry, Entry]) -> "Pack":
         """A twin in which some files define other things. `made` is by the entry that each replaces."""

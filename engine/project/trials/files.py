@@ -4,11 +4,13 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...diagnostics import Diagnostic, File, Problems, Source
 from ...diagnostics.source import JsonPath, name_in
 from ...formats import Entry
+from ...formats.entry import ReadParts
 from ...formats.tolerant_json import child, load_json, parse_json, value_at, with_document
 from ...scene.spec import VANILLA, Trial
 from ..library import Library
@@ -51,6 +53,8 @@ class TrialFiles:
     def __init__(self, opened: Opened, library: Library) -> None:
         self._opened, self._library = opened, library
         self._named: dict[str, list[HeldFile]] = {}
+        self._names: dict[tuple[Path, str], list[str]] = {}
+        self._parts: dict[tuple[Pack, str], ReadParts] = {}
         self._places: dict[tuple[str, JsonPath], list[Source]] = {}
 
     def can_try(self, source: Source) -> bool:
@@ -67,6 +71,14 @@ class TrialFiles:
         if name not in self._named:
             self._named[name] = [it for it in self._namesakes(name_in(name)) if _real(it.name) == _real(name)]
         return self._named[name]
+
+    def names_in(self, root: Path, path: str) -> list[str]:
+        """What a file is called in an opened folder. Each move of a drag asks."""
+        if (root, path) not in self._names:
+            self._names[root, path] = [
+                name for name, it in self._opened.trees[root].items() if it.path == path
+            ]
+        return self._names[root, path]
 
     def place(self, trial: Trial) -> Source | None:
         """None once the file, or what holds the value, is gone."""
@@ -130,11 +142,15 @@ class TrialFiles:
         if held is None or held.pack is None:
             return None
         tried = with_document(held.file, with_trials(held.document, self._on(held, trials)))
-        entries = held.pack.listed_anew(tried, problems := Problems())
+        entries = self.listed(held.pack, tried, problems := Problems())
         for entry in filter(None, [innermost(entries, source.path)]):
             entry.build(self._library.find)
         faults = (it for it in problems if it.severity != "note" and it.source.file is tried)
         return next((it for it in faults if it.source.path[: len(source.path)] == source.path), None)
+
+    def listed(self, pack: Pack, version: File, problems: Problems) -> list[Entry]:
+        """What a file defines with trials over it. Building them reads only what the last version lacked."""
+        return pack.listed_anew(version, problems, self._parts.setdefault((pack, version.path), {}))
 
     def definition_at(self, source: Source) -> Entry | None:
         """The one that holds a place, as its file has it."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
+from pathlib import Path
 
 from ...diagnostics import File, Problems
 from ...formats import Entry
@@ -24,7 +25,7 @@ class Overlay:
 
     def __init__(self, files: TrialFiles, trials: Iterable[Trial], earlier: "Overlay | None") -> None:
         """What `earlier` made is used again, so a drag builds only the definition that it changes."""
-        self.problems = Problems()
+        self._files, self.problems = files, Problems()
         self._earlier = earlier._entries if earlier else {}
         self._entries: TriedEntries = {}
         self._trials = defaultdict[HeldFile, list[Trial]](list)
@@ -37,7 +38,7 @@ class Overlay:
         }
 
     def over(self, opened: Opened) -> Opened:
-        trees = {root: self._tree(tree) for root, tree in opened.trees.items()}
+        trees = {root: self._tree(root, tree) for root, tree in opened.trees.items()}
         stack, servers = self._stack(opened.stack), self._stack(opened.servers)
         disk = _TriedDisk(opened.disk, self._version)
         return opened._replace(trees=trees, stack=stack, servers=servers, problems=self.problems, disk=disk)
@@ -45,8 +46,12 @@ class Overlay:
     def _version(self, file: File) -> File:
         return self._versions.get(file.path, file)
 
-    def _tree(self, tree: Tree) -> Tree:
-        tried = {name: self._versions[it.path] for name, it in tree.items() if it.path in self._versions}
+    def _tree(self, root: Path, tree: Tree) -> Tree:
+        tried = {
+            name: version
+            for path, version in self._versions.items()
+            for name in self._files.names_in(root, path)
+        }
         return tree | tried if tried else tree
 
     def _stack(self, stack: Stack) -> Stack:
@@ -71,7 +76,9 @@ class Overlay:
         for old in touched:
             # A model holds its clips, so it is listed again when they change too.
             key = old, tuple(trial for it in (old, *old.stored) for trial in touched.get(it, ()))
-            new = self._earlier.get(key) or _counterpart(old, pack.listed_anew(version, self.problems))
+            new = self._earlier.get(key) or _counterpart(
+                old, self._files.listed(pack, version, self.problems)
+            )
             made[old] = self._entries[key] = new
         return made
 

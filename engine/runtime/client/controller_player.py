@@ -1,6 +1,6 @@
 """Playing a list of slots, and the state machines that switch between such lists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ from ...molang.values import single
 from ...scene.steps import INSTANT
 from ..events import FORCED_EXIT, Transitioned
 from .clip_player import ClipPlayer, ExitTest, Tick
-from .layers import Branch, ControllerLayer
+from .layers import Branch, ControllerLayer, node_key
 from .nodes import ALL_FINISHED, ANIM_TIME, ANY_FINISHED, STATE_TIME, ClipNode, ControllerNode, Slot
 
 MOST_FADING = 4
 """States that one controller fades out at once. Beyond it the faintest is dropped."""
 MOST_FADING_IN_ALL = 256
 """In one step. Fades inside fades multiply, so beyond it they are cut short."""
+
+StandIns = Mapping[ControllerNode, ControllerNode]
+"""For the controllers that `playanimation` has extended: those that take their places."""
 
 
 class Playlist:
@@ -41,6 +44,19 @@ class Playlist:
         for place, player in self.players.items():
             twin.players[place] = player.copy()
         return twin
+
+    def relink(self, slots: tuple[Slot, ...], stand_ins: StandIns) -> None:
+        """Plays on with the nodes of another link of its entity. What has no counterpart starts again."""
+        players, before, self.players = self.players, self.slots, {}
+        self.set_slots(slots)
+        for place, player in players.items():
+            if place < len(slots) and node_key(node := slots[place].node) == node_key(before[place].node):
+                if isinstance(player, ClipPlayer) and isinstance(node, ClipNode):
+                    player.node, self.players[place] = node, player
+                elif isinstance(player, ControllerPlayer) and isinstance(node, ControllerNode):
+                    player.relink(stand_ins.get(player.node, node), stand_ins)
+                    self.players[place] = player
+        self.playing = self.playing and [it for it in self.playing if it in self.players]
 
     def advance(self, tick: Tick, weight: float) -> None:
         scope, players = tick.scope, self.players
@@ -118,6 +134,17 @@ class ControllerPlayer:
         if self.fade:
             twin.fade = self.fade._replace(mix=tuple((visit.copy(), share) for visit, share in self.fade.mix))
         return twin
+
+    def relink(self, node: ControllerNode, stand_ins: StandIns) -> None:
+        """Plays on as another link of its controller. If a state that shows has gone, it starts again."""
+        visits = self.visit, *(visit for visit, _ in (self.fade.mix if self.fade else ()))
+        old, new = ({at: it.name for at, it in enumerate(own.controller.states)} for own in (self.node, node))
+        self.node = node
+        if all(old[it.state] == new.get(it.state) for it in visits):
+            for visit in visits:
+                visit.playlist.relink(node.slots[visit.state], stand_ins)
+        else:
+            self.visit, self.fade = self._new_visit(node.controller.initial), None
 
     @property
     def state(self) -> State:

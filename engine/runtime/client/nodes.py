@@ -86,9 +86,6 @@ class ControllerNode:
     @cached_property
     def state_queries(self) -> frozenset[str]:
         """Those that it, or anything that it plays, reads. The others need not be worked out."""
-        own = [it for state in self.controller.states for it in state.expressions()]
-        read: set[str] = set()
-        for node in {slot.node for slots in self.slots for slot in slots}:
-            own += node.clip.expressions() if isinstance(node, ClipNode) else ()
-            read |= node.state_queries if isinstance(node, ControllerNode) else set()
-        return _STATE_QUERIES.intersection(read.union(*(facts.queries for facts in distinct_facts(own))))
+        played = (slot.node for slots in self.slots for slot in slots)
+        read = (it.clip.queries if isinstance(it, ClipNode) else it.state_queries for it in played)
+        return frozenset().union(*(_STATE_QUERIES & it for it in (self.controller.queries, *read)))

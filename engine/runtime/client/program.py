@@ -111,8 +111,8 @@ class Program:
         yield from (block.when for block in self.entity_facts.cargo)
         yield from filter(None, (entity.hides_held_items, entity.held_item_scale))
         yield from filter(None, (entity.scale, *entity.axis_scales, *(slot.weight for slot in self.slots)))
-        for state in self.states():
-            yield from state.expressions()
+        for node in self.controllers:
+            yield from node.controller.expressions
         for node in self.clips:
             yield from node.clip.expressions()
 

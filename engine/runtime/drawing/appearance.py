@@ -42,7 +42,6 @@ class PassNode:
         self._arrays = {name: [value or 0.0 for value in values] for name, values in fixed.items()}
         self._computed = [name for name, values in fixed.items() if None in values]
         self._parts: dict[tuple[object, ...], list[Part]] = {}
-        self._matching = cache(_matching)
 
     def show_arrays(self, scope: Scope) -> None:
         scope.arrays = arrays = self._arrays.copy() if self._computed else self._arrays
@@ -66,15 +65,17 @@ class PassNode:
     def _by_rules(
         self, geometry: Geometry, rules: Sequence[BoneRule], outcomes: Sequence[int], otherwise: int
     ) -> np.ndarray:
-        result = np.full(len(geometry.bones), int(otherwise))
+        names = tuple(bone.name for bone in geometry.bones)
+        result = np.full(len(names), int(otherwise))
         for rule, outcome in zip(rules, outcomes, strict=True):
-            result[self._matching(geometry, rule.pattern)] = outcome
+            result[_matching(names, rule.pattern)] = outcome
         return result
 
 
-def _matching(geometry: Geometry, pattern: str) -> Flags:
+@lru_cache(maxsize=256)
+def _matching(names: tuple[str, ...], pattern: str) -> Flags:
     only_stars = re.sub(r"[\[?]", r"[\g<0>]", pattern.lower())
-    return np.array([fnmatch.fnmatchcase(bone.name.lower(), only_stars) for bone in geometry.bones], bool)
+    return np.array([fnmatch.fnmatchcase(name.lower(), only_stars) for name in names], bool)
 
 
 UNDECLARED_RESOURCE = Code(

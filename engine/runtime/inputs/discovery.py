@@ -118,13 +118,16 @@ class Inputs:
     def read_by(self, readers: Iterable[Facts]) -> dict[str, Input]:
         """The inputs that some expressions need, with those that their simulations need in turn."""
         found: dict[str, Input] = {}
-        optional: set[str] = set()
+        seen, optional = set[str](), set[str]()
         pending = list(readers)
         while pending:
             facts = pending.pop()
             optional |= facts.optional_reads
-            new = [self._query(use) for key, use in facts.queries.items() if key not in found]
-            new += filter(None, (self._variable(name) for name in facts.reads if name not in found))
+            if seen.issuperset(facts.queries) and seen.issuperset(facts.reads):
+                continue
+            new = [self._query(use) for key, use in facts.queries.items() if key not in seen]
+            new += filter(None, (self._variable(name) for name in facts.reads if name not in seen))
+            seen.update(facts.queries, facts.reads)
             found |= {item.name: item for item in new}
             pending += (item.simulation.facts for item in new if item.simulation)
         for name in optional - found.keys():

@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -269,6 +269,21 @@ class ServerEntity:
         twin.__dict__ = self.__dict__.copy()
         return twin
 
+    def carry_on_as(self, behaviour: Behaviour) -> None:
+        """Takes the components of another version of its file. Running timers and goals end as planned."""
+        assert self.behaviour is not None
+        new, state = dict(_counterparts(self.behaviour, behaviour)), self.state
+        self.behaviour = behaviour
+        self.state = state._replace(
+            components={name: new[it] for name, it in state.components.items() if it in new},
+            groups=tuple(it for it in state.groups if it in behaviour.groups),
+            properties={name: it for name, it in state.properties.items() if name in behaviour.properties},
+        )
+        self.ready = {
+            new.get(it, it) if isinstance(it, Component) else it: at for it, at in self.ready.items()
+        }
+        self.sensors_ready = {new.get(it, it): at for it, at in self.sensors_ready.items()}
+
     def seats_in_use(self) -> list[Seat]:
         """Those that its riders take. A role needs no saddle, so the seats of an inactive group will do."""
         if not self.riders:
@@ -287,6 +302,13 @@ class ServerEntity:
     @property
     def is_dead(self) -> bool:
         return self.died >= 0
+
+
+def _counterparts(old: Behaviour, new: Behaviour) -> Iterator[tuple[Component, Component]]:
+    """Each component, and each object inside one, with that in the same place of another version."""
+    by_place = {it.source.path: it for own in new.all_components() for it in own.walk()}
+    parts = (it for own in old.all_components() for it in own.walk())
+    return ((it, by_place[it.source.path]) for it in parts if it.source.path in by_place)
 
 
 @functools.lru_cache(maxsize=4096)

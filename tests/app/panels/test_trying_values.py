@@ -258,7 +258,7 @@ def test_a_tried_condition_shows_before_its_particles_are_replayed(make_workspac
     main = workspace.loaded.project.library.find(Kind.CONTROLLER, "controller.animation.ember.main").source
     stage.set_dragging(True)  # It holds the run back.
     workspace.trials.change(
-        [(main.child("states", "roam", "transitions", 2, "sit"), "query.life_time > 0.4")]
+        [(main.child("states", "roam", "transitions", 2, "sit"), "query.life_time > 1.4")]
     )
     settle(workspace)
     early = stage.frame

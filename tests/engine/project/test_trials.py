@@ -22,6 +22,7 @@ from packs import (
     bone,
     clip_id,
     clips_json,
+    controller_id,
     open_pack,
     turn,
     turning,
@@ -35,7 +36,7 @@ from bonescope.engine.analysis.bones import written_keys, written_pivot
 from bonescope.engine.diagnostics import Source
 from bonescope.engine.formats import Kind
 from bonescope.engine.project import paste_for, patch_for
-from bonescope.engine.runtime import build
+from bonescope.engine.runtime import Transitioned, build
 from bonescope.engine.scenario import Scenario, parse_scenario, revised_content, scenario_text
 from bonescope.engine.scene import ActorSpec, Pins, SceneSpec, Trial
 from bonescope.resources import resource_path
@@ -338,19 +339,112 @@ def test_a_condition_is_tried_in_a_controller_that_a_script_has_changed(tmp_path
     assert turn(preview, 1, "rightArm") - turn(plain, 1, "rightArm") == pytest.approx(40)
 
 
-def test_a_pose_shows_before_the_replay_unless_logic_has_changed(demo):
+def trials_of(project, *kinds):
+    changes = ((place(project, *KINDS[it].definition, *KINDS[it].path), KINDS[it].value) for it in kinds)
+    return project.trial_files.changed((), changes)
+
+
+def carried_on(preview, trials, time):
+    """The stand-in's frame, and the replayed one."""
+    preview.frame(time)
+    tried = preview.fork()
+    tried.spec = replace(tried.spec, trials=trials)
+    return preview.carried_on_as(tried, time).frame(time).to_dict(), tried.frame(time).to_dict()
+
+
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"condition"}))
+def test_a_run_that_is_carried_on_shows_a_trial_as_its_replay_does(demo, kind):
+    """The attack and the sitting begin at 20 s, and the replay of all before them is spared."""
+    project, spec = open_project(demo), KINDS[kind].spec
+    pins = Pins().keyed("query.has_target" if spec is ATTACKING else "query.is_sitting", 20.0, 1.0)
+    preview = build(project, spec.changed(pins=pins))
+    time = {"blend time": 20.5, "attack's timing": 21.2}.get(kind, 19.3)
+    early, replayed = carried_on(preview, trials_of(project, kind), time)
+    assert early == replayed != preview.frame(time).to_dict()
+
+
+def test_a_condition_is_in_force_from_shortly_before_the_playhead_until_it_is_replayed(demo):
     project = open_project(demo)
-    preview = build(project, SITTING)
+    preview = project.preview(EMBER)
+    preview.frame(30)
+    tried = build(project, replace(preview.spec, trials=trials_of(project, "condition")))
 
-    def trials(*kinds):
-        changes = ((place(project, *KINDS[it].definition, *KINDS[it].path), KINDS[it].value) for it in kinds)
-        return project.trial_files.changed((), changes)
+    def sat_down(preview, start):
+        exits = (it for it in preview.events(start, 30) if isinstance(it, Transitioned))
+        return next(it.time for it in exits if it.node.controller.states[it.entered].name == "sit")
 
-    posing = trials("key", "pivot")
-    assert preview.pose_as(build(project, replace(SITTING, trials=posing)))
-    assert [preview.frame(it).to_dict() for it in (0.5, 1.1, 1.6)] == frames(project, SITTING, posing)
-    assert not preview.pose_as(build(project, replace(SITTING, trials=trials("key", "condition"))))
-    assert preview.frame(0.5).to_dict() == frames(project, SITTING)[0]
+    assert sat_down(preview.carried_on_as(tried, 30), 29) == 29
+    assert sat_down(tried, 0) == pytest.approx(0.4, abs=0.02)
+
+
+def test_a_run_that_is_carried_on_keeps_what_commands_have_started(tmp_path):
+    clips = {
+        name: turning("arm", f"query.anim_time * {pace}") for name, pace in (("a", 1), ("b", 10), ("c", 100))
+    }
+    states = {"default": {"animations": ["a"], "blend_transition": 1}}
+    project = open_pack(
+        tmp_path, clips=clips, controllers={"main": {"states": states}}, scripts={"animate": ["main"]}
+    )
+    preview = project.preview(ENTITY)
+    preview.command("playanimation @s b default 0 false", at=1)
+    preview.command(f"playanimation @s c default 0 false {controller_id('main')}", at=2)
+    blend = place(project, Kind.CONTROLLER, controller_id("main"), "states", "default", "blend_transition")
+    changes = [
+        (arm(project, "b"), ["query.anim_time * 20", 0, 0]),
+        (arm(project, "c"), ["query.anim_time", 0, 0]),
+    ]
+    early, replayed = carried_on(preview, project.trial_files.changed((), [*changes, (blend, 2)]), 6)
+    assert early == replayed
+    assert early["bones"]["arm"]["rotation"][0] == pytest.approx(5 * 20 + 4)
+
+
+def test_a_run_that_is_carried_on_follows_a_list_of_clips_and_a_script_that_were_tried(tmp_path):
+    clips = {"a": turning("arm", 1), "b": turning("arm", "variable.size")}
+    scripts = {"initialize": ["variable.size = 10;"], "animate": ["a", "b"]}
+    project = open_pack(tmp_path, clips=clips, scripts=scripts)
+    written = place(project, Kind.ENTITY, ENTITY, "scripts")
+    changes = [(written.child("animate"), ["b"]), (written.child("initialize", 0), "variable.size = 30;")]
+    preview = project.preview(ENTITY)
+    preview.set_expression("query.mod.remembers", "this + 1")
+    early, replayed = carried_on(preview, project.trial_files.changed((), changes), 6)
+    assert early["bones"] == replayed["bones"]
+    assert early["bones"]["arm"]["rotation"][0] == 30
+
+
+def test_each_of_a_series_of_trials_plays_as_it_does_alone(demo):
+    """What one has read is used again by the next."""
+    project = open_project(demo)
+    for kind in (*KINDS, *KINDS):
+        spec, alone = KINDS[kind].spec, open_project(demo)
+        assert frames(project, spec, trials_of(project, kind)) == frames(alone, spec, trials_of(alone, kind))
+
+
+def test_a_trial_reads_again_only_the_objects_that_hold_it(demo):
+    project = open_project(demo)
+    pivot = place(project, *KINDS["pivot"].definition, *KINDS["pivot"].path)
+    first, second = (tried(project, (pivot, [it, 0, 0]), subject=EMBER).program.geometry for it in (1, 2))
+    assert [at for at, it in enumerate(second.bones) if it is not first.bones[at]] == [3]
+    for wrong in ("near", "near", [1, 2]):
+        assert (
+            "list of 3" in project.mistake(project.trial_files.changed((), [(pivot, wrong)]), pivot).message
+        )
+
+
+def test_a_models_cubes_follow_a_tried_cube_that_takes_another_texture(tmp_path):
+    """Surfaces are numbered as cubes ask for them, so those of the cubes that were not read again move."""
+    cubes = [bbmodels.cube("a", texture=0), bbmodels.cube("b", texture=1)]
+    textures = [bbmodels.texture(name="red"), bbmodels.texture(name="blue")]
+    outliner = [bbmodels.group("arm", "a", "b")]
+    project = bbmodels.open_model(tmp_path, elements=cubes, outliner=outliner, textures=textures)
+    faces = project.preview().program.geometry.source.child("elements", 0, "faces")
+
+    def drawn(*changes):
+        draws = tried(project, *changes).frame(0).draws
+        return [(it.textures[0].path, len(it.mesh.triangles)) for it in draws]
+
+    assert drawn((faces.child("up", "texture"), 1)) == [("red", 10), ("blue", 14)]
+    assert drawn(*((faces.child(it, "texture"), 1) for it in bbmodels.SIDES)) == [("blue", 24)]
+    assert drawn((faces.child("north", "texture"), 1)) == [("blue", 14), ("red", 10)]
 
 
 def test_a_scenario_keeps_trials_beside_their_packs(tmp_path):
