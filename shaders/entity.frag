@@ -56,9 +56,7 @@ vec3 glint(vec2 at) {
 
 void main() {
     vec2 at = clamp(uv, uv_limits.xy, uv_limits.zw);
-#ifdef USE_UV_ANIM
     at = uv_motion.xy + at * uv_motion.zw;
-#endif
 
 #ifdef NO_TEXTURE
     vec4 texel = vec4(1.0);
@@ -93,15 +91,9 @@ void main() {
     rgb = mix(rgb, third.rgb, third.a);
 #endif
 #endif
-#ifdef USE_OVERLAY
     rgb = mix(rgb, overlay.rgb, clamp(overlay.a, 0.0, 1.0));
-#endif
 
-#ifdef UNSHADED
-    float brightness = light;
-#else
     float brightness = light * (shaded ? shade : 1.0);
-#endif
 #ifdef USE_EMISSIVE
     brightness = mix(1.0, brightness, texel.a);  // low alpha glows
 #endif

@@ -13,16 +13,16 @@ SHADER_DEFINES = frozenset(
         "MULTI_COLOR_TINT",
         "NO_TEXTURE",
         "SOLID_ONLY",
-        "UNSHADED",
         "USE_COLOR_MASK",
         "USE_EMISSIVE",
         "USE_MULTITEXTURE",
         "USE_ONLY_EMISSIVE",
-        "USE_OVERLAY",
-        "USE_UV_ANIM",
     )
 )
-"""Those that `entity.frag` knows. No other name from a pack reaches the shader compiler."""
+"""Those that `entity.frag` knows. No other name from a pack reaches the shader compiler.
+
+What a uniform can switch off is left out, since in software each program takes a megabyte.
+"""
 
 _SEE_THROUGH = frozenset(("Blending", "DisableCulling", "DisableDepthWrite"))
 PREMULTIPLIED = Material("blend", frozenset(("BLENDED",)), _SEE_THROUGH, "One")

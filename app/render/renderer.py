@@ -20,6 +20,7 @@ from .style import Style
 NIGHT = 0.12
 """The light at its lowest. Not 0, or nothing but what glows could be made out."""
 _GLOW_SLOT = SAMPLER_SLOTS + 1
+_STILL, _CLEAR = (0.0, 0.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.0)
 
 
 class Renderer:
@@ -88,12 +89,12 @@ class Renderer:
             view_projection=view_projection,
             yaw=float(draw.posed.placement.yaw),
             uv_size=tuple(map(float, draw.uv_size)),
-            uv_motion=(*paint.uv_offset, *paint.uv_scale),
+            uv_motion=(*paint.uv_offset, *paint.uv_scale) if "USE_UV_ANIM" in material.defines else _STILL,
             tint=paint.color,
             second_tint=paint.second_color,
-            overlay=paint.overlay,
+            overlay=paint.overlay if "USE_OVERLAY" in material.defines else _CLEAR,
             light=daylight * paint.light_multiplier,
-            shaded=style.shaded,
+            shaded=style.shaded and "UNSHADED" not in material.defines,
             seconds=time % 3600.0,
             slots=len(draw.textures),
             bones=SAMPLER_SLOTS,

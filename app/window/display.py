@@ -12,7 +12,7 @@ from ...engine.language import marked, tr
 from ..render.errors import DisplayError
 from ..render.qt_context import choose_opengl, offscreen_context
 from ..theme import own_icon
-from .memory import collect_garbage_here, limit_pixmap_cache, share_one_heap
+from .memory import collect_garbage_here, limit_caches, share_one_heap
 
 _X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
@@ -38,7 +38,7 @@ def start_application() -> QApplication:
     # Drawing lets go of Python's lock at every OpenGL call, and would wait 5 ms for it behind a worker.
     sys.setswitchinterval(0.0002)
     collect_garbage_here(application)
-    limit_pixmap_cache()
+    limit_caches()
     return application
 
 

@@ -9,10 +9,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
+from ...engine.formats import limit_parsed_files
+
 _GROWTH_BEFORE_FULL_COLLECTION = 1.5
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 2**20
 _PIXMAP_KILOBYTES = 2048
+_PARSED_FILES = 32
+"""One entity is made of fewer, so it does not push out its own."""
 _FIRST_COLLECTION_MILLISECONDS = 700
 """It looks through all that start-up has made, which would hold up the first picture."""
 
@@ -53,8 +57,9 @@ def share_one_heap() -> None:
     _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * _LARGE_BLOCK)
 
 
-def limit_pixmap_cache() -> None:
-    """Qt's style keeps a picture of each control at each size, and every subject brings new ones."""
+def limit_caches() -> None:
+    limit_parsed_files(_PARSED_FILES)
+    # Qt's style keeps a picture of each control at each size, and every subject brings new ones.
     QPixmapCache.setCacheLimit(_PIXMAP_KILOBYTES)
 
 

@@ -110,6 +110,8 @@ class Audio(QObject):
         preview, choice = self._stage.preview, self._stage.actor
         if (before and before.who) != (choice and choice.who):
             self._said &= {_NO_DEVICE}
+            if project := self._stage.project:
+                project.library.sounds.forget_samples()
         listener = preview and Listener(preview, self._playhead.time)
         self._listener = None if listener is None or listener.track.is_silent else listener
         self._needs_loading = self._listener is not None

@@ -258,9 +258,7 @@ def animated_vanilla_subjects(project: Project) -> list[Subject]:
     names = {
         word for key in (*clips, *library.entries(Kind.CONTROLLER, packs)) for word in _OWNER.findall(key)
     }
-    if not library.entries(Kind.ENTITY, packs) and any(
-        "rightarm" in it.bone_names() for it in clips.values()
-    ):
+    if not library.entries(Kind.ENTITY, packs) and any("rightarm" in it.bone_names for it in clips.values()):
         names.add("player")
     return [it for it in project.vanilla_subjects if it.id.partition(":")[2] in names] if names else []
 

@@ -53,7 +53,7 @@ def _is_outside(box: Any, top: float) -> bool:
 
 def check_resources_of(name: str, file: File, defined: Collection[str], problems: Problems) -> None:
     """For a resource pack's `blocks.json`, or a file in its `items/`. `defined` is in lower case."""
-    document, top, speller = load_json(file, problems), Source(file), Speller()
+    document, top, speller = load_json(file, problems, keeps=False), Source(file), Speller()
     named = [(key, top.child(key)) for key, _ in members(document)]
     if name != "blocks.json":
         path = ("minecraft:item", "description", "identifier")

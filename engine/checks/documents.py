@@ -55,7 +55,7 @@ def check_document(name: str, file: File, problems: Problems, on_server: bool = 
         return
     expected = [key for key, it in file_kinds().items() if it.folder == folder and pack in it.packs]
     # JSON of other kinds is none of our business, even when it is broken.
-    document, top = load_json(file, problems if expected else Problems()), Source(file)
+    document, top = load_json(file, problems if expected else Problems(), keeps=False), Source(file)
     if not isinstance(document, dict):
         return
     kinds = {

@@ -29,7 +29,7 @@ _GECKOLIB_FOLDER = re.compile(r"/assets/[^/]+/(?:(geo|geckolib/models)|(?:geckol
 
 def check_java_file(file: File, problems: Problems) -> None:
     """For JSON in no Bedrock pack, which may be of any kind."""
-    document, top = load_json(file, Problems()), Source(file)
+    document, top = load_json(file, Problems(), keeps=False), Source(file)
     if match := _GECKOLIB_FOLDER.search(file.posix_path):
         # GeckoLib reads every file of a folder as that folder's kind, and crashes on any other.
         stray, home = ("animations", "animations/") if match[1] else ("minecraft:geometry", "geo/")

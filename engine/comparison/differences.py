@@ -129,7 +129,7 @@ def _sound_differences(old: Library, new: Library) -> Iterator[Difference]:
             elif key(was[name]) != key(now[name]):
                 yield Difference("sound", name, Change(what))
 
-    yield from between(old.sounds.listed, new.sounds.listed, "definition", lambda it: written(it.source))
+    yield from between(old.sounds.listed, new.sounds.listed, "definition", written)
     yield from between(sound_events(old), sound_events(new), "definition", written)
     yield from between(old.sounds.files, new.sounds.files, "recording", content_of)
 

@@ -4,9 +4,9 @@ import functools
 import json
 import re
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import tree_sitter_json
@@ -25,7 +25,7 @@ class UnreadableFile(Exception):
     """This is raised when a file's bytes cannot be had. Its argument is the reason."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class File:
     """This is one file, on disk or inside an archive."""
 
@@ -33,11 +33,14 @@ class File:
     """What the user can open: for an archive's member, the archive's path and then the member's."""
     read: Callable[[], bytes] = field(repr=False)
     """Raises `UnreadableFile`."""
+    suffix: str = field(init=False, repr=False)
+    """The ending, with its dot, in lower case."""
+    _content: "DecodedText | _CompressedText | None" = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         _, dot, ending = self.name.rpartition(".")
         self.suffix = sys.intern(dot + ending.lower()) if dot else ""
-        """The ending, with its dot, in lower case."""
+        self._content = None
 
     @property
     def name(self) -> str:
@@ -51,14 +54,21 @@ class File:
     def stem(self) -> str:
         return self.name.rpartition(".")[0]
 
-    @cached_property
+    @property
     def decoded(self) -> "DecodedText":
         """The content as it was first read, so that lines are found in the text that was parsed."""
-        return decode_with_fault(self.read())
+        if (content := self._content) is None:
+            content = self._content = decode_with_fault(self.read())
+        return content if isinstance(content, DecodedText) else _expanded(content)
 
     @property
     def text(self) -> str:
         return self.decoded.text
+
+    def compress(self) -> None:
+        """For a file that is not in use. Reading its text again would not do, as it may have been saved."""
+        if isinstance(content := self._content, DecodedText):
+            self._content = _CompressedText(zlib.compress(content.text.encode(), 1), content.fault)
 
 
 class Source(NamedTuple):
@@ -114,6 +124,16 @@ class DecodedText(NamedTuple):
 
     text: str
     fault: tuple[int, int] | None
+
+
+class _CompressedText(NamedTuple):
+    content: bytes
+    fault: tuple[int, int] | None
+
+
+@functools.lru_cache(maxsize=8)
+def _expanded(compressed: _CompressedText) -> DecodedText:
+    return DecodedText(zlib.decompress(compressed.content).decode(), compressed.fault)
 
 
 def decode(content: bytes) -> str:

@@ -9,6 +9,7 @@ from .image import IMAGE_SUFFIXES, decode_image
 from .java import list_java
 from .node import Node
 from .obj import list_obj
+from .tolerant_json import limit_parsed_files
 
 FORMATS = {
     ".json": (list_bedrock, list_java),

@@ -62,7 +62,7 @@ class Reading(NamedTuple):
 Find = Callable[[Kind, str], "Entry | None"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Entry:
     """An entry is a definition that a file names, and that is built only when it is used."""
 
@@ -75,10 +75,10 @@ class Entry:
     """Loses to any other entry of its pack with the same identifier."""
     engine_version: Version = (0, 0, 0)
     """An entity's `min_engine_version`."""
-    bone_names: Callable[[], frozenset[str]] = field(default=frozenset, repr=False)
-    """In lower case. Lets clips be matched with geometries without building either."""
-    raw: Any = field(default=None, repr=False)
-    """For other entries of the same format, which may inherit from this one."""
+    bone_names: tuple[str, ...] = field(default=(), repr=False)
+    """Each once, in lower case. Lets clips be matched with geometries without building either."""
+    raw: Callable[[], Any] | None = field(default=None, repr=False)
+    """Gives it as it is written, for entries of the same format that inherit from it or merge with it."""
     stored: tuple["Entry", ...] = field(default=(), repr=False)
     """The clips and controllers in a model's own file. Only that model knows them, so names never clash."""
     display_name: str = ""

@@ -29,6 +29,7 @@ def read_lang(file: File, problems: Problems, only_names: bool = False) -> dict[
     if only_names not in (known := _read.setdefault(file, {})):
         lines = (_NAME_LINE if only_names else _LINE).findall(text)
         known[only_names] = {key.strip().lower(): _COMMENT.split(it)[0].strip() for key, it in lines}
+        file.compress()
     return known[only_names]
 
 

@@ -3,7 +3,9 @@
 import copy
 import functools
 import json
+import math
 import re
+import threading
 import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -55,8 +57,14 @@ _FULL_WIDTH = dict(zip("\uff0c\uff1a\u201c\u201d\uff5b\uff5d\u3010\u3011", ',:""
 # Whole numbers are read as floats too, so readers meet one type of number. Most are the same few.
 _DECODER = json.JSONDecoder(strict=False, parse_int=functools.lru_cache(maxsize=4096)(float))
 
-_documents: weakref.WeakKeyDictionary[File, tuple[Any, tuple[Code, tuple[int, int], int] | None]]
-_documents = weakref.WeakKeyDictionary()
+_Document = tuple[Any, tuple[Code, tuple[int, int], int] | None]
+"""A file's value, and what is wrong after its end."""
+
+_documents: weakref.WeakKeyDictionary[File, _Document] = weakref.WeakKeyDictionary()
+_passing: dict[weakref.ref[File], bool] = {}
+"""Those that nobody keeps, with the one that was used last at the end."""
+_most_passing = math.inf
+_remembering = threading.Lock()
 
 
 class TextAfterEnd(json.JSONDecodeError):
@@ -105,21 +113,14 @@ def repeated_keys(text: str) -> Iterator[JsonPath]:
         pending += (((*path, key), item) for key, item in inner if isinstance(item, dict | list))
 
 
-def load_json(file: File, problems: Problems) -> Any:
-    """The file's value, parsed once. None, with a problem reported, if there is none."""
+def load_json(file: File, problems: Problems, keeps: bool = True) -> Any:
+    """The file's value, parsed once. None, with a problem reported, if there is none.
+
+    Unless some caller `keeps` it, `limit_parsed_files` lets it be forgotten and parsed again.
+    """
     try:
         text = read_text(file, problems)
-        if file not in _documents:
-            if len(text) > MOST_MARKS and sum(map(text.count, _MARKS)) > MOST_MARKS:
-                raise UnreadableFile(
-                    tr("it has more than {most:,} commas, quotes and brackets", most=MOST_MARKS)
-                )
-            try:
-                _documents[file] = parse_json(text), None
-            except TextAfterEnd as rest:  # the game reads the first value too
-                code = KEYS_AFTER_END if _KEY.search(text, rest.pos) else TEXT_AFTER_END
-                _documents[file] = rest.value, (code, (rest.lineno, rest.colno), rest.end_line)
-        value, unread = _documents[file]
+        value, unread = _remembered(file, _documents.get(file) or _parsed(text), keeps)
         if unread:
             code, position, end = unread
             problems.report(code, Source(file, position=position), end=end)
@@ -134,9 +135,43 @@ def load_json(file: File, problems: Problems) -> Any:
     return None
 
 
+def limit_parsed_files(most: int) -> None:
+    """For a process that lives long: of the files that nobody keeps, only the last so many stay parsed.
+
+    That makes a check about a tenth slower, so a command leaves it alone.
+    """
+    global _most_passing
+    _most_passing = most
+
+
+def _parsed(text: str) -> _Document:
+    if len(text) > MOST_MARKS and sum(map(text.count, _MARKS)) > MOST_MARKS:
+        raise UnreadableFile(tr("it has more than {most:,} commas, quotes and brackets", most=MOST_MARKS))
+    try:
+        return parse_json(text), None
+    except TextAfterEnd as rest:  # the game reads the first value too
+        code = KEYS_AFTER_END if _KEY.search(text, rest.pos) else TEXT_AFTER_END
+        return rest.value, (code, (rest.lineno, rest.colno), rest.end_line)
+
+
+def _remembered(file: File, document: _Document, keeps: bool) -> _Document:
+    with _remembering:
+        reference, is_new = weakref.ref(file), file not in _documents
+        if (_passing.pop(reference, False) or is_new) and not keeps:
+            _passing[reference] = True
+        while len(_passing) > _most_passing:
+            del _passing[oldest := next(iter(_passing))]
+            if unused := oldest():
+                del _documents[unused]
+                unused.compress()
+        return _documents.setdefault(file, document)
+
+
 def peek_json(file: File) -> Any:
     """As `load_json`, for a file that is likely of no use: nothing is kept, and nothing is reported."""
-    return load_json(file if file in _documents else File(file.path, file.read), Problems())
+    if file in _documents:
+        return load_json(file, Problems(), keeps=False)
+    return load_json(File(file.path, file.read), Problems())
 
 
 def with_document(file: File, value: Any) -> File:
@@ -154,7 +189,7 @@ def member(value: Any, key: str) -> Any:
 
 def value_at(source: Source) -> Any:
     """What a JSON file holds at a place, or None."""
-    return child(load_json(source.file, Problems()), *source.path)
+    return child(load_json(source.file, Problems(), keeps=False), *source.path)
 
 
 def child(value: Any, *path: str | int) -> Any:

@@ -30,6 +30,11 @@ class Texture:
     def pixels(self) -> Pixels:
         return self.decode()
 
+    @property
+    def decoded_bytes(self) -> int:
+        """0 until it is first used."""
+        return self.pixels.nbytes if "pixels" in vars(self) else 0
+
     @cached_property
     def glow(self) -> "Texture | None":
         """`emission`, if anything in it glows. Asking decodes it."""

@@ -1,5 +1,6 @@
 """The item and terrain atlases, `blocks.json` and flipbooks: from a key to a texture."""
 
+import weakref
 from dataclasses import replace
 from functools import cached_property
 
@@ -35,7 +36,7 @@ class Atlases:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._keys: dict[str, dict[str, Node]] = {}
-        self._textures: dict[tuple[str, str], Texture] = {}
+        self._textures = weakref.WeakValueDictionary[tuple[str, str], Texture]()
 
     def path(self, atlas: str, key: str) -> Reference | None:
         """Where a key's image lies. Of a list or of variations, the first."""
@@ -51,9 +52,9 @@ class Atlases:
             report = self._library.problems.report
             report(UNKNOWN_ATLAS_KEY, key.source, meant, atlas=atlas, key=key.target, hint=hint)
             return self._textures.setdefault((atlas, name), Texture(key.target, missing_pixels))
-        if (atlas, name) not in self._textures:
-            self._textures[atlas, name] = self._load(atlas, name, path)
-        return self._textures[atlas, name]
+        if (texture := self._textures.get((atlas, name))) is None:
+            texture = self._textures[atlas, name] = self._library.kept(self._load(atlas, name, path))
+        return texture
 
     def sides_of(self, block: str, is_carried: bool) -> dict[str, Reference]:
         """The terrain key that `blocks.json` gives each side of a block. Empty for one that it lacks."""

@@ -1,5 +1,6 @@
 """From a block's components to a geometry that brings its textures along."""
 
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -62,7 +63,7 @@ class BlockModels:
 
     def __init__(self, library: Library, servers: Library, atlases: Atlases) -> None:
         self._library, self._servers, self._atlases = library, servers, atlases
-        self._textured: dict[tuple[object, ...], Geometry] = {}
+        self._textured = weakref.WeakValueDictionary[tuple[object, ...], Geometry]()
 
     def entries(self) -> dict[str, Entry]:
         """The add-on's own blocks, which may also have been opened as lone files."""
@@ -88,10 +89,13 @@ class BlockModels:
     def geometry(self, block: Block, look: BlockLook) -> Geometry:
         """The same one for all looks that differ only in their transformation and in which bones show."""
         named = look.shape.geometry if look.shape else Reference(FULL_BLOCK, block.source)
-        if (key := (block.id, named.target, look.materials, look.light)) not in self._textured:
+        if (
+            textured := self._textured.get(key := (block.id, named.target, look.materials, look.light))
+        ) is None:
             materials = look.materials or self._plain_materials(block.id, is_carried=False)
-            self._textured[key] = self._with_surfaces(self._bare(named), materials, look.light or 0.0)
-        return self._textured[key]
+            textured = self._with_surfaces(self._bare(named), materials, look.light or 0.0)
+            self._textured[key] = self._library.kept(textured)
+        return textured
 
     def as_item(self, identifier: str, shape: str = FULL_BLOCK) -> ItemModel | None:
         """An add-on's block in its default state, or else one of `blocks.json` in a built-in `shape`."""

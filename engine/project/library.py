@@ -1,12 +1,13 @@
 """Looking definitions up through the stack, and building each once."""
 
 import copy
+import itertools
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from ..checks.names import is_omitted
 from ..diagnostics import Code, File, Problems, nearest
@@ -49,6 +50,11 @@ NOT_IN_SAMPLES = Code(
 )
 UNKNOWN_MATERIAL = Code("unknown-material", "warning", "the material {id} is unknown, and is drawn cut-out")
 
+MOST_IDLE_PIXELS = 2 * 2**20
+"""Bytes, of the textures that are kept although nothing may use them."""
+
+Made = TypeVar("Made")
+
 
 class Library:
     """The library looks definitions up through the stack of packs, and builds each once."""
@@ -74,6 +80,8 @@ class Library:
         """
         self._lookups: weakref.WeakKeyDictionary[Entry, list[tuple[Kind, str]]] = weakref.WeakKeyDictionary()
         self._latest: deque[object] = deque(maxlen=kept)
+        self._latest_textures: list[Texture] = []
+        """The newest first."""
         self._unbuildable: set[Entry] = set()
         self._textures: weakref.WeakValueDictionary[str, Texture] = weakref.WeakValueDictionary()
         self._missing: set[tuple[Code, Reference]] = set()
@@ -142,11 +150,11 @@ class Library:
             return self.find(kind, identifier)
 
         with without_collecting():
-            files = [it.raw for it in self.merging(entry)]
+            files = [it.raw for it in self.merging(entry) if it.raw]
             built = (
                 None
                 if self._refuses(entry)
-                else merged_entity(entry.id, files)
+                else merged_entity(entry.id, [raw() for raw in files])
                 if files[1:]
                 else entry.build(find)
             )
@@ -156,8 +164,18 @@ class Library:
         if lookups:
             self._lookups[entry] = lookups.copy()
         built = built if built.id == entry.id else replace(built, id=entry.id)
-        self._latest.append(built := self._built.setdefault(self._made_of(entry), built))
-        return built
+        return self.kept(self._built.setdefault(self._made_of(entry), built))
+
+    def kept(self, made: Made) -> Made:
+        """Has a definition or a texture stay for a while, although nothing may use it."""
+        if isinstance(made, Texture):
+            # Each is decoded later, if at all, so it is the earlier ones that are weighed.
+            earlier = self._latest_textures[: self._latest.maxlen]
+            totals = itertools.accumulate(it.decoded_bytes for it in earlier)
+            self._latest_textures = [made, *earlier[: sum(it <= MOST_IDLE_PIXELS for it in totals)]]
+        else:
+            self._latest.append(made)
+        return made
 
     def _made_of(self, entry: Entry) -> tuple[Entry | None, ...]:
         """An entry with those that it merges with or inherits from."""
@@ -214,8 +232,7 @@ class Library:
             mcmeta = next((pack.files[name] for pack in near if name in pack.files), None)
             emission = emission_of(self.stack.all, key, self.problems)
             texture = replace(texture_from(file, spelt, self.problems), emission=emission)
-            texture = self._textures.setdefault(key, self.animated(texture, mcmeta))
-            self._latest.append(texture)
+            texture = self.kept(self._textures.setdefault(key, self.animated(texture, mcmeta)))
         return texture
 
     def sound(self, name: str) -> SoundDefinition | None:

@@ -78,7 +78,7 @@ class Pairing:
     @cached_property
     def _clips(self) -> dict[str, tuple[Entry, frozenset[str]]]:
         entries = self._library.entries(Kind.CLIP, self._near)
-        return {key: (entry, entry.bone_names()) for key, entry in entries.items()}
+        return {key: (entry, frozenset(entry.bone_names)) for key, entry in entries.items()}
 
     @cached_property
     def _entities(self) -> list[Entity]:

@@ -17,6 +17,7 @@ from ..formats.bedrock.sound_definitions import (
     read_sound_definition,
 )
 from ..formats.node import Node
+from ..formats.tolerant_json import load_json, value_at
 from ..model.action import Sound
 from ..model.sound import CHANNELS, SAMPLE_RATE, Decoded, Recording, SoundDefinition, Variant
 from ..molang.rules import NEWEST
@@ -62,16 +63,22 @@ class SoundBank:
     @property
     def names(self) -> dict[str, str]:
         """Every defined sound, by its lower case."""
-        return {key: name_of(node) for key, node in self.listed.items()}
+        return {key: name_of(source) for key, source in self.listed.items()}
 
     @property
     def decoded_bytes(self) -> int:
         return sum(decoded.pcm.nbytes for decoded in self._cache.values())
 
+    def forget_samples(self) -> None:
+        """They take far more memory than their files, and another subject has other sounds."""
+        with self._lock:
+            self._cache.clear()
+
     def named(self, name: str) -> SoundDefinition | None:
         """The highest pack that defines it wins, and then the highest that has each of its files."""
         if (key := name.lower()) not in self._built:
-            node = self.listed.get(key)
+            source = self.listed.get(key)
+            node = source and Node(value_at(source), source, self._reading_of(source.file))
             self._built.setdefault(key, node and read_sound_definition(node, self._in_packs))
         return self._built[key]
 
@@ -97,14 +104,17 @@ class SoundBank:
         return SoundDefinition(sound.effect, (Variant(recording),))
 
     @cached_property
-    def listed(self) -> dict[str, Node]:
-        """The winning definition of each sound, by its name in lower case."""
-        listed: dict[str, Node] = {}
-        for pack in reversed(self._stack.all):
-            if file := pack.files.get(SOUND_DEFINITIONS):
-                problems = self._problems if pack in self._stack.own else Problems()
-                listed |= list_sounds(Node.load(file, Reading(NEWEST, problems)))
+    def listed(self) -> dict[str, Source]:
+        """Where the winning definition of each sound is, by its name in lower case."""
+        listed: dict[str, Source] = {}
+        for file in filter(None, (pack.files.get(SOUND_DEFINITIONS) for pack in reversed(self._stack.all))):
+            reading = self._reading_of(file)
+            listed |= list_sounds(Node(load_json(file, reading.problems, keeps=False), Source(file), reading))
         return listed
+
+    def _reading_of(self, file: File) -> Reading:
+        is_own = any(pack.files.get(SOUND_DEFINITIONS) is file for pack in self._stack.own)
+        return Reading(NEWEST, self._problems if is_own else Problems())
 
     @cached_property
     def files(self) -> dict[str, File]:

@@ -11,5 +11,9 @@ def figures(data):
     else:
         subjects["the player"] = data.vanilla, "--subject", PLAYER
     for subject, arguments in subjects.items():
-        for kind, time in run(data, "trial_jobs.try_values", *arguments).items():
-            yield Figure(f"{kind} of {subject} to its picture, 5 s into the run", time, "ms", 50)
+        found = run(data, "trial_jobs.try_values", *arguments)
+        for kind, by_time in found.items():
+            for time, (first, _) in by_time.items():
+                yield Figure(f"{kind} of {subject} to its picture, {time} s into the run", first, "ms", 50)
+        for time, (_, replayed) in found["a condition"].items():
+            yield Figure(f"that condition to the replayed run, {time} s into it", replayed, "ms")

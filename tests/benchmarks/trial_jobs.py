@@ -1,24 +1,27 @@
 """What `bench_trials.py` has done in a running Bonescope."""
 
+import itertools
 import statistics
 import time
 
 from driving import panel, seek, settle
 from PySide6.QtCore import QEventLoop
-from window_jobs import _pause, _ready
+from window_jobs import _await_picture, _pause, _ready
 
 from bonescope.engine.analysis.bones import BoneRef, written_keys, written_pivot
 from bonescope.engine.runtime.client import clip_layers, controller_layers
 
 ROUNDS = 9
+TIMES = (5.25, 60.25)
+"""Seconds into the run. Each lies midway between two snapshots."""
 
 
 def try_values(window):
-    """By kind: milliseconds from a change to its picture, 5 s into the run, with the inspector in view."""
+    """By kind and then by time: milliseconds from a change to its picture, with the inspector in view."""
     _ready(window)
     workspace = window.workspace
     panel(window, "inspector")
-    frame = seek(workspace, 5.0)
+    frame = seek(workspace, TIMES[0])
     layers, geometry = frame.actors[frame.addressed].layers, workspace.stage.preview.program.geometry
     tracks = (track for layer, _ in clip_layers(layers) for track in layer.node.clip.tracks)
     track = next(it for it in tracks if written_keys(it) and geometry.find_bone(it.bone) is not None)
@@ -33,23 +36,32 @@ def try_values(window):
         "a blend time": lambda at: [(state.source.child("blend_transition"), at / 7)],
         "a condition": lambda at: [(condition.source, f"({condition.text}) * {at}")],
     }
-    if behaviour := workspace.stage.preview.behaviour:
-        box = behaviour.base["minecraft:collision_box"].source.child("height")
-        kinds["a component"] = lambda at: [(box, at / 7)]
-    return {
-        kind: 1000 * statistics.median(_seconds_to_picture(window, changes(at + 1)) for at in range(ROUNDS))
-        for kind, changes in kinds.items()
-    }
+    behaviour = workspace.stage.preview.behaviour
+    if box := behaviour and next(behaviour.all_components("minecraft:collision_box"), None):
+        kinds["a component"] = lambda at: [(box.source.child("height"), at / 7)]
+    found, values = {}, itertools.count(1)
+    for kind, changes in kinds.items():
+        for moment in TIMES:
+            seek(workspace, moment)
+            rounds = [_seconds_to_pictures(window, changes(next(values) % 20 + 1)) for _ in range(ROUNDS)]
+            found.setdefault(kind, {})[moment] = [
+                1000 * statistics.median(it) for it in zip(*rounds, strict=True)
+            ]
+    return found
 
 
-def _seconds_to_picture(window, changes):
-    workspace, loop = window.workspace, QEventLoop()
+def _seconds_to_pictures(window, changes):
+    """To the first that has the trial, and to that of the run which has been replayed with it."""
+    workspace = window.workspace
     settle(workspace)
     _pause(0.4)
     before, started = workspace.stage.frame, time.perf_counter()
-    link = window.viewport.canvas.frameSwapped.connect(lambda: workspace.stage.frame is before or loop.quit())
     assert workspace.trials.mistake(changes) is None  # The inspector asks first.
     assert workspace.trials.change(changes)
+    loop, swapped = QEventLoop(), window.viewport.canvas.frameSwapped
+    link = swapped.connect(lambda: workspace.stage.frame is before or loop.quit())
     loop.exec()
-    window.viewport.canvas.frameSwapped.disconnect(link)
-    return time.perf_counter() - started
+    swapped.disconnect(link)
+    first = time.perf_counter() - started
+    _await_picture(window, lambda _: True)
+    return first, time.perf_counter() - started

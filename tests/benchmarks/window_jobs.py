@@ -110,11 +110,15 @@ def rest(window):
 def browse(window):
     """The subjects, their thumbnails, and memory at its highest and at the end.
 
-    The browser is scrolled past every subject, and every tenth is then shown.
+    The packs are checked, the browser is scrolled past every subject, and every tenth is then shown.
     """
+    memory, watching = [], QTimer(interval=200)
+    watching.timeout.connect(lambda: memory.append(_megabytes(os.getpid())))
+    watching.start()
     _ready(window)
+    watching.stop()
     workspace, bar = window.workspace, window.docks["browser"].panel.subjects.verticalScrollBar()
-    subjects, memory = workspace.loaded.project.subjects, []
+    subjects = workspace.loaded.project.subjects
     for page in range(_PAGES + 1):
         bar.setValue(bar.maximum() * page // _PAGES)
         memory.append(_most_memory_until_idle())

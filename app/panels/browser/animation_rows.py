@@ -109,7 +109,7 @@ def _fitting_clips(project: Project, preview: Preview) -> list[str]:
         entry.id
         for key, entry in library.entries(Kind.CLIP, library.stack.own).items()
         if key not in declared
-        and (moved := entry.bone_names())
+        and (moved := set(entry.bone_names))
         and len(moved & bones) >= _LEAST_FIT * len(moved)
     )
     return sorted(fitting, key=lambda name: (entity.id.rpartition(":")[2] not in name, name))

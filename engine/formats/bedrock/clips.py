@@ -40,12 +40,12 @@ def list_clips(document: Node) -> Iterator[Entry]:
     for identifier, node in document["animations"].members():
         if node.is_object():
             build = partial(_build, identifier, node)
-            yield Entry(Kind.CLIP, identifier, node.source, build, bone_names=partial(_bone_names, node))
+            yield Entry(Kind.CLIP, identifier, node.source, build, bone_names=_bone_names(node))
 
 
-def _bone_names(node: Node) -> frozenset[str]:
+def _bone_names(node: Node) -> tuple[str, ...]:
     bones = node["bones"].value
-    return frozenset(name.lower() for name in bones) if isinstance(bones, dict) else frozenset()
+    return tuple(dict.fromkeys(map(str.lower, bones))) if isinstance(bones, dict) else ()
 
 
 def _build(identifier: str, node: Node, _: Find) -> Clip:

@@ -61,7 +61,15 @@ def list_entities(document: Node) -> Iterator[Entry]:
             version = parse_version(description["min_engine_version"].value) or (0, 0, 0)
             own = Description(description, lowers_strings(document, SCRIPTS_KEEP_CASE))
             build = partial(_build, identifier, own)
-            yield Entry(kind, identifier, description["identifier"].source, build, False, version, raw=own)
+            yield Entry(
+                kind,
+                identifier,
+                description["identifier"].source,
+                build,
+                False,
+                version,
+                raw=lambda own=own: own,
+            )
         else:
             description.report(NO_IDENTIFIER, key=key)
 

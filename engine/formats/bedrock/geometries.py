@@ -48,7 +48,7 @@ def list_geometries(document: Node) -> Iterator[Entry]:
 
 def _entry(written: _Written, legacy: bool) -> Entry:
     build = partial(_build_geometry, written, legacy)
-    return Entry(Kind.GEOMETRY, written.id, written.node.source, build, legacy=legacy, raw=written)
+    return Entry(Kind.GEOMETRY, written.id, written.node.source, build, legacy=legacy, raw=lambda: written)
 
 
 def _build_geometry(written: _Written, legacy: bool, find: Find) -> Geometry:
@@ -79,11 +79,11 @@ def _lineage(written: _Written, find: Find) -> list[_Written]:
         if written.parent.lower() in lineage:
             written.node.report(GEOMETRY_CYCLE, id=written.id)
             break
-        if entry is None or not isinstance(entry.raw, _Written):
+        if not isinstance(inherited := entry and entry.raw and entry.raw(), _Written):
             written.node.report(MISSING_PARENT_GEOMETRY, id=written.id, parent=written.parent)
             break
-        lineage[written.parent.lower()] = entry.raw
-        written = entry.raw
+        lineage[written.parent.lower()] = inherited
+        written = inherited
     return list(lineage.values())
 
 

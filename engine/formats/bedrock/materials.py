@@ -43,7 +43,9 @@ def list_materials(file: File, reading: Reading) -> Iterator[Entry]:
         if isinstance(node.value, dict):
             identifier, _, parent = key.partition(":")
             written = _Written(identifier, parent, node)
-            yield Entry(Kind.MATERIAL, identifier, node.source, partial(_build, written), raw=written)
+            yield Entry(
+                Kind.MATERIAL, identifier, node.source, partial(_build, written), raw=lambda it=written: it
+            )
 
 
 def find_material(find: Find, name: str) -> Entry | None:
@@ -55,13 +57,14 @@ def _build(written: _Written, find: Find) -> Material:
     lineage, material = [written], Material(written.id)
     while parent := lineage[-1].parent:
         child, entry = lineage[-1], find_material(find, parent)
-        if entry is None or entry.raw in lineage:
+        inherited = entry and entry.raw and entry.raw()
+        if not inherited or inherited in lineage:
             child.node.report(
                 MATERIAL_CYCLE if entry else UNKNOWN_PARENT_MATERIAL, id=child.id, parent=parent
             )
             material = replace(CUT_OUT, id=written.id)
             break
-        lineage.append(entry.raw)
+        lineage.append(inherited)
     for generation in reversed(lineage):
         material = _changed(material, generation)
     return material

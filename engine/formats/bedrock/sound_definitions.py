@@ -11,16 +11,16 @@ SOUND_DEFINITIONS = "sounds/sound_definitions.json"
 _UNCHANGED = (1.0, 1.0)
 
 
-def list_sounds(document: Node) -> dict[str, Node]:
+def list_sounds(document: Node) -> dict[str, Source]:
     """By name in lower case."""
     inner = document["sound_definitions"]
     table = inner if isinstance(inner.value, dict) else document
     members = table.members() if isinstance(table.value, dict) else ()
-    return {name.lower(): node for name, node in members if name != "format_version"}
+    return {name.lower(): node.source for name, node in members if name != "format_version"}
 
 
-def name_of(sound: Node) -> str:
-    return str(sound.source.path[-1])
+def name_of(sound: Source) -> str:
+    return str(sound.path[-1])
 
 
 def read_sound_definition(sound: Node, find: Callable[[str, Source], Recording]) -> SoundDefinition:
@@ -37,7 +37,7 @@ def read_sound_definition(sound: Node, find: Callable[[str, Source], Recording])
                     max(item["weight"].number(1.0), 0.0),
                 )
             )
-    return SoundDefinition(name_of(sound), tuple(variants))
+    return SoundDefinition(name_of(sound.source), tuple(variants))
 
 
 def _range(node: Node) -> Range:

@@ -35,12 +35,11 @@ _NOT_IN_MODELS = ("criteria", "outliner", "minecraft:geometry")
 
 def list_java(file: File, reading: Reading) -> Iterator[Entry]:
     """Nothing for other JSON, nor for a parent that only holds textures and views."""
-    document = load_json(file, reading.problems)
-    if not _is_model(document, file):
+    if not _is_model(load_json(file, reading.problems, keeps=False), file):
         return
-    model = Node(document, Source(file), reading)
+    model = Node.load(file, reading)
     # Its faults are told when it is built: most models that are listed are only near what was opened.
-    lineage = trace(Node(document, model.source, reading._replace(problems=Problems())))
+    lineage = trace(Node(model.value, model.source, reading._replace(problems=Problems())))
     if lineage.has_shape or lineage.is_broken or lineage.field("loader").present:
         views = tuple(_view_entry(model, name) for name in views_of(lineage))
         yield Entry(Kind.GEOMETRY, "", model.source, partial(_build, model), stored=views)

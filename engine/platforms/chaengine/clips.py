@@ -54,7 +54,7 @@ class Clips:
         """Those that find at least half of their bones in it."""
         own = {bone.name.lower() for bone in geometry.bones}
         return [
-            it for it in self.actions if (moved := it.bone_names()) and 2 * len(moved & own) >= len(moved)
+            it for it in self.actions if (moved := set(it.bone_names)) and 2 * len(moved & own) >= len(moved)
         ]
 
 

@@ -32,13 +32,17 @@ class OpenError(Exception):
 class FolderEntry(NamedTuple):
     """This is a file or a folder in a listing."""
 
-    name: str
     path: str
     is_folder: bool
     is_link: bool
 
+    @property
+    def name(self) -> str:
+        """It is not kept, as the game's samples alone list 25,000."""
+        return self.path.rpartition(os.sep)[2]
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, slots=True)
 class Member(File):
     """A member is a file in an archive."""
 
@@ -98,7 +102,7 @@ def list_folder(folder: str) -> list[FolderEntry]:
             is_link = entry.is_symlink() or _is_junction(entry)
             is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
             if is_folder or (os.path.isfile(entry.path) if is_link else entry.is_file()):
-                items.append(FolderEntry(entry.name, entry.path, is_folder, is_link))
+                items.append(FolderEntry(entry.path, is_folder, is_link))
             if len(items) > MOST_FILES:
                 break
     return sorted(items)

@@ -36,7 +36,7 @@ def folder_tree(root: Path, problems: Problems, deep: bool = True, within: Path 
     bounds = Path(os.path.realpath(within or root))
     pending = [_Branch(str(root), "", str(root), bounds, within is not None)]
     if within and not Path(os.path.realpath(root)).is_relative_to(bounds):
-        _refuse_link(FolderEntry(root.name, str(root), True, True), problems)
+        _refuse_link(FolderEntry(str(root), True, True), problems)
         return tree
     while pending:
         branch = pending.pop()
@@ -47,7 +47,9 @@ def folder_tree(root: Path, problems: Problems, deep: bool = True, within: Path 
                 raise OpenError(f"{root}: {error.strerror}") from None
             problems.report(UNREADABLE_FOLDER, Source(disk.file(branch.folder)), reason=error.strerror)
             continue
-        if not branch.in_pack and any(item.name in MANIFEST_NAMES for item in items):
+        if not branch.in_pack and any(
+            it.path.endswith(MANIFEST_NAMES) and it.name in MANIFEST_NAMES for it in items
+        ):
             branch = branch._replace(in_pack=True)
         for item in items:
             if item.is_folder and not deep:

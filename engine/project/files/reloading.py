@@ -27,7 +27,7 @@ _Stamp = tuple[int, ...] | None
 
 @dataclass(slots=True)
 class _Content:
-    """What a file held when it was first read."""
+    """What a file held when it was first read. Calling it reads the file."""
 
     path: str
     limit: int
@@ -35,7 +35,7 @@ class _Content:
     digest: int | str | None = None
     """None until it is read. Text is why it could not be."""
 
-    def read(self) -> bytes:
+    def __call__(self) -> bytes:
         if self.digest is not None:
             return read_file(self.path, self.limit)
         stamp = _stamp(self.path)
@@ -77,7 +77,7 @@ class FileCache(Disk):
         self._files: dict[str, _Known] = {}
         self._listings: dict[str, _Listing] = {}
         self._archives: dict[str, _Unpacked] = {}
-        self._made: dict[str, tuple[Tree, Any]] = {}
+        self._made: dict[str, tuple[list[File], Any]] = {}
         self._followed: dict[str, tuple[bool, bool]] = {}
         self._broken: dict[str, Diagnostic] = {}
         self._roots: set[str] = set()
@@ -138,8 +138,9 @@ class FileCache(Disk):
         return before.tree.copy()
 
     def made_of(self, path: str, tree: Tree, make: Callable[[], Made]) -> Made:
-        if path not in self._made or self._made[path][0] != tree:
-            self._made[path] = tree, make()
+        files = list(tree.values())  # Each knows its path, so the tree's own names need not be kept.
+        if path not in self._made or self._made[path][0] != files:
+            self._made[path] = files, make()
         return self._made[path][1]
 
     def refresh(self, paths: Collection[str] | None = None) -> None:
@@ -225,9 +226,9 @@ class FileCache(Disk):
 
     def _last_good(self, before: File, now: File) -> File:
         if now.suffix in _JSON_SUFFIXES:
-            load_json(now, faults := Problems())
+            load_json(now, faults := Problems(), keeps=False)
             fault = next((it for it in faults if it.severity == "error"), None)
-            if fault and load_json(before, Problems()) is not None:
+            if fault and load_json(before, Problems(), keeps=False) is not None:
                 self._broken[now.path] = fault
                 return before
         self._broken.pop(now.path, None)
@@ -247,7 +248,7 @@ class FileCache(Disk):
 
 def _unread(path: str, limit: int) -> _Known:
     content = _Content(path, limit)
-    return _Known(File(path, content.read), content)
+    return _Known(File(path, content), content)
 
 
 def _presence(path: str) -> tuple[bool, bool]:

@@ -14,6 +14,7 @@ from ...formats import FORMATS, Entry, Kind, Reading, list_file
 from ...formats.entry import ReadParts
 from ...formats.fields import kind_of
 from ...formats.image import IMAGE_SUFFIXES
+from ...formats.listing import PackLister
 from ...formats.node import Node
 from ...formats.tolerant_json import peek_json
 from ...molang import Rules, Version
@@ -78,7 +79,8 @@ class Pack:
         if (added_queries, any_fallback) != (self.added_queries, self.any_fallback):
             self.added_queries, self.any_fallback = added_queries, any_fallback
             self._listed, self._indices = {}, {}
-            vars(self).pop("_reading", None)
+            for name in ("_reading", "_lister"):
+                vars(self).pop(name, None)
 
     @property
     def name(self) -> str:
@@ -99,6 +101,10 @@ class Pack:
                 added_queries=self.added_queries, lost_queries=lost, any_fallback=self.any_fallback
             )
         return Reading(rules, self._problems, Nearby(lambda: self.files), bool(self.manifest.uuid))
+
+    @cached_property
+    def _lister(self) -> PackLister:
+        return PackLister(self._reading)
 
     @cached_property
     def files(self) -> Tree:
@@ -139,7 +145,8 @@ class Pack:
             if file.suffix in IMAGE_SUFFIXES
         ]
         found.sort(key=lambda pair: -IMAGE_SUFFIXES.index(pair[1].suffix))
-        return dict(sorted({path.lower(): (path, file) for path, file in found}.items()))
+        # Most are spelt in lower case, and then one string serves for both.
+        return dict(sorted({it if it.islower() else it.lower(): (it, file) for it, file in found}.items()))
 
     def sources(self, kind: Kind) -> dict[str, File]:
         """The files that may define something of a kind."""
@@ -160,7 +167,7 @@ class Pack:
         if file in self._replaced:
             return self._replaced[file]
         if file not in self._listed:
-            self._listed[file] = list_file(file, self._reading)
+            self._listed[file] = self._lister.entries_in(file)
         return self._listed[file]
 
     def listed_anew(self, file: File, problems: Problems, parts: ReadParts) -> list[Entry]:

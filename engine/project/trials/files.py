@@ -44,7 +44,7 @@ class HeldFile(NamedTuple):
 
     @property
     def document(self) -> Any:
-        return load_json(self.file, Problems())
+        return load_json(self.file, Problems(), keeps=False)
 
 
 class TrialFiles:

@@ -76,6 +76,7 @@ class Soundtrack:
         longest = 0.0
         for done, variant in enumerate(variants):
             progress(done, len(variants))
+            variant.recording.decode()
             longest = max(longest, variant.recording.outline.seconds / max(min(variant.pitch), LOWEST_PITCH))
         return longest
 

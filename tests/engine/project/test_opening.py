@@ -158,5 +158,5 @@ def test_json_beside_a_pack_is_kept_only_if_it_may_define_something(tmp_path):
     project = open_project(tmp_path)
     project.check()
     files = project.library.stack.opened[-1].files
-    assert {name for name, file in files.items() if "decoded" in vars(file)} == {"loose.geo.json"}
+    assert {name for name, file in files.items() if file._content} == {"loose.geo.json"}
     assert "geometry.loose" in [it.id for it in project.subjects]
