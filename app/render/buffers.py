@@ -5,6 +5,7 @@ import ctypes
 import math
 import weakref
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -155,10 +156,16 @@ class Framebuffer:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, before)
 
     def pixels(self) -> Pixels:
-        """(height, width, 4), from the top row down. It must be bound, and have no samples."""
-        pixels = np.empty((*self.size[::-1], 4), np.uint8)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-        return pixels[::-1]
+        """(height, width, 4), from the bottom row up. They last until the next call.
+
+        It must be bound, and have no samples.
+        """
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, self._pixels)
+        return self._pixels
+
+    @cached_property
+    def _pixels(self) -> Pixels:
+        return np.empty((*self.size[::-1], 4), np.uint8)
 
     def close(self) -> None:
         GL.glDeleteFramebuffers(1, [self._buffer])

@@ -31,7 +31,7 @@ def capture(
             with drawn.bound(copies_back=True):
                 renderer.draw(frame, _cropping((left, bottom), tile, size) @ view_projection, style)
             part = picture[::-1][bottom : bottom + tile[1], left : left + tile[0]]
-            part[:] = plain.pixels()[::-1][: part.shape[0], : part.shape[1]]
+            part[:] = plain.pixels()[: part.shape[0], : part.shape[1]]
             _unpremultiply(part)
     return picture
 

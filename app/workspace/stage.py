@@ -20,6 +20,8 @@ _FIRST_SLICE_MILLISECONDS = 40
 _STEPS_BETWEEN_LOOKS = 20
 _TRIAL_DELAY_MILLISECONDS = 250
 """A trial is in the picture at once. The panels get its run when the user has stopped changing it."""
+_FIRST_PICTURE_MILLISECONDS = 30
+"""After a trial, its replay from the start waits for so long, or it would hold up the first picture."""
 
 
 class BuiltScene(NamedTuple):
@@ -66,6 +68,11 @@ class Stage(QObject):
         self._building_due.timeout.connect(self._start_building)
         self._stand_in: Preview | None = None
         """It gives the frames until the panels have been given a preview with its trials."""
+        self._tried: Preview | None = None
+        """The same trials from the start of the run. It becomes the stand-in once it has caught up."""
+        self._tried_replay = SlicedTask(self._replay_tried, self)
+        self._tried_replay_due = QTimer(self, singleShot=True, interval=_FIRST_PICTURE_MILLISECONDS)
+        self._tried_replay_due.timeout.connect(self._tried_replay.start)
         self._playhead = playhead
         self._viewpoint: Viewpoint | None = None
         self._replay = SlicedTask(self._catch_up, self, is_urgent=True)
@@ -133,6 +140,9 @@ class Stage(QObject):
         if tried and self.preview:
             self._stand_in = self.preview.carried_on_as(tried, self._playhead.time)
             self.refresh()
+            if not self._is_dragging:
+                self._tried = tried
+                self._tried_replay_due.start()
             self._unstarted = lambda: self.builder.start(prepare, done)
             self._building_due.start()
         else:
@@ -141,6 +151,7 @@ class Stage(QObject):
 
     def cancel_building(self) -> None:
         self._building_due.stop()
+        self._stop_replaying_tried()
         self._unstarted = None
         self.builder.cancel()
 
@@ -208,7 +219,21 @@ class Stage(QObject):
     def _start_building(self) -> None:
         if (start := self._unstarted) and not self._is_dragging:
             self._unstarted = None
+            self._stop_replaying_tried()  # The builder goes on from its snapshots.
             start()
+
+    def _replay_tried(self) -> bool:
+        if self._tried is None or self._stand_in is None:
+            return True
+        if is_there := self._tried.replay.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
+            self._stand_in, self._tried = self._tried, None
+            self.refresh()
+        return is_there
+
+    def _stop_replaying_tried(self) -> None:
+        self._tried_replay_due.stop()
+        self._tried_replay.stop()
+        self._tried = None
 
     def _with_trials(self, spec: SceneSpec) -> Preview | None:
         """A fork of the running preview, if a description differs from it in its trials alone."""

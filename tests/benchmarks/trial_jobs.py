@@ -6,12 +6,12 @@ import time
 
 from driving import panel, seek, settle
 from PySide6.QtCore import QEventLoop
-from window_jobs import _await_picture, _pause, _ready
+from window_jobs import _pause, _ready
 
 from bonescope.engine.analysis.bones import BoneRef, written_keys, written_pivot
 from bonescope.engine.runtime.client import clip_layers, controller_layers
 
-ROUNDS = 9
+ROUNDS = 7
 TIMES = (5.25, 60.25)
 """Seconds into the run. Each lies midway between two snapshots."""
 
@@ -51,17 +51,23 @@ def try_values(window):
 
 
 def _seconds_to_pictures(window, changes):
-    """To the first that has the trial, and to that of the run which has been replayed with it."""
+    """To the first that has the trial, and to the next, which is of the run replayed from its start."""
     workspace = window.workspace
     settle(workspace)
     _pause(0.4)
     before, started = workspace.stage.frame, time.perf_counter()
     assert workspace.trials.mistake(changes) is None  # The inspector asks first.
     assert workspace.trials.change(changes)
+    seconds = []
+    for _ in range(2):
+        _await_another_frame(window, before)
+        before = workspace.stage.frame
+        seconds.append(time.perf_counter() - started)
+    return seconds
+
+
+def _await_another_frame(window, before):
     loop, swapped = QEventLoop(), window.viewport.canvas.frameSwapped
-    link = swapped.connect(lambda: workspace.stage.frame is before or loop.quit())
+    link = swapped.connect(lambda: window.workspace.stage.frame is before or loop.quit())
     loop.exec()
     swapped.disconnect(link)
-    first = time.perf_counter() - started
-    _await_picture(window, lambda _: True)
-    return first, time.perf_counter() - started

@@ -87,8 +87,7 @@ class SoftwareCanvas(QWidget):
         context.setParent(self)
         surface.setParent(self)
         self._plain: Framebuffer | None = None
-        self._image: QImage | None = None
-        """None while it is out of date."""
+        self._image, self._is_outdated = QImage(), True
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MILLISECONDS)
         self._calm.timeout.connect(self._outdate)
         # Qt hands the window's pixels to the display after the last of its widgets has been painted.
@@ -110,15 +109,17 @@ class SoftwareCanvas(QWidget):
         self._context.doneCurrent()
 
     def grabFramebuffer(self) -> QImage:
-        return self._drawn(is_smooth=True)
+        self._draw_image(is_smooth=True)
+        return self._image.copy()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A caption that changes over it has it painted again, but not drawn."""
-        if self._image is None or self._image.devicePixelRatio() != self.devicePixelRatioF():
-            self._image = self._drawn(is_smooth=not self._calm.isActive())
+        if self._is_outdated or self._image.size().toTuple() != _size_in_pixels(self):
+            self._is_outdated = False
+            self._draw_image(is_smooth=not self._calm.isActive())
             if self._calm.isActive():
                 self._calm.start()
             self._painted.emit()
@@ -126,17 +127,18 @@ class SoftwareCanvas(QWidget):
             painter.drawImage(self.rect(), self._image)
 
     def _outdate(self) -> None:
-        self._image = None
+        self._is_outdated = True
         self.update()
 
-    def _drawn(self, is_smooth: bool) -> QImage:
+    def _draw_image(self, is_smooth: bool) -> None:
+        """Its memory is used again, since fresh pages for each picture would cost more than filling them."""
         width, height = size = _size_in_pixels(self)
         self.makeCurrent()
-        if self._plain and self._plain.size != size:
-            self._plain = self._plain.close()
-        self._plain = self._plain or Framebuffer(size)
-        image = QImage(width, height, QImage.Format.Format_RGBX8888)
-        image.setDevicePixelRatio(self.devicePixelRatioF())
+        if self._plain is None or self._plain.size != size:
+            if self._plain:
+                self._plain.close()
+            self._plain, self._image = Framebuffer(size), QImage(*size, QImage.Format.Format_RGBX8888)
+        self._image.setDevicePixelRatio(self.devicePixelRatioF())
         with self._plain.bound():
             GL.glViewport(0, 0, *size)
             if is_smooth:  # It is seldom drawn, and its samples take our own memory.
@@ -144,8 +146,7 @@ class SoftwareCanvas(QWidget):
                     self._draw()
             else:
                 self._draw()
-            np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)[:] = self._plain.pixels()
-        return image
+            np.frombuffer(self._image.bits(), np.uint8).reshape(height, width, 4)[::-1] = self._plain.pixels()
 
 
 def _size_in_pixels(widget: QWidget) -> tuple[int, int]:

@@ -1,10 +1,11 @@
 import pytest
-from driving import drag_slider, panel, pixels_of, press, wait_until
-from packs import write_files
+from driving import drag_slider, panel, pixels_of, press, settle, wait_until
+from packs import GEOMETRY, write_files
 from sounds import FakeDevice, block, keyed, sounding
 
 from bonescope.app.panels.timeline.lanes.sounds import SoundLane
 from bonescope.app.settings import Settings
+from bonescope.engine.scene import ActorSpec
 
 
 def settled(window):
@@ -31,6 +32,17 @@ def test_a_waveform_lasts_as_long_as_its_sound_also_into_the_view(make_window, t
     assert "sounds/tick, volume 1, pitch 1" in sound_lane(window).describe(2, 0.01)
     settled(window).ruler.show_span(3.5, 5.5)
     assert [has_wave(window, time) for time in (3.8, 4.8)] == [True, False]
+
+
+def test_another_subject_lets_go_of_the_samples_and_coming_back_decodes_them_ahead(make_workspace, tmp_path):
+    workspace = make_workspace(write_files(tmp_path, sounding()))
+    entity, bank, kept = workspace.stage.subject, workspace.loaded.project.library.sounds, []
+    for subject in (entity, ActorSpec(GEOMETRY, "model"), entity):
+        workspace.choose(subject)
+        settle(workspace)
+        wait_until(lambda: workspace.audio.is_loaded or workspace.audio.track is None)
+        kept.append(bank.decoded_bytes > 0)
+    assert kept == [True, False, True]
 
 
 @pytest.mark.parametrize(("effect", "why"), [("tick", ".fsb"), ("tock", "has no 'tock'")])

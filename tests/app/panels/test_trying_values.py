@@ -269,6 +269,21 @@ def test_a_tried_condition_shows_before_its_particles_are_replayed(make_workspac
     assert stage.frame.find_particles is not before.find_particles
 
 
+def test_a_trial_that_acts_early_in_the_run_shows_before_the_panels_are_built_again(make_workspace):
+    workspace = make_workspace(resource_path("demo"))
+    workspace.choose(ActorSpec("bonescope:ember", "entity"))
+    settle(workspace)
+    stage, states = workspace.stage, []
+    seek(workspace, 5)
+    stage._building_due.setInterval(60_000)
+    main = workspace.loaded.project.library.find(Kind.CONTROLLER, "controller.animation.ember.main").source
+    stage.frame_changed.connect(lambda: states.append(stage.frame.states["controller.animation.ember.main"]))
+    exits = main.child("states", "roam", "transitions", 2, "sit"), main.child("states", "sit", "transitions")
+    workspace.trials.change([(exits[0], "query.life_time < 1"), (exits[1], [])])
+    wait_until(lambda: "sit" in states)
+    assert stage.is_frame_ahead
+
+
 def test_an_actor_that_is_picked_just_after_a_trial_stays_addressed(make_workspace, pack):
     workspace = make_workspace(pack)
     workspace.show(workspace.stage.spec.with_actor(ActorSpec(ENTITY, "entity", name="other")))
