@@ -105,11 +105,15 @@ def _fitting_clips(project: Project, preview: Preview) -> list[str]:
     entity, library = preview.program.entity, project.library
     bones = {bone.name.lower() for bone in preview.program.geometry.bones}
     declared = {it.target.lower() for it in entity.animations.values()}
-    fitting = (
-        entry.id
-        for key, entry in library.entries(Kind.CLIP, library.stack.own).items()
-        if key not in declared
-        and (moved := set(entry.bone_names))
-        and len(moved & bones) >= _LEAST_FIT * len(moved)
-    )
-    return sorted(fitting, key=lambda name: (entity.id.rpartition(":")[2] not in name, name))
+    own_name = entity.id.lower().rpartition(":")[2]
+    names = (it.rpartition(":")[2] for it in library.entries(Kind.ENTITY, library.stack.all))
+    others = {it for it in names if it not in own_name}
+
+    def fits(key: str, moved: tuple[str, ...]) -> bool:
+        """Most mobs have a head and a body, so another's clip must fit in every bone."""
+        least = _LEAST_FIT if others.isdisjoint(key.split(".")[:-1]) else 1.0
+        return bool(moved) and len(bones.intersection(moved)) >= least * len(moved)
+
+    clips = library.entries(Kind.CLIP, library.stack.own).items()
+    fitting = (it.id for key, it in clips if key not in declared and fits(key, it.bone_names))
+    return sorted(fitting, key=lambda name: (own_name not in name.lower(), name))

@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
-from ....engine.analysis.bones import collision_box, locators, spelt_name, walking_speed
+from ....engine.analysis.bones import BoneRef, collision_box, locators, spelt_name, walking_speed
 from ....engine.runtime import Frame, why_blank
+from ....engine.runtime.client import node_key
 from ...text import tr
 from ...theme import icon, theme
 from ...workspace import Workspace
@@ -134,11 +135,18 @@ class Captions(QObject):
     def _show_warning(self) -> None:
         """A picture that is not the game's always says so."""
         mixer, masking = self._workspace.inspection.mixer, self._workspace.inspection.masking
+        preview, frame = self._workspace.stage.preview, self._workspace.stage.frame
+        programs = preview.programs if preview and mixer.is_active else ()
+        titles = {node_key(it): it.title for own in programs for it in (*own.clips, *own.controllers)}
+
+        def bones(*refs: BoneRef | None) -> list[str]:
+            return [spelt_name(frame, it) if frame else it.name for it in refs if it]
+
         parts = (
-            (tr("Solo"), [name for name, _ in mixer.soloed]),
-            (tr("Muted"), [name for name, _ in mixer.muted]),
-            (tr("Isolated"), [masking.isolated.name] if masking.isolated else []),
-            (tr("Hidden"), [bone.name for bone in masking.hidden]),
+            (tr("Solo"), [titles.get(it, it[0]) for it in mixer.soloed]),
+            (tr("Muted"), [titles.get(it, it[0]) for it in mixer.muted]),
+            (tr("Isolated"), bones(masking.isolated)),
+            (tr("Hidden"), bones(*masking.hidden)),
         )
         text = "   ".join(f"{title}: {_listed(names)}" for title, names in parts if names)
         self.warning.setText(text)

@@ -109,7 +109,7 @@ def _bone_marks(workspace: Workspace, frame: Frame, strength: float) -> Iterator
     tried = tried_bones(frame, [place for it in trials.all if (place := trials.files.place(it))])
     of_trials = violet.redF(), violet.greenF(), violet.blueF(), 1.0
     for moved in workspace.inspection.moved_bones() - tried:
-        yield Stroke(bone_outline(frame, moved), (*_SELECTED[:3], 0.4), 1.0, on_top=False)
+        yield Stroke(bone_outline(frame, moved, only_drawn=True), (*_SELECTED[:3], 0.4), 1.0, on_top=False)
     for bone in tried - {selected}:
         yield Stroke(bone_outline(frame, bone), of_trials, 1.5, on_top=False)
     if selected is not None and strength:

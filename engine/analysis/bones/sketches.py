@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...model.mesh import Mesh, mesh_of
-from ...model.space import UNITS_PER_BLOCK, Floats, Indices, Vec3, transformed, unit_rows
+from ...model.space import UNITS_PER_BLOCK, Flags, Floats, Indices, Vec3, transformed, unit_rows
 from ...runtime.client.program import Program
 from ...runtime.frame import Frame, Posed
 from .rigs import BoneRef, Masking, branches, find_bone, rigs_of
@@ -21,23 +21,26 @@ _BOX_EDGES = [(low, low | bit) for low in range(8) for bit in (1, 2, 4) if not l
 
 def wireframe(frame: Frame) -> Floats:
     """The edges of all that is drawn."""
-    shown: dict[Posed, np.ndarray] = {}
-    for draw in frame.draws:
-        shown[draw.posed] = draw.visible | shown.get(draw.posed, False)
-    return _joined((_outline(posed, bones) for posed, bones in shown.items()))
+    return _joined(_outline(posed, bones) for posed, bones in _drawn_bones(frame).items())
 
 
-def bone_outline(frame: Frame, ref: BoneRef) -> Floats:
+def bone_outline(frame: Frame, ref: BoneRef, only_drawn: bool = False) -> Floats:
     """The edges of a bone's own cubes. A bone with none is outlined by those that it carries."""
     parts = []
-    for posed in dict.fromkeys(draw.posed for draw in frame.draws if draw.posed.actor == ref.actor):
+    for posed, drawn in _drawn_bones(frame).items():
         geometry = posed.geometry
-        if (bone := geometry.find_bone(ref.name)) is not None:
+        if posed.actor == ref.actor and (bone := geometry.find_bone(ref.name)) is not None:
             own = np.arange(len(geometry.bones)) == bone
-            parts.append(
-                _outline(posed, own if geometry.solid_bones[bone] else branches(geometry, [ref.name]))
-            )
+            bones = own if geometry.solid_bones[bone] else branches(geometry, [ref.name])
+            parts.append(_outline(posed, bones & drawn if only_drawn else bones))
     return _joined(parts)
+
+
+def _drawn_bones(frame: Frame) -> dict[Posed, Flags]:
+    drawn: dict[Posed, Flags] = {}
+    for draw in frame.draws:
+        drawn[draw.posed] = draw.visible | drawn.get(draw.posed, False)
+    return drawn
 
 
 def bone_axes(frame: Frame, ref: BoneRef, length: float) -> Floats:

@@ -88,6 +88,21 @@ def test_clips_are_apart_from_controllers_and_say_how_long_they_are(browser_of, 
     ]
 
 
+def test_another_mobs_clip_is_offered_only_if_all_its_bones_fit(browser_of, make_workspace, tmp_path):
+    both = {"bones": {"head": {"rotation": [9, 0, 0]}, "tail": {"rotation": [9, 0, 0]}}}
+    clips = {"animation.pig.wag": both, "animation.pig.nod": turning("head", 9), "animation.any.wag": both}
+    files = {
+        "entity/pig.json": entity_json(identifier="zoo:pig"),
+        "animations/more.json": {"animations": clips},
+    }
+    workspace = make_workspace(write_pack(tmp_path, clips={"wave": turning("arm", 9)}, files=files))
+    assert lines_of(browser_of(workspace).animations)[-3:] == [
+        "Other clips that fit (2)",
+        "any.wag",
+        "pig.nod",
+    ]
+
+
 def test_what_is_selected_elsewhere_is_marked_and_does_not_play(browser_of, make_workspace, pack):
     browser = browser_of(workspace := make_workspace(pack))
     view = browser.animations

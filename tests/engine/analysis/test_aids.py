@@ -55,6 +55,12 @@ def test_sketches_follow_the_pose_and_the_scale(tmp_path):
     assert (outline.min(axis=0), outline.max(axis=0)) == (approx([-12, 20, -16]), approx([-8, 24, 0]))
 
 
+def test_a_bone_that_is_not_drawn_is_outlined_only_if_that_is_asked_for(tmp_path):
+    frame = Masking(hidden=frozenset([ARM])).applied(open_pack(tmp_path).preview().frame(0))
+    assert [len(sketches.bone_outline(frame, ARM, only_drawn=it)) for it in (False, True)] == [12, 0]
+    assert len(sketches.bone_outline(frame, HEAD, only_drawn=True)) == 12
+
+
 def test_the_collision_box_takes_the_behaviour_packs_scale_only(tmp_path):
     components = {"minecraft:collision_box": {"width": 0.5, "height": 2}, "minecraft:scale": {"value": 2}}
     entity = {"minecraft:entity": {"description": {"identifier": ENTITY}, "components": components}}
