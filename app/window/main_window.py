@@ -25,7 +25,8 @@ from .menus import Menus, WindowParts
 from .reload_banner import ReloadBanner
 from .status import Banner, StatusBar, tell
 
-_PREFERRED_SIZE = (1440, 900)
+_PREFERRED_SIZE = (1760, 990)
+"""The browser then shows some thirty mobs."""
 _TITLE_BAR = 40
 
 

@@ -169,18 +169,18 @@ class Trials(QObject):
 
     def _on_opened(self) -> None:
         drafts, files, earlier = self._drafts, self.files, self._earlier_files
-        self._earlier_files, count = files, 0
-        if drafts.packs != self._loaded.paths:
+        self._earlier_files, is_again = files, drafts.packs == self._loaded.paths
+        if not is_again:
             self.save()
             self._saved = recall_trials(self._loaded.paths)
             drafts.open_packs(self._loaded.paths, self._saved)
         else:
             moved = ((it, files.followed(it, earlier or files)) for it in drafts.all_trials)
             drafts.revise_trials({old: new for old, new in moved if new != old})
-            count = len(self.all) - len(files.unsettled(self.all))
-        if count:
+        settled = drafts.all_trials - {*files.unsettled(drafts.all_trials)}
+        if is_again and (count := len(settled.intersection(self.all))):
             self.noticed.emit(tr("Trials that the files now hold, and that have gone: {count}", count=count))
-        drafts.revise_trials(dict.fromkeys(drafts.all_trials - {*files.unsettled(drafts.all_trials)}))
+        drafts.revise_trials(dict.fromkeys(settled))
         self._saving.start()
 
     def _announce(self) -> None:

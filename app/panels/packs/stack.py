@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ....engine.formats import Kind
 from ....engine.project import ARCHIVE_SUFFIXES, Arrangement, LooseFiles, Pack, Project
 from ....engine.project.packs import GameLayer
 from ....engine.scene import SceneSpec
@@ -81,9 +82,8 @@ class StackEditor(QWidget):
         self._accepted = project, (arrangement := self._loaded.arrangement)
         current = pack.path if (pack := self._current()) else None
         places = {path: place for place, path in enumerate(arrangement.order)}
-        self._packs = sorted(
-            project.found if project else (), key=lambda it: places.get(it.path, len(places))
-        )
+        layers = filter(_is_a_layer, project.found if project else ())
+        self._packs = sorted(layers, key=lambda it: places.get(it.path, len(places)))
         with QSignalBlocker(self.list):
             self.list.clear()
             for pack in self._packs:
@@ -169,3 +169,9 @@ class StackEditor(QWidget):
         archives = name_filter(tr("Packs"), ARCHIVE_SUFFIXES)
         if file := QFileDialog.getOpenFileName(self, tr("Add a pack"), "", archives)[0]:
             self.add_pack(Path(file))
+
+
+def _is_a_layer(pack: Pack) -> bool:
+    """Beside a pack there may lie only notes and scenarios, which change nothing."""
+    has_textures = any(it.startswith("textures/") for it in pack.images)
+    return pack.is_for_the_game or has_textures or bool(pack.sources(Kind.GEOMETRY))

@@ -46,6 +46,21 @@ def test_switching_off_the_only_pack_with_subjects_is_taken_back(window):
     assert not window.workspace.loaded.arrangement.switched_off
 
 
+def test_files_beside_a_pack_are_listed_only_if_they_hold_something(make_window, tmp_path):
+    write_pack(tmp_path / "mob")
+    window = make_window(write_files(tmp_path, {"README.png": image(), "package.json": {"name": "mob"}}))
+
+    def lists_loose_files():
+        view = panel(window, "packs").stack.list
+        return any(view.item(row).text().startswith("Loose files") for row in range(view.count()))
+
+    assert not lists_loose_files()
+    write_files(tmp_path, {"textures/sketch.png": image()})
+    window.workspace.loaded.reload()
+    settle(window.workspace)
+    assert lists_loose_files()
+
+
 def test_an_added_pack_goes_on_top(window, tmp_path):
     stack = panel(window, "packs").stack
     click(stack.down)
