@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.formats import limit_parsed_files
 
-_GROWTH_BEFORE_FULL_COLLECTION = 1.5
+_GROWTH_WHILE_BUSY, _GROWTH_AT_REST = 1.25, 1.05
+"""Of Python's objects, before a full collection. That can take a fifth of a second, so rest is preferred."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 2**20
 _PIXMAP_KILOBYTES = 2048
@@ -31,14 +32,15 @@ def collect_garbage_here(application: QApplication) -> None:
         nonlocal kept, was_busy
         linecache.clearcache()  # PySide reads the source of every module that is imported, which is 25 MB
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        growth, has_come_to_rest = sys.getallocatedblocks() / kept, was_busy and not due[0]
         # By the counts alone, several packs that were closed would pile up before a full collection.
-        if due[0] and sys.getallocatedblocks() > kept * _GROWTH_BEFORE_FULL_COLLECTION:
+        if (due[0] and growth > _GROWTH_WHILE_BUSY) or (has_come_to_rest and growth > _GROWTH_AT_REST):
             gc.collect()
             return_free_memory()
             kept = sys.getallocatedblocks()
         elif due[0]:
             gc.collect(int(due[1]))
-        elif was_busy:
+        elif has_come_to_rest:
             return_free_memory()
         was_busy = due[0]
 

@@ -257,7 +257,7 @@ def _members(value: Node) -> dict[str | int, tuple[Node, Node]]:
 
 
 def forget_syntax_trees() -> None:
-    """After a check. The tree of a large file takes many times its size."""
+    """Once lines have been looked up. The tree of a large file takes many times its size."""
     _parsed.cache_clear()
     _members.cache_clear()
 

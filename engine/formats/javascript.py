@@ -114,7 +114,9 @@ class ScriptReader:
     def _content(self, file: File) -> bytes:
         if len(file.read()) > LARGEST_SCRIPT:
             raise UnreadableFile(tr("it is past the limit on the size of scripts"))
-        return read_text(file, self._problems).encode("utf-8", "replace")
+        content = read_text(file, self._problems).encode("utf-8", "replace")
+        file.compress()
+        return content
 
     def _script(self, file: File) -> _Script | None:
         if file not in self._scripts:

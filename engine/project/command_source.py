@@ -60,6 +60,7 @@ class ProjectCommands:
             return None
         if file not in self._functions:
             self._functions[file] = CommandFunction.of(list(self._lines_of(file)))
+            file.compress()
         return self._functions[file]
 
     @cached_property

@@ -210,9 +210,7 @@ class Project:
         work = check_work(self.library, self.servers, self._outfits, self.command_source)
         for piece in counted([*work, *self.platform.checks(self.library)], progress):
             piece()
-        found = self.problems()
-        forget_syntax_trees()
-        return found
+        return self.problems()
 
     def problems(self) -> list[Diagnostic]:
         """What has been found so far, by loading and by playing. Vanilla's own faults are left out."""
@@ -223,10 +221,11 @@ class Project:
         found = list(filter(None, map(self.platform.reviewed, own)))
         found = without_strays(found, self.library, self.servers)
         found.sort(key=lambda it: it.file)  # so that each file is parsed once to find its lines
-        return sorted(
-            found,
+        found.sort(
             key=lambda it: (SEVERITIES.index(it.severity), it.file, it.line, it.column, it.code, it.message),
         )
+        forget_syntax_trees()
+        return found
 
     def _subject(self, kind: str, entry: Entry) -> Subject:
         made = Subject(entry.id, kind, entry, partial(self._animations_of, entry))
