@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -66,13 +67,13 @@ class Stage(QObject):
         self._is_dragging = False
         self._building_due = QTimer(self, singleShot=True, interval=_TRIAL_DELAY_MILLISECONDS)
         self._building_due.timeout.connect(self._start_building)
-        self._stand_in: Preview | None = None
+        self._interim: Preview | None = None
         """It gives the frames until the panels have been given a preview with its trials."""
-        self._tried: Preview | None = None
-        """The same trials from the start of the run. It becomes the stand-in once it has caught up."""
-        self._tried_replay = SlicedTask(self._replay_tried, self)
-        self._tried_replay_due = QTimer(self, singleShot=True, interval=_FIRST_PICTURE_MILLISECONDS)
-        self._tried_replay_due.timeout.connect(self._tried_replay.start)
+        self._from_start: Preview | None = None
+        """The same trials from the start of the run. It becomes the interim one once it has caught up."""
+        self._replaying = SlicedTask(self._replay_from_start, self)
+        self._replaying_due = QTimer(self, singleShot=True, interval=_FIRST_PICTURE_MILLISECONDS)
+        self._replaying_due.timeout.connect(self._replaying.start)
         self._playhead = playhead
         self._viewpoint: Viewpoint | None = None
         self._replay = SlicedTask(self._catch_up, self, is_urgent=True)
@@ -99,12 +100,13 @@ class Stage(QObject):
     @property
     def settled(self) -> bool:
         """The frame is the one at the playhead."""
-        return not (self.builder.busy or self._building_due.isActive() or self._replay.is_pending)
+        is_building = self.builder.busy or self._building_due.isActive() or self._from_start is not None
+        return not (is_building or self._replay.is_pending)
 
     @property
     def is_frame_ahead(self) -> bool:
         """The frame shows a trial, which the preview does not have yet."""
-        return self._stand_in is not None
+        return self._interim is not None
 
     def is_new_subject(self, before: ActorSpec | None) -> bool:
         """For the actor that `shown` carries. Another animation, or a reload, is the same subject."""
@@ -119,7 +121,7 @@ class Stage(QObject):
         tried = self._with_trials(spec) if project is self.project else None
         own = tried and tried.fork().of_actor(SUBJECT)  # The thread must not step what the window does.
 
-        def prepare(progress: Progress) -> BuiltScene | str:
+        def prepare(time: float, progress: Progress) -> BuiltScene | str:
             try:
                 preview = own or build(project, spec)
             except (OpenError, SubjectError) as error:
@@ -138,20 +140,21 @@ class Stage(QObject):
         self.cancel_building()
         self._wanted = spec
         if tried and self.preview:
-            self._stand_in = self.preview.carried_on_as(tried, self._playhead.time)
+            self._interim = self.preview.carried_on_as(tried, self._playhead.time)
             self.refresh()
             if not self._is_dragging:
-                self._tried = tried
-                self._tried_replay_due.start()
-            self._unstarted = lambda: self.builder.start(prepare, done)
+                self._from_start = tried
+                self._replaying_due.start()
+            # Particles are replayed on the thread too, or the window would stall when it gets the run.
+            self._unstarted = lambda: self.builder.start(partial(prepare, self._playhead.time), done)
             self._building_due.start()
         else:
-            self.builder.start(prepare, done)
+            self.builder.start(partial(prepare, time), done)
         self.building.emit()
 
     def cancel_building(self) -> None:
         self._building_due.stop()
-        self._stop_replaying_tried()
+        self._stop_replaying()
         self._unstarted = None
         self.builder.cancel()
 
@@ -165,7 +168,7 @@ class Stage(QObject):
         name, preview, controls = self._addressed_in(built.spec), built.preview, built.controls
         if name != preview.name:  # The user has gone to another actor meanwhile.
             controls = (preview := preview.of_actor(name)).controls()
-        self.project, self.spec = built.project, built.spec
+        self.project, self.spec, self._interim = built.project, built.spec, None
         self._address(preview, controls)
 
     def edit_keys(self, spec: SceneSpec) -> bool:
@@ -177,7 +180,7 @@ class Stage(QObject):
         except (OpenError, SubjectError):
             return False  # Building it will say why.
         self.spec, self.actor = spec, self.preview.actor.without_keys()
-        self._stand_in = None
+        self._interim = None
         self.refresh()
         self.edited.emit()
         return True
@@ -185,12 +188,13 @@ class Stage(QObject):
     def address(self, name: str) -> None:
         """Has the inputs and the panels follow another actor of the scene."""
         if self.preview is not None and name != self.preview.name:
+            self._interim = self._interim and self._interim.of_actor(name)
             preview = self.preview.of_actor(name)
             self._address(preview, preview.controls())
 
     def clear(self) -> None:
         self.cancel_building()
-        self.project = self.spec = self.frame = None
+        self.project = self.spec = self.frame = self._interim = None
         self._address(None, ())
         self.frame_changed.emit()
 
@@ -217,23 +221,25 @@ class Stage(QObject):
         return self.actor.name if any(it.name == self.actor.name for it in spec.actors) else SUBJECT
 
     def _start_building(self) -> None:
-        if (start := self._unstarted) and not self._is_dragging:
+        is_early = self._is_dragging or self._building_due.isActive() or self._from_start is not None
+        if (start := self._unstarted) and not is_early:
             self._unstarted = None
-            self._stop_replaying_tried()  # The builder goes on from its snapshots.
             start()
 
-    def _replay_tried(self) -> bool:
-        if self._tried is None or self._stand_in is None:
+    def _replay_from_start(self) -> bool:
+        """It leaves the particles out, and so takes half as long as the builder will."""
+        if self._from_start is None or self.preview is None:
             return True
-        if is_there := self._tried.replay.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
-            self._stand_in, self._tried = self._tried, None
+        if is_there := self._from_start.replay.catch_up(self._playhead.time, _STEPS_BETWEEN_LOOKS):
+            self._interim, self._from_start = self._from_start.of_actor(self.preview.name), None
             self.refresh()
+            self._start_building()
         return is_there
 
-    def _stop_replaying_tried(self) -> None:
-        self._tried_replay_due.stop()
-        self._tried_replay.stop()
-        self._tried = None
+    def _stop_replaying(self) -> None:
+        self._replaying_due.stop()
+        self._replaying.stop()
+        self._from_start = None
 
     def _with_trials(self, spec: SceneSpec) -> Preview | None:
         """A fork of the running preview, if a description differs from it in its trials alone."""
@@ -248,7 +254,7 @@ class Stage(QObject):
 
     def _address(self, preview: Preview | None, controls: Sequence[Control]) -> None:
         before, self.actor = self.actor, preview and preview.actor.without_keys()
-        self.preview, self.controls, self._stand_in = preview, controls, None
+        self.preview, self.controls = preview, controls
         self.shown.emit(before)
         self.refresh()
 
@@ -258,7 +264,7 @@ class Stage(QObject):
             self._replay.run(_FIRST_SLICE_MILLISECONDS)
 
     def _catch_up(self) -> bool:
-        replays, time = [it.replay for it in (self.preview, self._stand_in) if it], self._playhead.time
+        replays, time = [it.replay for it in (self.preview, self._interim) if it], self._playhead.time
         is_there = all(it.catch_up(time, _STEPS_BETWEEN_LOOKS, it is replays[0]) for it in replays)
         self._playhead.is_waiting = not is_there
         return is_there
@@ -271,11 +277,11 @@ class Stage(QObject):
 
     def _frame_of(self, preview: Preview, time: float) -> Frame:
         """Particles are half of a replay, so they stay those of the old run until a trial's is built."""
-        if (stand_in := self._stand_in) is None:
+        if (interim := self._interim) is None:
             return preview.frame(time)
-        stand_in.viewpoint, stand_in.mixer = preview.viewpoint, preview.mixer
+        interim.viewpoint, interim.mixer = preview.viewpoint, preview.mixer
         old = self.frame if self.frame and self.frame.time == time else preview.frame(time)
-        return replace(stand_in.frame(time), find_particles=old.find_particles)
+        return replace(interim.frame(time), find_particles=old.find_particles)
 
 
 def _linked(spec: SceneSpec) -> SceneSpec:

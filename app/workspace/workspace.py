@@ -276,8 +276,13 @@ class Workspace(QObject):
                 self.drafts.shown = draft
                 put(built)
                 return
-            is_playing = draft is self.drafts.shown and stage.spec is not None
-            self.drafts.edit(draft, before._replace(current=stage.spec) if is_playing else before)
+            restored = before
+            if draft is self.drafts.shown and stage.spec is not None:
+                with_trials = replace(stage.spec, trials=before.current.trials)
+                restored = before._replace(current=stage.spec if with_trials == spec else with_trials)
+            self.drafts.edit(draft, restored)
+            if stage.is_frame_ahead:  # This edit has taken the place of a trial whose run was not built yet.
+                self.show(self.drafts.shown.spec)
             stage.refused.emit(built)
             self.loaded.look_for_problems()
 

@@ -115,8 +115,8 @@ class Animator:
         """Trials have made another program of the same entity."""
         old, new = ([it.text for it in own.entity.initialize] for own in (self.program, part.program))
         self.has_started = self.has_started and old == new
-        stand_ins = self.called.relink(part.caller, part.program) if self.called and part.caller else {}
-        self.playlist.relink(part.program.slots, stand_ins)
+        extended = self.called.relink(part.caller, part.program) if self.called and part.caller else {}
+        self.playlist.relink(part.program.slots, extended)
 
     def states(self) -> dict[str, str]:
         """Controller identifier -> current state."""

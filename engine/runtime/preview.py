@@ -289,7 +289,7 @@ class Preview:
         return self.of_actor(name)
 
     def carried_on_as(self, tried: "Preview", time: float) -> "Preview":
-        """A stand-in for a fork with other trials, which reaches `time` without a replay from the start.
+        """An interim preview of a fork's trials, which reaches `time` without a replay from the start.
 
         It has this run's past, and the fork's files from shortly before `time`. So it differs from the
         fork where the trials would have changed something earlier that still shows.

@@ -18,7 +18,7 @@ MOST_FADING = 4
 MOST_FADING_IN_ALL = 256
 """In one step. Fades inside fades multiply, so beyond it they are cut short."""
 
-StandIns = Mapping[ControllerNode, ControllerNode]
+ExtendedNodes = Mapping[ControllerNode, ControllerNode]
 """For the controllers that `playanimation` has extended: those that take their places."""
 
 
@@ -45,7 +45,7 @@ class Playlist:
             twin.players[place] = player.copy()
         return twin
 
-    def relink(self, slots: tuple[Slot, ...], stand_ins: StandIns) -> None:
+    def relink(self, slots: tuple[Slot, ...], extended: ExtendedNodes) -> None:
         """Plays on with the nodes of another link of its entity. What has no counterpart starts again."""
         players, before, self.players = self.players, self.slots, {}
         self.set_slots(slots)
@@ -54,7 +54,7 @@ class Playlist:
                 if isinstance(player, ClipPlayer) and isinstance(node, ClipNode):
                     player.node, self.players[place] = node, player
                 elif isinstance(player, ControllerPlayer) and isinstance(node, ControllerNode):
-                    player.relink(stand_ins.get(player.node, node), stand_ins)
+                    player.relink(extended.get(player.node, node), extended)
                     self.players[place] = player
         self.playing = self.playing and [it for it in self.playing if it in self.players]
 
@@ -135,14 +135,14 @@ class ControllerPlayer:
             twin.fade = self.fade._replace(mix=tuple((visit.copy(), share) for visit, share in self.fade.mix))
         return twin
 
-    def relink(self, node: ControllerNode, stand_ins: StandIns) -> None:
+    def relink(self, node: ControllerNode, extended: ExtendedNodes) -> None:
         """Plays on as another link of its controller. If a state that shows has gone, it starts again."""
         visits = self.visit, *(visit for visit, _ in (self.fade.mix if self.fade else ()))
         old, new = ({at: it.name for at, it in enumerate(own.controller.states)} for own in (self.node, node))
         self.node = node
         if all(old[it.state] == new.get(it.state) for it in visits):
             for visit in visits:
-                visit.playlist.relink(node.slots[visit.state], stand_ins)
+                visit.playlist.relink(node.slots[visit.state], extended)
         else:
             self.visit, self.fade = self._new_visit(node.controller.initial), None
 

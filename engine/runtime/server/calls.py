@@ -9,7 +9,7 @@ from ...model.clip import Clip, Cue
 from ...model.controller import Controller, Play, Polyline, State, Transition
 from ...model.entity import Entity, Reference
 from ...molang import Expression, compile_expression
-from ..client.controller_player import ControllerPlayer, Playlist, StandIns, Visit
+from ..client.controller_player import ControllerPlayer, ExtendedNodes, Playlist, Visit
 from ..client.layers import node_key
 from ..client.nodes import ClipNode, ControllerNode, Slot
 from ..client.program import Program, link
@@ -176,23 +176,23 @@ class CalledControllers:
         player.visit = Visit(entered, Playlist(extended.slots[entered]), 0.0)
         return name
 
-    def relink(self, linker: CallLinker, program: Program) -> StandIns:
+    def relink(self, linker: CallLinker, program: Program) -> ExtendedNodes:
         """Plays on with another link of the entity. Returns what the entity's own list needs to do so too."""
         self.called = {
             name: {state: it._replace(node=linker.animation(state) or it.node) for state, it in own.items()}
             for name, own in self.called.items()
         }
-        own, stand_ins, taken_over = {node_key(it): it for it in program.controllers}, {}, {}
+        own, extended, taken_over = {node_key(it): it for it in program.controllers}, {}, {}
         for old, original in self.taken_over.items():
             if original := own.get(node_key(original)):
-                stand_ins[old] = linker.controller(old.name, self.called[old.name], original)
-                taken_over[stand_ins[old]] = original
+                extended[old] = linker.controller(old.name, self.called[old.name], original)
+                taken_over[extended[old]] = original
         self.taken_over = taken_over
         added = (
             linker.controller(it.node.name, self.called[it.node.name], None) for it in self.playlist.slots
         )
-        self.playlist.relink(tuple(Slot(it, None, it.controller.source) for it in added), stand_ins)
-        return stand_ins
+        self.playlist.relink(tuple(Slot(it, None, it.controller.source) for it in added), extended)
+        return extended
 
     def hand_back(self, own: Playlist) -> None:
         """A controller that has resumed one of its own states is the entity's own again."""

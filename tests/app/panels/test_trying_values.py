@@ -19,6 +19,7 @@ from bonescope.app.panels.inspector.editing import FieldEditor, stepped, trial_f
 from bonescope.app.workspace.inspection import AnimationRef
 from bonescope.engine.analysis.bones import BoneRef, written_keys
 from bonescope.engine.formats import Kind
+from bonescope.engine.runtime.world import World
 from bonescope.engine.scene import ActorSpec
 from bonescope.resources import resource_path
 
@@ -42,10 +43,11 @@ def turned(workspace, bone="arm", time=1):
     return channel(seek(workspace, time), bone)[0]
 
 
-def try_key(workspace, degrees):
+def try_key(workspace, degrees, waits=True):
     clip = workspace.loaded.project.library.find(Kind.CLIP, clip_id("wave"))
     workspace.trials.change([(clip.source.child("bones", "arm", "rotation", "2"), [degrees, 0, 0])])
-    settle(workspace)
+    if waits:
+        settle(workspace)
 
 
 def type_keys(window, text, then=None):
@@ -293,6 +295,54 @@ def test_an_actor_that_is_picked_just_after_a_trial_stays_addressed(make_workspa
     workspace.stage.address("other")
     settle(workspace)
     assert (workspace.stage.actor.name, workspace.stage.spec.trials) == ("other", ())
+
+
+def test_a_trial_stays_in_the_picture_when_another_actor_is_picked_at_once(make_workspace, pack):
+    workspace, shown = make_workspace(pack), []
+    workspace.show(workspace.stage.spec.with_actor(ActorSpec(ENTITY, "entity", name="other")))
+    settle(workspace)
+    assert turned(workspace) == 20
+    workspace.stage.frame_changed.connect(lambda: shown.append(channel(workspace.stage.frame, "arm")[0]))
+    try_key(workspace, 80, waits=False)
+    workspace.stage.address("other")
+    settle(workspace)
+    assert (set(shown), workspace.stage.frame.addressed) == ({40}, "other")
+
+
+@pytest.mark.parametrize("is_the_subject", [False, True])
+def test_a_trial_outlasts_an_edit_that_is_refused_just_after_it(make_workspace, pack, is_the_subject):
+    workspace, refusals = make_workspace(pack), []
+    workspace.refused.connect(refusals.append)
+    try_key(workspace, 80, waits=False)
+    if is_the_subject:
+        workspace.choose(ActorSpec("test:absent", "entity"))
+    else:
+        workspace.show(
+            workspace.inputs.edits.current.with_actor(ActorSpec("test:absent", "entity", name="other"))
+        )
+    settle(workspace)
+    stage = workspace.stage
+    assert (len(refusals), len(workspace.trials.all), stage.is_frame_ahead) == (1, 1, False)
+    assert (stage.spec.trials, len(stage.spec.actors), turned(workspace)) == (workspace.trials.all, 1, 40)
+
+
+def test_the_window_gets_a_trials_run_with_its_particles_replayed(make_workspace, monkeypatch):
+    """Or the next trial, and playing, would wait for them."""
+    workspace = make_workspace(resource_path("demo"))
+    workspace.choose(ActorSpec("bonescope:ember", "entity"))
+    settle(workspace)
+    seek(workspace, 20)
+    steps, step = [], World.step
+    workspace.stage.shown.connect(
+        lambda: monkeypatch.setattr(
+            World, "step", lambda *given, **named: steps.append(1) or step(*given, **named)
+        )
+    )
+    bone = workspace.stage.preview.program.geometry.bones[3]
+    workspace.trials.change([(bone.source.child("pivot"), [1, 12, 3])])
+    settle(workspace)
+    assert workspace.stage.frame.particle_count
+    assert 0 < len(steps) < 100
 
 
 def test_a_scenario_plays_its_trials_but_a_test_judges_the_files(make_workspace, pack, tmp_path):

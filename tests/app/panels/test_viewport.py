@@ -13,8 +13,12 @@ from bonescope.engine.scene import ActorSpec, SceneSpec
 START = QPoint(100, 100)
 
 
-@pytest.fixture
-def window(make_window, tmp_path):
+@pytest.fixture(params=["software", "graphics card"])
+def window(make_window, tmp_path, request, monkeypatch):
+    """This machine's OpenGL is taken for each in turn."""
+    from bonescope.app.panels.viewport import canvas
+
+    monkeypatch.setattr(canvas, "is_software", lambda: request.param == "software")
     return make_window(write_pack(tmp_path, files={TEXTURE_FILE: image((255, 0, 0, 255))}))
 
 
@@ -73,7 +77,6 @@ def test_the_picture_that_stays_is_antialiased(make_window):
 
 
 def test_a_graphics_card_shows_what_software_does(make_window, monkeypatch):
-    """This machine's OpenGL is taken for each in turn."""
     from bonescope.app.panels.viewport import canvas
 
     def pictures(is_software):

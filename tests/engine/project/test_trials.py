@@ -345,7 +345,7 @@ def trials_of(project, *kinds):
 
 
 def carried_on(preview, trials, time):
-    """The stand-in's frame, and the replayed one."""
+    """The interim frame, and the replayed one."""
     preview.frame(time)
     tried = preview.fork()
     tried.spec = replace(tried.spec, trials=trials)
