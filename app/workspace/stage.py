@@ -116,6 +116,7 @@ class Stage(QObject):
         self, project: Project, spec: SceneSpec, time: float, done: Callable[[BuiltScene | str], None]
     ) -> None:
         """Returns at once. `done` is given the scene, or why it cannot be had."""
+        self.cancel_building()  # First, so that its thread does not slow the linking below.
         is_same = self.spec is not None and self.spec.subject.who == spec.subject.who
         name = self._addressed_in(spec)
         tried = self._with_trials(spec) if project is self.project else None
@@ -137,7 +138,6 @@ class Stage(QObject):
                 project, spec, preview, preview.controls(), frame if is_same else frame_to_fit(preview, frame)
             )
 
-        self.cancel_building()
         self._wanted = spec
         if tried and self.preview:
             self._interim = self.preview.carried_on_as(tried, self._playhead.time)

@@ -3,6 +3,8 @@
 from bench_window import PLAYER, run
 from measuring import Figure, skipped
 
+RIFT = "Prehistoric-Rift-Addon"
+
 
 def figures(data):
     subjects = {"the demo's mob": ("--subject", "bonescope:ember")}
@@ -10,6 +12,11 @@ def figures(data):
         yield skipped("trials on the player")
     else:
         subjects["the player"] = data.vanilla, "--subject", PLAYER
+        if data.addons is None:
+            yield skipped("trials on an add-on", "--addons")
+        elif (rift := data.addons / RIFT).is_dir():
+            for name in ("rift:tyrannosaurus", PLAYER):
+                subjects[f"Rift's {name}"] = rift, "--vanilla", data.vanilla, "--subject", name
     for subject, arguments in subjects.items():
         found = run(data, "trial_jobs.try_values", *arguments)
         for kind, by_time in found.items():

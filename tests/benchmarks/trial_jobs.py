@@ -11,7 +11,7 @@ from window_jobs import _pause, _ready
 from bonescope.engine.analysis.bones import BoneRef, written_keys, written_pivot
 from bonescope.engine.runtime.client import clip_layers, controller_layers
 
-ROUNDS = 7
+ROUNDS = 5
 TIMES = (5.25, 60.25)
 """Seconds into the run. Each lies midway between two snapshots."""
 
