@@ -30,7 +30,7 @@ from .frame import Frame
 from .inputs.camera import Viewpoint
 from .inputs.controls import Control, controls_of
 from .inputs.discovery import Inputs
-from .interim import LOOK_BACK_STEPS, differs_only_in_poses
+from .interim import steps_to_take_again
 from .linking import OWN, SERVER, LinkedActor, Linker, Part, Programs, ProgramSource, parts_of
 from .particles.survey import Survey, survey
 from .plan import Plan
@@ -294,7 +294,7 @@ class Preview:
         It has this run's past, and the fork's files from shortly before `time`. So it differs from the
         fork where the trials would have changed something earlier that still shows.
         """
-        look_back = 0 if differs_only_in_poses(self.plan, tried.plan) else LOOK_BACK_STEPS
+        look_back = steps_to_take_again(self.plan, tried.plan)
         replay = self.replay.carried_over(tried.plan, last_step_to(_seconds(time)) - look_back)
         twin = Preview(_Playing(replay or tried.replay), self.name)
         twin.viewpoint, twin.mixer = self.viewpoint, self.mixer

@@ -4,8 +4,8 @@ import itertools
 import statistics
 import time
 
-from driving import panel, seek, settle
-from PySide6.QtCore import QEventLoop
+from driving import panel, seek, settle, wait_until
+from PySide6.QtCore import QEvent, QObject
 from window_jobs import _pause, _ready
 
 from bonescope.engine.analysis.bones import BoneRef, written_keys, written_pivot
@@ -58,16 +58,25 @@ def _seconds_to_pictures(window, changes):
     before, started = workspace.stage.frame, time.perf_counter()
     assert workspace.trials.mistake(changes) is None  # The inspector asks first.
     assert workspace.trials.change(changes)
-    seconds = []
-    for _ in range(2):
-        _await_another_frame(window, before)
-        before = workspace.stage.frame
-        seconds.append(time.perf_counter() - started)
-    return seconds
+    pictures = _Pictures(window, before)
+    wait_until(lambda: len(pictures.times) >= 2)
+    window.removeEventFilter(pictures)
+    return [it - started for it in pictures.times[:2]]
 
 
-def _await_another_frame(window, before):
-    loop, swapped = QEventLoop(), window.viewport.canvas.frameSwapped
-    link = swapped.connect(lambda: window.workspace.stage.frame is before or loop.quit())
-    loop.exec()
-    swapped.disconnect(link)
+class _Pictures(QObject):
+    """This notes when the window has been painted and handed to the display with another frame."""
+
+    def __init__(self, window, frame):
+        super().__init__()
+        self.times, self._frame = [], frame
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        if event.type() != QEvent.Type.UpdateRequest:
+            return False
+        window.event(event)
+        if window.workspace.stage.frame is not self._frame:
+            self._frame = window.workspace.stage.frame
+            self.times.append(time.perf_counter())
+        return True
