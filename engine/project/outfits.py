@@ -11,7 +11,7 @@ from ..model.behaviour import Behaviour
 from ..model.entity import Entity, Reference, default_of
 from ..model.texture import Texture
 from ..molang import Expression, Scope, Text
-from ..runtime.client.program import EntityFacts, Program, link
+from ..runtime.client.program import EntityFacts, Program, link, relinked
 from ..runtime.drawing.appearance import Appearance
 from ..runtime.inputs.item_queries import item_fact
 from ..runtime.linking import HOLDER, OWN, SERVER, Programs
@@ -28,6 +28,8 @@ ATTACHABLES_DISABLED = Code(
 )
 
 Alone = tuple[str, Reference] | None
+EarlierLinks = dict[tuple[str, bool, Alone], Program]
+"""By entity, by whether it is the server's side, and by the clip that plays alone."""
 
 _STRING = re.compile("'([^']+)'")
 
@@ -38,6 +40,8 @@ class OutfitLinker:
     def __init__(self, library: Library, servers: Library) -> None:
         self._library, self._servers = library, servers
         self.items = ItemCatalogue(library, servers)
+        self.earlier: EarlierLinks | None = None
+        """The projects of one series of trials share it, as most trials change no clip or controller."""
 
     def bare(self, entity: Entity, is_attachable: bool = False) -> Program:
         """Link an entity with no holder, attachable or server side."""
@@ -51,11 +55,19 @@ class OutfitLinker:
         program, worn = self._wearing(entity, alone, outfit, texture, {})
         return {OWN: program, **worn, **self._server_side(program, alone)}
 
+    def _link(self, entity: Entity, side: Library, alone: Alone = None) -> Program:
+        if self.earlier is None:
+            return link(entity, side, alone)
+        known = self.earlier.get(key := (entity.id, side is self._servers, alone))
+        again = relinked(known, side) if known and known.entity is entity else None
+        program = self.earlier[key] = again or link(entity, side, alone)
+        return program
+
     def _server_side(self, client: Program, alone: Alone) -> Programs:
         facts = client.entity_facts
         if not (facts.behaviour and facts.behaviour.server.animate) or alone:
             return {}
-        return {SERVER: replace(link(facts.behaviour.server, self._servers), entity_facts=facts)}
+        return {SERVER: replace(self._link(facts.behaviour.server, self._servers), entity_facts=facts)}
 
     def on_holder(
         self, attachable: Entity, alone: Alone, outfit: Outfit, texture: Texture | None, skin: Texture | None
@@ -95,7 +107,7 @@ class OutfitLinker:
         behaviour, cargo = self._behaviour(entity.id), self.items.cargo(entity.id)
         entity_facts = EntityFacts(entity.id, behaviour, items, equipment=equipment, cargo=cargo)
         setups = tuple(script for program in worn.values() for script in program.entity.parent_setup)
-        wearer = link(entity, self._library, alone)
+        wearer = self._link(entity, self._library, alone)
         wearer = replace(wearer, appearance=appearance, entity_facts=entity_facts, parent_setups=setups)
         if not worn:
             return wearer, {}

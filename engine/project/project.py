@@ -134,6 +134,7 @@ class Project:
             servers = self.servers.over(opened.servers, opened.problems, lambda _: False)
             project = Project(library, servers, platform, self.found)
             project._untried, project._trials, project.command_source = self, trials, self.command_source
+            project._outfits.earlier = (last and last[2]._outfits.earlier) or {}
             last = self._last_tried = trials, overlay, project
         return last[2]
 

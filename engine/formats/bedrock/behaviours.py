@@ -60,13 +60,7 @@ def _build(identifier: str, document: Node, _: Find) -> Behaviour:
     return Behaviour(
         id=identifier,
         source=source,
-        server=Entity(
-            id=identifier,
-            source=source,
-            animations=read_references(description["animations"]),
-            initialize=read_script(description["scripts"]["initialize"]),
-            animate=tuple(read_plays(description["scripts"]["animate"])),
-        ),
+        server=description.reused(partial(_server_side, identifier, description)),
         properties=properties,
         base=_components(node["components"]),
         groups={
@@ -77,6 +71,16 @@ def _build(identifier: str, document: Node, _: Find) -> Behaviour:
             name: it.reused(partial(_response, it, properties, is_filtered), properties, is_filtered)
             for name, it in node["events"].members()
         },
+    )
+
+
+def _server_side(identifier: str, description: Node) -> Entity:
+    return Entity(
+        id=identifier,
+        source=description["identifier"].source,
+        animations=read_references(description["animations"]),
+        initialize=read_script(description["scripts"]["initialize"]),
+        animate=tuple(read_plays(description["scripts"]["animate"])),
     )
 
 

@@ -1,7 +1,7 @@
 """Linking: an entity with every name resolved, ready to run and shared by all its previews."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...diagnostics import Code, nearest
@@ -78,6 +78,8 @@ class Program:
     """The bones that carry riders, where a platform names them."""
     entrance: float = 0.0
     """Seconds in which it may still be growing out of nothing, where a platform knows."""
+    resolved: Mapping[Reference, Clip | Controller | None] = field(default_factory=dict, repr=False)
+    """What `link` looked up for its nodes."""
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -133,12 +135,21 @@ def link(entity: Entity, definitions: Definitions, alone: tuple[str, Reference] 
         definitions=definitions,
         appearance=Appearance(entity, definitions),
         entity_facts=EntityFacts(entity.id),
+        resolved=linker.resolved,
     )
+
+
+def relinked(program: Program, definitions: Definitions) -> Program | None:
+    """What `link` gave, among other definitions. None unless its clips and controllers are the same there."""
+    if any(definitions.animation(reference) is not it for reference, it in program.resolved.items()):
+        return None
+    return replace(program, definitions=definitions, appearance=Appearance(program.entity, definitions))
 
 
 class _Linker:
     def __init__(self, entity: Entity, definitions: Definitions) -> None:
         self.nodes: dict[tuple[str, str], ClipNode | ControllerNode | None] = {}
+        self.resolved: dict[Reference, Clip | Controller | None] = {}
         self._entity = entity
         self._definitions = definitions
         self._open: list[str] = []
@@ -176,7 +187,7 @@ class _Linker:
         if key not in self.nodes:
             self.nodes[key] = None  # holds its place ahead of what it plays
             title = reference.spelling_of(name)
-            match self._definitions.animation(reference):
+            match self.resolved.setdefault(reference, self._definitions.animation(reference)):
                 case Clip() as clip:
                     self.nodes[key] = ClipNode(name, clip, title)
                 case Controller() as controller:

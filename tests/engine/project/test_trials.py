@@ -430,6 +430,16 @@ def test_a_trial_reads_again_only_the_objects_that_hold_it(demo):
         )
 
 
+def test_a_trial_links_again_only_where_it_changes_a_clip_or_a_controller(demo):
+    project = open_project(demo)
+    first, posed, blended = (
+        build(project, replace(SITTING, trials=trials_of(project, it))).program
+        for it in ("seat", "pivot", "blend time")
+    )
+    assert first.slots is posed.slots is not blended.slots
+    assert posed.geometry is not first.geometry
+
+
 def test_a_models_cubes_follow_a_tried_cube_that_takes_another_texture(tmp_path):
     """Surfaces are numbered as cubes ask for them, so those of the cubes that were not read again move."""
     cubes = [bbmodels.cube("a", texture=0), bbmodels.cube("b", texture=1)]
