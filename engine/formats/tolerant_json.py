@@ -3,7 +3,6 @@
 import copy
 import functools
 import json
-import math
 import re
 import threading
 import weakref
@@ -63,7 +62,7 @@ _Document = tuple[Any, tuple[Code, tuple[int, int], int] | None]
 _documents: weakref.WeakKeyDictionary[File, _Document] = weakref.WeakKeyDictionary()
 _passing: dict[weakref.ref[File], bool] = {}
 """Those that nobody keeps, with the one that was used last at the end."""
-_most_passing = math.inf
+_most_passing: int | None = None
 _remembering = threading.Lock()
 
 
@@ -155,6 +154,8 @@ def _parsed(text: str) -> _Document:
 
 
 def _remembered(file: File, document: _Document, keeps: bool) -> _Document:
+    if _most_passing is None:
+        return _documents.setdefault(file, document)
     with _remembering:
         reference, is_new = weakref.ref(file), file not in _documents
         if (_passing.pop(reference, False) or is_new) and not keeps:
