@@ -1,5 +1,7 @@
 """Bytes -> model. A format lists what a file defines, and builds a definition only when it is asked for."""
 
+from collections.abc import Callable, Iterable
+
 from ..diagnostics import File
 from .bbmodel import list_bbmodel
 from .bedrock import list_bedrock
@@ -21,8 +23,11 @@ FORMATS = {
 """By file ending: the functions that list what a file defines. The first to list anything counts."""
 
 
-def list_file(file: File, reading: Reading) -> list[Entry]:
+def list_file(
+    file: File, reading: Reading, bedrock: Callable[[File, Reading], Iterable[Entry]] = list_bedrock
+) -> list[Entry]:
+    """`bedrock` lists the files of a Bedrock pack."""
     for lister in FORMATS[file.suffix]:
-        if listed := list(lister(file, reading)):
+        if listed := list((bedrock if lister is list_bedrock else lister)(file, reading)):
             return listed
     return []

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..diagnostics import File, Problems, Source
 from ..diagnostics.source import JsonPath
 from ..molang import Rules, Version
-from . import FORMATS
+from . import list_file
 from .bedrock import list_bedrock
 from .entry import Entry, Find, Kind, Reading
 
@@ -18,8 +18,8 @@ _FILES_AT_HAND = 8
 """Of each pack. Building the definitions of a file one after another then lists it only once."""
 
 
-class _Name(NamedTuple):
-    """A name is what an entry says of itself before it is built."""
+class _Summary(NamedTuple):
+    """A summary is what an entry says of itself before it is built."""
 
     kind: Kind
     id: str
@@ -31,12 +31,12 @@ class _Name(NamedTuple):
     display_name: str
 
 
-_names: weakref.WeakKeyDictionary[File, tuple[Rules, bool, list[_Name]]] = weakref.WeakKeyDictionary()
+_summaries: weakref.WeakKeyDictionary[File, tuple[Rules, bool, list[_Summary]]] = weakref.WeakKeyDictionary()
 """They outlast a reload, which then parses only what was saved."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Unlisted:
+class _LazyDefinition:
     """This is one definition of a file, which is listed again when it is needed."""
 
     listed: Callable[[File], list[Entry]]
@@ -59,45 +59,40 @@ class PackLister:
         self._listed = functools.lru_cache(_FILES_AT_HAND)(lambda file: list(list_bedrock(file, reading)))
 
     def entries_in(self, file: File) -> list[Entry]:
-        """As `list_file` gives them."""
-        for lister in FORMATS[file.suffix]:
-            if lister is list_bedrock:
-                listed = [self._entry(file, place, name) for place, name in enumerate(self._names_in(file))]
-            else:
-                listed = list(lister(file, self._reading))
-            if listed:
-                return listed
-        return []
+        return list_file(file, self._reading, self._bedrock_entries)
 
-    def _entry(self, file: File, place: int, name: _Name) -> Entry:
-        unlisted = _Unlisted(self._listed, file, place)
+    def _bedrock_entries(self, file: File, reading: Reading) -> list[Entry]:
+        return [self._entry(file, place, it) for place, it in enumerate(_summaries_of(file, reading))]
+
+    def _entry(self, file: File, place: int, summary: _Summary) -> Entry:
+        lazy = _LazyDefinition(self._listed, file, place)
         return Entry(
-            name.kind,
-            name.id,
-            Source(file, name.path),
-            unlisted,
-            name.legacy,
-            name.engine_version,
-            name.bone_names,
-            unlisted.raw if name.has_raw else None,
-            display_name=name.display_name,
+            summary.kind,
+            summary.id,
+            Source(file, summary.path),
+            lazy,
+            summary.legacy,
+            summary.engine_version,
+            summary.bone_names,
+            lazy.raw if summary.has_raw else None,
+            display_name=summary.display_name,
         )
 
-    def _names_in(self, file: File) -> list[_Name]:
-        """A file with a fault is listed anew by each project, which must be told of that."""
-        reading, known = self._reading, _names.get(file)
-        if known and known[:2] == (reading.rules, reading.has_manifest):
-            return known[2]
-        listed = list_bedrock(file, reading._replace(problems=(faults := Problems())))
-        names = [_name_of(entry) for entry in listed]
-        reading.problems.extend(faults)
-        if not faults:
-            _names[file] = reading.rules, reading.has_manifest, names
-        return names
+
+def _summaries_of(file: File, reading: Reading) -> list[_Summary]:
+    """A file with a fault is listed anew by each project, which must be told of that."""
+    if (known := _summaries.get(file)) and known[:2] == (reading.rules, reading.has_manifest):
+        return known[2]
+    listed = list_bedrock(file, reading._replace(problems=(faults := Problems())))
+    summaries = [_summary_of(entry) for entry in listed]
+    reading.problems.extend(faults)
+    if not faults:
+        _summaries[file] = reading.rules, reading.has_manifest, summaries
+    return summaries
 
 
-def _name_of(entry: Entry) -> _Name:
-    return _Name(
+def _summary_of(entry: Entry) -> _Summary:
+    return _Summary(
         entry.kind,
         entry.id,
         entry.source.path,

@@ -35,7 +35,7 @@ UNKNOWN_QUERY = Code(
 
 _QUOTED_AROUND = 40
 
-Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 
 class Node:
@@ -52,9 +52,9 @@ class Node:
         """Its description, which gives the defaults that a reader does not."""
 
     @classmethod
-    def load(cls, file: File, reading: Reading) -> "Node":
-        """A whole file. One that is not JSON is reported, and read as absent."""
-        return cls(load_json(file, reading.problems), Source(file), reading)
+    def load(cls, file: File, reading: Reading, keeps: bool = True) -> "Node":
+        """A whole file. One that is not JSON is reported, and read as absent. `keeps` is `load_json`'s."""
+        return cls(load_json(file, reading.problems, keeps), Source(file), reading)
 
     def described_by(self, field: Field) -> "Node":
         return Node(self.value, self.source, self.reading, field)
@@ -81,7 +81,7 @@ class Node:
         kind = kind_of(str(self.source.path[0])) if self.source.path else None
         return kind.field.loses if kind and self.reading.rules.added_queries is not None else None
 
-    def reused(self, read: Callable[[], Part], *context: object) -> Part:
+    def reused(self, read: Callable[[], Result], *context: object) -> Result:
         """What `read` makes of this object and of `context`.
 
         A trial shares all objects with its file but those that hold it, so only those are read again.

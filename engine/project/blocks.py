@@ -89,9 +89,8 @@ class BlockModels:
     def geometry(self, block: Block, look: BlockLook) -> Geometry:
         """The same one for all looks that differ only in their transformation and in which bones show."""
         named = look.shape.geometry if look.shape else Reference(FULL_BLOCK, block.source)
-        if (
-            textured := self._textured.get(key := (block.id, named.target, look.materials, look.light))
-        ) is None:
+        key = block.id, named.target, look.materials, look.light
+        if (textured := self._textured.get(key)) is None:
             materials = look.materials or self._plain_materials(block.id, is_carried=False)
             textured = self._with_surfaces(self._bare(named), materials, look.light or 0.0)
             self._textured[key] = self._library.kept(textured)

@@ -108,7 +108,7 @@ class ScriptCalls:
         declared = program.entity.animations
         if name.lower() in {*declared, *(it.target.lower() for it in declared.values())}:
             return True
-        moved = frozenset(entry.bone_names if (entry := self._library.find(Kind.CLIP, name)) else ())
+        moved = entry.bone_names if (entry := self._library.find(Kind.CLIP, name)) else ()
         fitting = sum(program.geometry.find_bone(bone) is not None for bone in moved)
         return bool(moved) and fitting >= LEAST_FIT * len(moved)
 

@@ -17,7 +17,7 @@ from ..formats.bedrock.sound_definitions import (
     read_sound_definition,
 )
 from ..formats.node import Node
-from ..formats.tolerant_json import load_json, value_at
+from ..formats.tolerant_json import value_at
 from ..model.action import Sound
 from ..model.sound import CHANNELS, SAMPLE_RATE, Decoded, Recording, SoundDefinition, Variant
 from ..molang.rules import NEWEST
@@ -108,8 +108,7 @@ class SoundBank:
         """Where the winning definition of each sound is, by its name in lower case."""
         listed: dict[str, Source] = {}
         for file in filter(None, (pack.files.get(SOUND_DEFINITIONS) for pack in reversed(self._stack.all))):
-            reading = self._reading_of(file)
-            listed |= list_sounds(Node(load_json(file, reading.problems, keeps=False), Source(file), reading))
+            listed |= list_sounds(Node.load(file, self._reading_of(file), keeps=False))
         return listed
 
     def _reading_of(self, file: File) -> Reading:

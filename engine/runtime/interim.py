@@ -17,7 +17,7 @@ from .plan import Plan
 
 _LOOK_BACK_STEPS, _SHORT_LOOK_BACK_STEPS = STEPS_PER_SECOND, STEPS_PER_SECOND // 6
 """In a second, most blends and attacks that are under way start again, with their new values."""
-_MOST_PLAYERS = 60
+_HEAVY_SCENE = 60
 """A scene that can play more clips and controllers than this is slow to step, and looks back less far."""
 
 
@@ -26,7 +26,7 @@ def steps_to_take_again(old: Plan, new: Plan) -> int:
     if differs_only_in_poses(old, new):
         return 0
     players = sum(slot.node.size for part in _parts(new) for slot in part.program.slots)
-    return _LOOK_BACK_STEPS if players <= _MOST_PLAYERS else _SHORT_LOOK_BACK_STEPS
+    return _LOOK_BACK_STEPS if players <= _HEAVY_SCENE else _SHORT_LOOK_BACK_STEPS
 
 
 def differs_only_in_poses(old: Plan, new: Plan) -> bool:

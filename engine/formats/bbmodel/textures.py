@@ -42,7 +42,7 @@ _ONE_TEXTURE = frozenset(
 _ONE_UV_SIZE = _ONE_TEXTURE | {"java_block", "bedrock_block"}
 _LISTED_FRAME = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
 
-Shape = TypeVar("Shape")
+Solid = TypeVar("Solid")
 
 
 class Lighting(NamedTuple):
@@ -69,7 +69,7 @@ class Surfaces:
             return None
         return self._numbers.setdefault((self._place(face["texture"]), lighting), len(self._numbers))
 
-    def shapes(self, element: Node, read: Callable[[], Iterable[Shape]]) -> list[Shape]:
+    def shapes(self, element: Node, read: Callable[[], Iterable[Solid]]) -> list[Solid]:
         """Those that `read` makes of an element, with the surfaces that it asks for numbered."""
         shared = (self._document.root[key].value for key in ("meta", "textures"))
         made, numbers = element.reused(lambda: (list(read()), self._numbers.copy()), *self._numbers, *shared)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...diagnostics import File, Source
+from ...diagnostics import File
 from ..entry import Entry, Reading
 from ..fields import kind_of, whole_file
 from ..geckolib import in_its_dialect
 from ..node import Node
-from ..tolerant_json import load_json
 from .behaviours import list_behaviours
 from .blocks import list_blocks
 from .clips import list_clips
@@ -34,7 +33,7 @@ _LISTERS = {
 
 def list_bedrock(file: File, reading: Reading) -> Iterator[Entry]:
     """Nothing for JSON of any other kind, which packs are full of."""
-    document = Node(load_json(file, reading.problems, keeps=False), Source(file), reading)
+    document = Node.load(file, reading, keeps=False)
     if isinstance(document.value, dict) and any(map(kind_of, document.value)):
         root = in_its_dialect(document).described_by(whole_file())
         keys = {key.partition(".")[0] for key in document.value}

@@ -47,9 +47,7 @@ def folder_tree(root: Path, problems: Problems, deep: bool = True, within: Path 
                 raise OpenError(f"{root}: {error.strerror}") from None
             problems.report(UNREADABLE_FOLDER, Source(disk.file(branch.folder)), reason=error.strerror)
             continue
-        if not branch.in_pack and any(
-            it.path.endswith(MANIFEST_NAMES) and it.name in MANIFEST_NAMES for it in items
-        ):
+        if not branch.in_pack and any(item.name in MANIFEST_NAMES for item in items):
             branch = branch._replace(in_pack=True)
         for item in items:
             if item.is_folder and not deep:
