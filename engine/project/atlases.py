@@ -51,9 +51,9 @@ class Atlases:
             hint = "" if self._library.stack.has_vanilla or meant else tr(" (no vanilla pack is loaded)")
             report = self._library.problems.report
             report(UNKNOWN_ATLAS_KEY, key.source, meant, atlas=atlas, key=key.target, hint=hint)
-            return self._textures.setdefault((atlas, name), Texture(key.target, missing_pixels))
         if (texture := self._textures.get((atlas, name))) is None:
-            texture = self._textures[atlas, name] = self._library.kept(self._load(atlas, name, path))
+            made = self._load(atlas, name, path) if path else Texture(key.target, missing_pixels)
+            texture = self._textures[atlas, name] = self._library.kept(made)
         return texture
 
     def sides_of(self, block: str, is_carried: bool) -> dict[str, Reference]:

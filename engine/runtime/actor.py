@@ -106,8 +106,9 @@ class Animator:
             ):
                 scope.supply(name, idle)
         scope.values.update(first.values | scope.values)
-        scope.answer, scope.problems = first.answer, first.problems
+        scope.answer = first.answer
         if part.program.appearance is not self.program.appearance:
+            scope.problems = first.problems
             self._relink(part)
         self.part, self.setting = part, None
 

@@ -72,7 +72,7 @@ class PassNode:
         return result
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _matching(names: tuple[str, ...], pattern: str) -> Flags:
     only_stars = re.sub(r"[\[?]", r"[\g<0>]", pattern.lower())
     return np.array([fnmatch.fnmatchcase(name.lower(), only_stars) for name in names], bool)
